@@ -1,0 +1,3 @@
+from drawpoker.server.cli import main
+
+main()

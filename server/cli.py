@@ -1,0 +1,149 @@
+"""poker-server."""
+
+import argparse
+import asyncio
+import dataclasses
+import errno
+import logging
+import os
+import ssl
+from contextlib import ExitStack
+
+from drawpoker.common.command import BadInput, Failure, Parser, cause, run, seconds, whole
+from drawpoker.common.protocol import DEFAULT_PORT, MAX_HANDS, join_address
+from drawpoker.server import signals, sockets
+from drawpoker.server.dealer import MAX_REFUSING, Dealer, is_loopback
+from drawpoker.server.history.writer import History
+from drawpoker.server.lobby import Lobby
+from drawpoker.server.log import BackgroundLog, MatchLog, log
+from drawpoker.server.match import Observer
+from drawpoker.server.settings import Settings
+
+_SPARE_FILES = MAX_REFUSING + 16
+_EXAMPLES = """\
+  poker-server                             deal for anyone who can reach this machine
+  poker-server --seed 42 --host 127.0.0.1  the same cards every time, on this machine only
+  poker-server --hands 10 --password sesame --history games.jsonl"""
+
+
+def _parser() -> Parser:
+    parser = Parser("poker-server", "Deal two-player five-card draw over TCP.", _EXAMPLES)
+    add = parser.add_argument
+    add("--host", help="address to listen on (default: all interfaces, IPv4 and IPv6)")
+    add("--port", type=whole(0, 65535), default=DEFAULT_PORT, help="default 5252; 0: any free one")
+    add("--seed", type=whole(0), metavar="N", help="deal repeatable, guessable cards, for practice")
+    add("--matches", type=whole(1), metavar="N", help="exit after N matches")
+    add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
+    add("--password", help="players must give it (default: POKER_PASSWORD)")
+    add("--tls-cert", metavar="FILE", help="speak TLS with this PEM certificate")
+    add("--tls-key", metavar="FILE", help="its private key, unless it is in the same file")
+    defaults = Settings()
+    for flag, kind, text in (
+        ("hands", whole(1, MAX_HANDS), "hands in a match where no player asks"),
+        ("turn-seconds", seconds, "time for a move; 0: no clock"),
+        ("grace-seconds", seconds, "how long a dropped player's seat is held"),
+        ("idle-seconds", seconds, "time neither waiting nor playing; 0: no limit"),
+        ("max-connections", whole(1), "in all"),
+        ("max-per-address", whole(1), "connections from one address, loopback exempt"),
+    ):
+        default = getattr(defaults, flag.replace("-", "_"))
+        add(
+            f"--{flag}", type=kind, default=default, metavar="N", help=f"{text} (default {default})"
+        )
+    add("--quiet", action="store_true", help="log warnings only")
+    add("--exit-with-stdin", action="store_true", help="stop when standard input closes")
+    return parser
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    fields = {field.name for field in dataclasses.fields(Settings)}
+    given = {name: value for name, value in vars(args).items() if name in fields}
+    if args.password == "":
+        raise BadInput("--password is empty; leave it out to let anyone in")
+    given["password"] = args.password or os.environ.get("POKER_PASSWORD") or None
+    files = sockets.raise_file_limit(args.max_connections + _SPARE_FILES)
+    room = max(files - _SPARE_FILES, min(files // 2, 16))
+    given["max_connections"] = min(room, args.max_connections)
+    if room < args.max_connections:
+        log.warning("the limit on open files allows %d connections", room)
+    return Settings(**given)
+
+
+def _tls(cert: str | None, key: str | None) -> ssl.SSLContext | None:
+    if cert is None:
+        if key:
+            raise BadInput("--tls-key needs --tls-cert")
+        return None
+    for path in (cert, key):
+        if path is not None and not os.path.isfile(path):
+            raise BadInput(f"there is no file {path}")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(cert, key)
+    except OSError as error:
+        files = f"{cert} and {key}" if key else f"{cert}, with no --tls-key,"
+        raise BadInput(
+            f"cannot use {files} as a PEM certificate and its private key: {cause(error)}"
+        ) from None
+    return context
+
+
+def _greeting(host: str, port: int, dealer: Dealer, tls: bool) -> str:
+    flags = (" --tls" if tls else "") + (" --password ..." if dealer.settings.password else "")
+    if host in ("0.0.0.0", "::"):
+        places = {"On this machine": "localhost", "On another": sockets.outward_address()}
+    else:
+        places = {"On this machine only" if is_loopback(host) else "On any machine": host}
+    rows = [f"Listening on {join_address(host, port)}"]
+    for place, name in places.items():
+        rows.append(f"  {place + ':':16} poker-client {join_address(name, port)}{flags}")
+    if dealer.settings.seed is not None:
+        rows.append("Seeded cards can be guessed: use them for practice and tests.")
+    return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])
+
+
+async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
+    tls = _tls(args.tls_cert, args.tls_key)
+    lobby = Lobby(_settings(args), observers)
+    dealer = Dealer(lobby, tls)
+    signals.on_stop_signal(lobby.finished.set)
+    if args.exit_with_stdin:
+        signals.on_input_closed(lobby.finished.set)
+    try:
+        host, port = dealer.listen((args.host and args.host.strip("[]")) or None, args.port)
+    except UnicodeError:
+        raise BadInput(f"--host {args.host} is not a host name or an address") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Failure(
+                f"port {args.port} is already in use; choose another with --port"
+            ) from None
+        place = join_address(args.host or "0.0.0.0", args.port)
+        raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
+    try:
+        # One write, for a script that reads the first line and closes the pipe.
+        print(_greeting(host, port, dealer, tls is not None), end="", flush=True)
+        await lobby.finished.wait()
+    finally:
+        await dealer.close()
+
+
+def _main(args: argparse.Namespace) -> int:
+    with ExitStack() as stack:
+        handler = BackgroundLog()
+        stack.callback(handler.finish)
+        log.addHandler(handler)
+        log.setLevel(logging.WARNING if args.quiet else logging.INFO)
+        # asyncio warns of every write to a peer that has just gone.
+        logging.getLogger("asyncio").setLevel(logging.ERROR)
+        observers: list[Observer] = [MatchLog()]
+        if args.history is not None:
+            observers.append(stack.enter_context(History(args.history)))
+        # Windows' default loop cannot wait for a socket to be readable.
+        runner = stack.enter_context(asyncio.Runner(loop_factory=asyncio.SelectorEventLoop))
+        runner.run(_serve(args, observers))
+    return 0
+
+
+def main() -> None:
+    run(_parser(), _main)

@@ -1,0 +1,174 @@
+"""One client's socket: bytes in, lines out, and the limits on a single peer."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, cast
+
+from drawpoker.common.protocol import MAX_LINE, LineSplitter, ProtocolError, decode
+from drawpoker.server import lines
+
+if TYPE_CHECKING:
+    from drawpoker.server.dealer import Dealer
+    from drawpoker.server.requests import Join
+    from drawpoker.server.table import Table
+
+
+class Connection(asyncio.BufferedProtocol):
+    __slots__ = (
+        *("_batch", "_errors", "_flood_ends", "_flood_lines", "_splitter", "_timer"),
+        *("_transport", "_trusted", "address", "closing", "dealer", "seat", "table", "waiting"),
+    )
+    _transport: asyncio.Transport
+
+    def __init__(self, dealer: Dealer, address: str) -> None:
+        self.dealer = dealer
+        self.address = address
+        self.closing = False
+        self.waiting: Join | None = None
+        self.table: Table | None = None
+        self.seat = 0
+        self._splitter = LineSplitter(MAX_LINE)
+        self._batch: list[str] | None = None
+        self._trusted = dealer.settings.password is None
+        self._errors = 0
+        self._flood_lines = 0
+        self._flood_ends = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(self.dealer.settings.max_unread_bytes)
+        self.set_idle(True)
+        self.dealer.connected(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closing = True
+        self.set_idle(False)
+        self.dealer.disconnected(self)
+
+    def pause_writing(self) -> None:
+        # Not at once: this is called in the middle of a table's send.
+        self.closing = True
+        asyncio.get_running_loop().call_soon(self._drop_unread)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self.dealer.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self.closing:
+            return
+        received = self._splitter.feed(self.dealer.buffer[:nbytes].tobytes())
+        # A read with no whole line counts too, or a dribble of bytes would be free.
+        self._flood_lines += len(received) or 1
+        if self._flood_lines > 1 and self._is_flooding():
+            return
+        if len(received) == 1:
+            self._take(received)
+        else:
+            self._take_together(received)
+
+    def send(self, text: str) -> None:
+        if self._batch is not None:
+            self._batch.append(text)
+        elif not self._transport.is_closing():
+            self._transport.write(text.encode())
+
+    def refuse(self, error: ProtocolError) -> None:
+        """Report an error, and close the connection if it is fatal."""
+        if self.closing:
+            return
+        self.send(lines.error(error))
+        self.closing = error.fatal
+        self.dealer.lobby.refused(self, error)
+        self._errors += 1
+        if error.fatal:
+            self._hang_up()
+        elif self._errors >= self.dealer.settings.max_errors:
+            self.refuse(
+                ProtocolError("too_many_errors", f"{self._errors} messages in a row were refused")
+            )
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def set_idle(self, idle: bool) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if idle and (limit := self.dealer.settings.idle_seconds):
+            self._timer = asyncio.get_running_loop().call_later(limit, self._idled)
+
+    def _take(self, received: list[bytes]) -> None:
+        for index, line in enumerate(received):
+            if self.closing:
+                return
+            try:
+                message = decode(line)
+                if message is None:
+                    continue
+                if not self._trusted and message["type"] == "join":
+                    self._transport.pause_reading()
+                    self.dealer.spawn(self._admit(message.get("password"), received[index:]))
+                    return
+                self.dealer.lobby.handle(self, message)
+            except ProtocolError as error:
+                self.refuse(error)
+            else:
+                self._errors = 0
+                if message["type"] == "exchange":
+                    self._flood_lines = 0
+
+    def _take_together(self, received: list[bytes]) -> None:
+        """Answer lines that came together with one write."""
+        self._batch = []
+        self._take(received)
+        self._flush()
+
+    def _flush(self) -> None:
+        batch, self._batch = self._batch, None
+        if batch:
+            self.send("".join(batch))
+
+    async def _admit(self, password: object, received: list[bytes]) -> None:
+        try:
+            await self.dealer.doorman.check(self.address, password)
+        except ProtocolError as error:
+            self.refuse(error)
+        else:
+            self._trusted = True
+            self._take_together(received)
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def _is_flooding(self) -> bool:
+        settings, now = self.dealer.settings, time.monotonic()
+        if self._flood_lines > settings.flood_lines and now < self._flood_ends:
+            limit = f"{settings.flood_lines} lines in {settings.flood_seconds:g} s"
+            self.refuse(ProtocolError("flooding", f"more than {limit} without an exchange"))
+        elif now >= self._flood_ends:
+            self._flood_lines, self._flood_ends = 2, now + settings.flood_seconds
+        return self.closing
+
+    def _idled(self) -> None:
+        limit = self.dealer.settings.idle_seconds
+        self.refuse(ProtocolError("idle", f"neither waiting nor playing for {limit:g} s"))
+
+    def _drop_unread(self) -> None:
+        self.dealer.lobby.refused(self, ProtocolError("flooding", "it reads nothing"))
+        self.abort()
+
+    def _hang_up(self) -> None:
+        # Closing a socket with unread input resets it, and the peer may never see the
+        # error. So shut our half only, and throw input away until the peer closes.
+        self._flush()
+        self.set_idle(False)
+        linger = self.dealer.settings.linger_seconds
+        self._timer = asyncio.get_running_loop().call_later(linger, self.abort)
+        if not self._transport.can_write_eof():
+            self._transport.close()  # TLS says goodbye by itself
+        else:
+            with suppress(OSError):
+                self._transport.write_eof()

@@ -1,0 +1,1 @@
+"""The history file: writing it, reading it, and poker-replay."""

@@ -1,0 +1,118 @@
+"""poker-replay."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+from drawpoker.common.command import BadInput, Parser, run, warn, whole
+from drawpoker.common.display import Style
+from drawpoker.common.protocol import to_json
+from drawpoker.common.text import counted
+from drawpoker.server.history import show
+from drawpoker.server.history.reader import Ended, Played, Started, Unreadable, read_history
+from drawpoker.server.history.verify import Verifier
+
+_PROG = "poker-replay"
+_EXAMPLES = """\
+  poker-replay games.jsonl                     every hand, then totals by player
+  poker-replay games.jsonl --match 2 --hand 7  one hand
+  poker-replay games.jsonl --verify            recompute the shuffles and the winners"""
+
+
+class _Selection:
+    """The records that --match picks. Lines that cannot be read are reported on the way."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.damaged = 0
+        self._args = args
+
+    def __iter__(self) -> Iterator[tuple[int, Started | Played | Ended]]:
+        wanted, matches = self._args.match, 0
+        for number, record in read_history(self._args.file):
+            if isinstance(record, Unreadable):
+                warn(_PROG, f"line {number} is skipped: {record.why}")
+                self.damaged += not record.torn
+                continue
+            start = record if isinstance(record, Started) else record.match
+            matches = max(matches, start.place)
+            if wanted in (None, start.place):
+                yield number, record
+        if wanted and wanted > matches:
+            held = counted(matches, "match", "matches")
+            raise BadInput(f"there is no match {wanted}: the file holds {held}")
+
+
+def _verify(args: argparse.Namespace) -> int:
+    if args.hand:
+        raise BadInput("--verify checks whole matches; leave out --hand")
+    selection, verifier, false = _Selection(args), Verifier(), 0
+    for number, record in selection:
+        if fault := verifier.take(record):
+            false += 1
+            warn(_PROG, f"line {number}: {fault}")
+    unfinished = list(verifier.unfinished())
+    status = 1 if false or selection.damaged else 0
+    if args.json:
+        totals = {
+            "ok": not status,
+            "verified": verifier.matches,
+            "hands": verifier.hands,
+            "unfinished": len(unfinished),
+            "false": false,
+            "damaged_lines": selection.damaged,
+        }
+        print(to_json(totals))
+        return status
+    for start, played in unfinished:
+        print(
+            f"Match {start.place} is unfinished at {played:,} of {counted(start.hands, 'hand')}."
+            " Its winners are right; without its secret, its shuffles cannot be checked."
+        )
+    matches = counted(verifier.matches, "match", "matches")
+    print(f"Verified {matches}, {counted(verifier.hands, 'hand')}.")
+    if status:
+        matches = counted(false, "false match", "false matches")
+        print(f"FAILED: {matches}, {counted(selection.damaged, 'damaged line')}.")
+    return status
+
+
+def _replay(args: argparse.Namespace) -> int:
+    selection, summary, style = _Selection(args), show.Summary(), Style.of(sys.stdout)
+    found = False
+    for _, record in selection:
+        if isinstance(record, Played) and args.hand in (None, record.hand):
+            found = True
+            if args.json:
+                print(to_json(show.hand_json(record)))
+                continue
+            summary.add(record)
+            if not args.summary:
+                print(show.hand_text(record, style))
+        elif isinstance(record, Ended) and not args.hand and not args.json:
+            summary.add(record)
+            if not args.summary:
+                print(show.end_text(record))
+    if args.hand and not found:
+        where = f"match {args.match}" if args.match else "any match"
+        raise BadInput(f"there is no hand {args.hand} in {where}")
+    if args.summary or not (args.json or args.hand):
+        print(summary.text())
+    return 2 if selection.damaged else 0
+
+
+def _main(args: argparse.Namespace) -> int:
+    if args.summary and (args.json or args.verify):
+        raise BadInput("--summary goes with neither --json nor --verify")
+    return _verify(args) if args.verify else _replay(args)
+
+
+def main() -> None:
+    parser = Parser(_PROG, "Show and check a history file.", _EXAMPLES)
+    add = parser.add_argument
+    add("file", metavar="FILE", help="written by --history; - for standard input")
+    add("--match", type=whole(1), metavar="N", help="only the file's Nth match")
+    add("--hand", type=whole(1), metavar="N", help="only hand N")
+    add("--summary", action="store_true", help="only the totals by player")
+    add("--json", action="store_true", help="an object for each hand, or one for --verify")
+    add("--verify", action="store_true", help="exit 1 if a record has been altered")
+    run(parser, _main)

@@ -1,0 +1,22 @@
+"""What the writer and the reader of a history file agree on. server/README.md has the rest."""
+
+import json
+from hashlib import sha256
+
+from drawpoker.common.protocol import Fields
+
+FORMAT = 1
+OPENING = '{"format":'  # how every record starts
+
+_IDENTITY = ("time", "match", "table", "players", "hands", "seeded", "commitment", "entropy_hashes")
+
+
+def match_id(start: Fields) -> str:
+    """A match's id is a digest of its `start`, so that an edited name or date shows."""
+    text = json.dumps([start.get(field) for field in _IDENTITY], separators=(",", ":"))
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def may_be_torn(line: str) -> bool:
+    """Could a write that was cut short have left this line?"""
+    return OPENING.startswith(line[: len(OPENING)])

@@ -1,0 +1,79 @@
+"""Recorded hands in words."""
+
+from collections import Counter, defaultdict
+
+from drawpoker.common.describe import explain, score_text
+from drawpoker.common.display import Style, table
+from drawpoker.common.protocol import Fields
+from drawpoker.server.history.reader import Ended, Played
+
+_JSON_FIELDS = (
+    *("hand", "first", "dealt", "discards", "draws", "timed_out"),
+    *("winner", "showdown", "wins", "ties"),
+)
+
+
+def hand_json(hand: Played) -> Fields:
+    fields = {name: hand.fields[name] for name in _JSON_FIELDS}
+    return {"match": hand.match.place, "players": hand.match.players, **fields}
+
+
+def hand_text(hand: Played, style: Style) -> str:
+    match, names = hand.match, hand.match.players
+    when = match.time[:16].replace("T", " ")
+    rows = [
+        style.bold(f"Match {match.place}, hand {hand.hand} of {match.hands}") + f" ({when} UTC)"
+    ]
+    for i in (hand.first - 1, 2 - hand.first):
+        if hand.discards[i]:
+            move = f"exchanges {style.cards(hand.discards[i])}"
+        else:
+            move = "runs out of time" if hand.timed_out[i] else "keeps all five"
+        rows.append(f"{names[i]} is dealt {style.cards(hand.dealt[i])} and {move}.")
+        rows.append(style.hand(hand.final[i], hand.draws[i]))
+    verdict = f"{names[hand.winner - 1]} wins" if hand.winner else "Tie"
+    rows.append(f"{style.bold(verdict)}: {explain(*hand.final)}.")
+    return "\n".join([*rows, f"Score: {_score(hand)}.", ""])
+
+
+def end_text(end: Ended) -> str:
+    if end.winner:
+        verdict = f"{end.match.players[end.winner - 1]} wins"
+        verdict += " by forfeit" if end.reason == "forfeit" else ""
+    else:
+        verdict = "stopped by the dealer" if end.reason == "shutdown" else "tied"
+    return f"Match {end.match.place}: {verdict}. {_score(end)}.\n"
+
+
+def _score(record: Played | Ended) -> str:
+    return score_text(record.match.players, record.wins, record.ties)
+
+
+class Summary:
+    """Totals by player's name."""
+
+    def __init__(self) -> None:
+        self._players: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, record: Played | Ended) -> None:
+        for seat, name in enumerate(record.match.players, 1):
+            totals = self._players[name]
+            if isinstance(record, Played):
+                totals["Hands"] += 1
+                totals[{0: "Tied", seat: "Won"}.get(record.winner, "Lost")] += 1
+            else:
+                totals["Matches"] += 1
+                totals["Matches won"] += record.winner == seat
+                totals["Forfeits"] += record.reason == "forfeit" and record.winner != seat
+
+    def text(self) -> str:
+        heads = ["Hands", "Won", "Tied", "Lost", "Matches", "Matches won", "Forfeits"]
+        rows = [["Player", "Score", *heads]]
+        for name, totals in sorted(self._players.items(), key=lambda item: -_share(item[1])):
+            score = f"{_share(totals):.1%}" if totals["Hands"] else "-"
+            rows.append([name, score, *(f"{totals[head]:,}" for head in heads)])
+        return table(rows) if self._players else "No hands are recorded."
+
+
+def _share(totals: Counter[str]) -> float:
+    return (totals["Won"] + totals["Tied"] / 2) / (totals["Hands"] or 1)

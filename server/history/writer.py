@@ -1,0 +1,120 @@
+"""Append matches to a history file."""
+
+import os
+import stat
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Self
+
+from drawpoker.common.command import BadInput, cause
+from drawpoker.common.protocol import Fields, to_json
+from drawpoker.common.shuffle import first_seat
+from drawpoker.common.text import counted
+from drawpoker.server.history.layout import FORMAT, OPENING, match_id, may_be_torn
+from drawpoker.server.lines import card_list
+from drawpoker.server.log import log
+from drawpoker.server.match import Match, Observer
+
+MAX_BACKLOG = 16 * 2**20
+
+
+class History(Observer):
+    """Each record goes to the operating system at once, or waits in memory while the disk is full.
+
+    When that backlog is full too, a match stops being recorded for good. The file then
+    shows it as unfinished, and never with a gap that would read as a forgery.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._ids: dict[Match, str] = {}
+        self._backlog = bytearray()
+        self._failing = False
+        self._given_up = 0
+        try:
+            self._file = open(path, "ab", buffering=0)  # noqa: SIM115 (closed by __exit__)
+        except OSError as error:
+            raise BadInput(f"cannot write history to {path}: {cause(error)}") from None
+        try:
+            self._follow_old_records()
+        except BaseException:
+            self._file.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._flush()
+        with suppress(OSError):
+            self._file.close()
+        if lost := self._backlog.count(b"\n"):
+            log.warning("history: %s never reached %s", counted(lost, "record"), self._path)
+        if self._given_up:
+            matches = counted(self._given_up, "match", "matches")
+            log.warning("history: %s could not be recorded in full", matches)
+
+    def started(self, match: Match) -> None:
+        time = datetime.now(UTC).isoformat(timespec="microseconds")
+        fields = {"time": time, "table": match.terms.table, **match.opening()}
+        self._ids[match] = match_id(fields)
+        self._add(match, "start", to_json(fields)[1:-1])
+
+    def showdown(self, match: Match, winner: int, outcome: str) -> None:
+        one, two = match.seats
+        self._add(
+            match,
+            "hand",
+            f'{outcome},"first":{first_seat(match.hand)},'
+            f'"dealt":[{one.dealt.json},{two.dealt.json}],'
+            f'"discards":[{card_list(one.discard)},{card_list(two.discard)}],'
+            f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
+            + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower(),
+        )
+
+    def ended(self, match: Match, ending: Fields) -> None:
+        self._add(match, "end", to_json(ending)[1:-1])
+        self._ids.pop(match, None)
+
+    def _follow_old_records(self) -> None:
+        status = os.fstat(self._file.fileno())
+        if not stat.S_ISREG(status.st_mode) or not status.st_size:
+            return
+        with open(self._path, "rb") as old:
+            head = old.read(4096).decode("utf-8-sig", "replace").strip().partition("\n")[0]
+            if not may_be_torn(head) and not (head.startswith("{") and '"format"' in head):
+                raise BadInput(f"{self._path} is not a history file in UTF-8; name another file")
+            old.seek(-1, os.SEEK_END)
+            if old.read() != b"\n":
+                self._backlog += b"\n"  # a torn line must not swallow the next record
+
+    def _add(self, match: Match, kind: str, fields: str) -> None:
+        if match not in self._ids:
+            return
+        if len(self._backlog) >= MAX_BACKLOG:
+            self._flush()
+        if len(self._backlog) >= MAX_BACKLOG:
+            if not self._given_up:
+                log.warning("history: no more records fit in memory; some are being lost")
+            del self._ids[match]
+            self._given_up += 1
+            return
+        line = f'{OPENING}{FORMAT},"type":"{kind}","id":"{self._ids[match]}",{fields}}}\n'
+        self._backlog += line.encode()
+        self._flush()
+
+    def _flush(self) -> None:
+        try:
+            while self._backlog:
+                del self._backlog[: os.write(self._file.fileno(), self._backlog)]
+        except OSError as error:
+            if not self._failing:
+                log.warning(
+                    "history: cannot write to %s: %s. The games go on; records wait in memory",
+                    *(self._path, cause(error)),
+                )
+            self._failing = True
+        else:
+            if self._failing:
+                log.warning("history: writing to %s again", self._path)
+            self._failing = False

@@ -1,0 +1,61 @@
+"""The dealer's log. It shows no cards, tokens or passwords."""
+
+import logging
+import os
+import queue
+import sys
+import threading
+from contextlib import suppress
+
+from drawpoker.common.protocol import Fields
+from drawpoker.common.text import counted, quoted, safe
+from drawpoker.server.match import Match, Observer
+
+log = logging.getLogger("drawpoker.server")
+
+
+class BackgroundLog(logging.Handler):
+    """Writes to standard error from a thread, so that a stalled reader cannot stall the games."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        self._queue: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._skipped = 0
+        self._thread = threading.Thread(target=self._write, daemon=True)
+        self._thread.start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if self._queue.qsize() >= 10_000:
+            self._skipped += 1
+            return
+        if self._skipped:
+            self._queue.put(f"({counted(self._skipped, 'line')} skipped: the log was not read)")
+            self._skipped = 0
+        self._queue.put(safe(self.format(record)))
+
+    def finish(self) -> None:
+        self._queue.put(None)
+        self._thread.join(0.3)
+
+    def _write(self) -> None:
+        while (line := self._queue.get()) is not None:
+            # Not sys.stderr: a thread stuck holding its lock would abort Python's exit.
+            with suppress(OSError):
+                os.write(2, f"{line}\n".encode(sys.stderr.encoding, "backslashreplace"))
+
+
+class MatchLog(Observer):
+    def started(self, match: Match) -> None:
+        terms = match.terms
+        table = f" at table {quoted(terms.table, 64)}" if terms.table else ""
+        one, two = map(quoted, terms.players)
+        hands = counted(terms.hands, "hand")
+        log.info("match %d: %s against %s%s, %s", terms.number, one, two, table, hands)
+
+    def ended(self, match: Match, ending: Fields) -> None:
+        winner = ending["winner"]
+        who = f"{quoted(match.terms.players[winner - 1])} wins" if winner else "no winner"
+        how = ", ".join(filter(None, (ending["reason"], ending["cause"])))
+        score = f"{match.wins[0]}-{match.wins[1]}, {counted(match.ties, 'tie')}"
+        log.info("match %d: %s (%s), %s", match.terms.number, who, how, score)

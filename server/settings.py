@@ -1,0 +1,26 @@
+"""Every limit of the dealer, with its default. Times are in seconds."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    seed: int | None = field(default=None, repr=False)
+    password: str | None = field(default=None, repr=False)
+    hands: int = 1
+    matches: int | None = None
+
+    turn_seconds: float = 120  # 0: no clock
+    grace_seconds: float = 30  # 0: a drop forfeits at once
+    idle_seconds: float = 300  # 0: no limit
+    linger_seconds: float = 2  # for a dismissed peer to read why
+    guess_seconds: float = 0.5  # what a wrong password costs its address
+    handshake_seconds: float = 10
+
+    max_connections: int = 12_000
+    max_per_address: int = 256
+    max_errors: int = 50
+    max_unread_bytes: int = 65_536
+    flood_lines: int = 5_000  # without an exchange, within flood_seconds
+    flood_seconds: float = 10
+    max_endings: int = 10_000  # finished seats kept for a late `resume`

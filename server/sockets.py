@@ -1,0 +1,105 @@
+"""The operating system's side: listening, socket options and the limit on open files."""
+
+import asyncio
+import errno
+import socket
+import sys
+from contextlib import suppress
+
+_BACKLOG = 65_535  # the system cuts it to its own maximum
+
+# Notice a peer that vanished without closing after about 25 s, with no turn clock too.
+_TCP_OPTIONS = [
+    (getattr(socket, name), value)
+    for name, value in (
+        ("TCP_NODELAY", 1),
+        ("TCP_KEEPIDLE", 10),
+        ("TCP_KEEPINTVL", 5),
+        ("TCP_KEEPCNT", 3),
+        ("TCP_USER_TIMEOUT", 25_000),
+    )
+    if hasattr(socket, name)
+]
+
+
+def listen(host: str | None, port: int) -> list[socket.socket]:
+    """Listen on every address of `host` (None: all interfaces), on one port, IPv4 first."""
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    places = sorted({(family, address) for family, _, _, _, address in found})
+    listeners: list[socket.socket] = []
+    failure = None
+    for family, address in places:
+        chosen = listeners[0].getsockname()[1] if listeners else port
+        try:
+            listeners.append(
+                socket.create_server(
+                    (address[0], chosen, *address[2:]), family=family, backlog=_BACKLOG
+                )
+            )
+        except OSError as error:
+            failure = error
+            if error.errno in (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL):
+                continue  # a machine without IPv6 still serves IPv4
+            for listener in listeners:
+                listener.close()
+            if chosen != port and error.errno == errno.EADDRINUSE:
+                return listen(host, port)  # the free port was free for IPv4 only
+            raise
+    if failure and not listeners:
+        raise failure
+    for listener in listeners:
+        listener.setblocking(False)
+    return listeners
+
+
+def tune(sock: socket.socket) -> None:
+    with suppress(OSError):  # the peer may be gone already
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for option, value in _TCP_OPTIONS:
+            sock.setsockopt(socket.IPPROTO_TCP, option, value)
+
+
+async def readable(sock: socket.socket) -> None:
+    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(sock.fileno(), ready.set)
+    try:
+        await ready.wait()
+    finally:
+        loop.remove_reader(sock.fileno())
+
+
+async def first_byte(sock: socket.socket, seconds: float) -> bytes:
+    """Look at the first byte that a peer sends, leaving it unread. Empty if none comes."""
+    try:
+        async with asyncio.timeout(seconds):
+            await readable(sock)
+        return sock.recv(1, socket.MSG_PEEK)
+    except OSError:
+        return b""
+
+
+def outward_address() -> str:
+    """Return the address that other machines most likely reach this one by."""
+    # Connecting a UDP socket only looks up the route; nothing is sent.
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("198.51.100.1", 9))
+        return str(probe.getsockname()[0])
+    return socket.gethostname()
+
+
+def raise_file_limit(wanted: int) -> int:
+    """Raise the soft limit on open files toward `wanted`; return how many of them we may have."""
+    if sys.platform == "win32":
+        return min(wanted, 500)  # what select() takes there
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    target = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    for attempt in (target, min(target, 10_240)):  # macOS may cap it below the hard limit
+        if attempt > soft:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (attempt, hard))
+                soft = attempt
+    return min(wanted, soft)
