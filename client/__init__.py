@@ -1,0 +1,40 @@
+"""The bot kit. The names in `__all__` are public; everything else may change."""
+
+from drawpoker.client.connection import Connection
+from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
+from drawpoker.client.kit import play
+from drawpoker.client.messages import (
+    Card,
+    Deal,
+    Drawn,
+    End,
+    Opponent,
+    Reconnected,
+    Reconnecting,
+    Refusal,
+    Result,
+    Start,
+    Turn,
+    Waiting,
+)
+
+__all__ = [
+    "Card",
+    "Connection",
+    "ConnectionFailed",
+    "Deal",
+    "Drawn",
+    "End",
+    "IllegalMove",
+    "Opponent",
+    "PokerError",
+    "Reconnected",
+    "Reconnecting",
+    "Refusal",
+    "Result",
+    "Start",
+    "Turn",
+    "UnfairDeal",
+    "Waiting",
+    "play",
+]

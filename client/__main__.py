@@ -1,0 +1,3 @@
+from drawpoker.client.cli import main
+
+main()

@@ -1,0 +1,127 @@
+"""poker-client."""
+
+import argparse
+import asyncio
+import getpass
+import sys
+from contextlib import ExitStack
+from functools import partial
+
+from drawpoker.client import words
+from drawpoker.client.botfile import BotCrashed, bot_name, load_bot
+from drawpoker.client.connection import Connection
+from drawpoker.client.kit import Narrator, play_match
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.player import Quit
+from drawpoker.client.terminal.private import private_dealer
+from drawpoker.client.terminal.session import Session, ask_seed
+from drawpoker.common.command import BUILT_IN_BOTS, BadInput, Parser, label, run, whole
+from drawpoker.common.protocol import MAX_HANDS, MAX_NAME, MAX_TABLE
+from drawpoker.common.text import counted, safe
+
+_EXAMPLES = """\
+  poker-client --solo                             play the strongest bot
+  poker-client --hotseat                          two people at this keyboard
+  poker-client localhost:5252 --name Ann          play whoever else joins that dealer
+  poker-client localhost --table ours --hands 5   meet a friend on a busy dealer
+  poker-client localhost --bot mybot.py --hands 1000"""
+
+
+def _parser() -> Parser:
+    parser = Parser("poker-client", "Play five-card draw, yourself or through a bot.", _EXAMPLES)
+    add, bots = parser.add_argument, f"{', '.join(BUILT_IN_BOTS)} or FILE.py"
+    add("address", nargs="?", metavar="HOST[:PORT]", help="default: POKER_ADDRESS, else localhost")
+    add("--name", type=label(MAX_NAME), action="append", default=[], help="twice with --hotseat")
+    add("--table", type=label(MAX_TABLE), help="play only someone who names the same table")
+    add("--hands", type=whole(1, MAX_HANDS), metavar="N", help="the length of match to ask for")
+    add("--solo", nargs="?", const="expert", metavar="BOT", help=f"play against {bots}")
+    add("--hotseat", action="store_true", help="two people at one keyboard")
+    add("--seed", type=whole(0), metavar="N", help="repeatable cards, for --solo and --hotseat")
+    add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
+    add("--password", help="the dealer's password (default: POKER_PASSWORD)")
+    add("--tls", action="store_true", help="use TLS, trusting the system's authorities")
+    add("--tls-ca", metavar="FILE", help="use TLS, trusting this PEM certificate")
+    return parser
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.solo and not args.address and ":" in args.solo and not args.solo.endswith(".py"):
+        args.solo, args.address = "expert", args.solo  # --solo HOST:PORT
+    local = args.solo is not None or args.hotseat
+    if (args.solo is not None) + args.hotseat + (args.bot is not None) > 1:
+        raise BadInput("choose one of --solo, --hotseat and --bot")
+    if args.seed is not None and (args.address or not local):
+        raise BadInput(
+            "--seed needs --solo or --hotseat and no address; or give it to poker-server"
+        )
+    if local and args.table:
+        raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
+    if local and not args.address and (args.tls or args.tls_ca):
+        raise BadInput("--tls and --tls-ca need the address of a dealer")
+    if len(args.name) > 1 + args.hotseat:
+        raise BadInput("too many --name: give one, or two with --hotseat")
+
+
+def _connection(args: argparse.Namespace, address: str | None) -> Connection:
+    try:
+        return Connection(address, password=args.password, tls=args.tls, tls_ca=args.tls_ca)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+
+
+def _as_name(text: str) -> str:
+    return safe(text)[:MAX_NAME].strip() or "Player"
+
+
+def _login_name() -> str:
+    try:
+        return _as_name(getpass.getuser())
+    except (KeyError, OSError, ImportError):
+        return "Player"
+
+
+def _run_bot(args: argparse.Namespace) -> int:
+    connection, bot, narrator = _connection(args, args.address), load_bot(args.bot), Narrator()
+    name = args.name[0] if args.name else _as_name(bot_name(args.bot))
+    end = play_match(connection, bot, name, args.table, args.hands, narrator)
+    assert narrator.start
+    print(words.end_line(end, name, narrator.start.opponent))
+    if hands := end.score.wins + end.score.losses + end.score.ties:
+        share = (end.score.wins + end.score.ties / 2) / hands
+        print(f"{name} scored {share:.1%} over {counted(hands, 'hand')}.")
+    print(words.fairness_line(end))
+    return words.exit_status(end)
+
+
+async def _run_terminal(args: argparse.Namespace) -> int:
+    console, address, seed = Console(), args.address, args.seed
+    bot = None if args.solo is None else load_bot(args.solo)
+    with ExitStack() as stack:
+        if not address and (bot or args.hotseat):
+            if args.hotseat and seed is None:
+                seed = await ask_seed(console)
+            address = stack.enter_context(private_dealer(seed))
+        elif console.interactive:
+            console.say("Connecting to the dealer... (Ctrl-C quits)")
+        session = Session(console, partial(_connection, args, address), args.table, args.hands)
+        if args.hotseat:
+            return await session.hotseat([*args.name, *("Player 1", "Player 2")[len(args.name) :]])
+        name = args.name[0] if args.name else _login_name()
+        if bot:
+            return await session.solo(name, _as_name(bot_name(args.solo)), bot)
+        return await session.remote(name)
+
+
+def _main(args: argparse.Namespace) -> int:
+    _check(args)
+    try:
+        return asyncio.run(_run_terminal(args)) if args.bot is None else _run_bot(args)
+    except Quit:
+        return 0
+    except BotCrashed as crash:
+        print(crash.trace, end="", file=sys.stderr)
+        return 1
+
+
+def main() -> None:
+    run(_parser(), _main)

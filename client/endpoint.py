@@ -1,0 +1,72 @@
+"""Where a dealer is, and what to say when it cannot be reached."""
+
+import os
+import re
+import socket
+import ssl
+from dataclasses import dataclass
+
+from drawpoker.common.command import cause
+from drawpoker.common.protocol import DEFAULT_PORT, join_address
+from drawpoker.common.text import quoted, safe
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    tls: ssl.SSLContext | None
+
+    def __str__(self) -> str:
+        return join_address(self.host, self.port)
+
+    def explain(self, error: OSError) -> str:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return (
+                f"the certificate of {self} is not trusted ({safe(error.verify_message)}); "
+                "use a name that it lists, and --tls-ca FILE if it is self-signed"
+            )
+        if isinstance(error, ssl.SSLError) or (
+            self.tls and isinstance(error, ConnectionResetError)
+        ):
+            return f"{self} does not seem to speak TLS; try without --tls and --tls-ca"
+        if isinstance(error, socket.gaierror):
+            return f"cannot find the host {self.host}: {cause(error)}"
+        if isinstance(error, TimeoutError):
+            return f"no answer from {self}; check the address and any firewall"
+        if isinstance(error, ConnectionRefusedError) or error.errno is None:  # None: several tried
+            return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
+        return f"cannot connect to {self}: {os.strerror(error.errno)}"
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    """Read HOST, HOST:PORT, :PORT, [IPV6]:PORT or a bare IPv6 address."""
+    found = re.fullmatch(
+        r"\[(?P<v6>[\w:.%-]+)\](?::(?P<port6>\w*))?"
+        r"|(?P<bare>(?:[0-9a-fA-F]*:){2,}[\w.%-]*)"
+        r"|(?P<host>[\w.-]*)(?::(?P<port>[^:/]*))?",
+        text.strip(),
+    )
+    if not found:
+        raise ValueError(f"{quoted(text)} is not an address; write HOST, HOST:PORT or [::1]:PORT")
+    host = found["v6"] or found["bare"] or found["host"] or "localhost"
+    port = found["port6"] if found["v6"] else found["port"]
+    if host.isdigit():
+        raise ValueError(f"{host} looks like a port; write localhost:{host}")
+    if port is not None and not (re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) < 65536):
+        raise ValueError(f"{quoted(port)} is not a port; a port is a number from 1 to 65535")
+    try:
+        host.encode("idna")
+    except UnicodeError:
+        raise ValueError(f"{quoted(host)} is not a host name") from None
+    return host, int(port or DEFAULT_PORT)
+
+
+def find_endpoint(address: str | None, tls: bool, tls_ca: str | None) -> Endpoint:
+    host, port = parse_address(address or os.environ.get("POKER_ADDRESS", ""))
+    if not tls and tls_ca is None:
+        return Endpoint(host, port, None)
+    try:
+        return Endpoint(host, port, ssl.create_default_context(cafile=tls_ca))
+    except OSError as error:
+        raise ValueError(f"cannot read a PEM certificate from {tls_ca}: {cause(error)}") from None

@@ -1,0 +1,65 @@
+"""What poker-hand says about cards: in full, in one line, or as JSON."""
+
+from drawpoker.common.cards import CODES, card_name, codes
+from drawpoker.common.describe import CATEGORY_NAMES, describe, explain, showdown_entry
+from drawpoker.common.display import Style
+from drawpoker.common.odds import HANDS_IN_CATEGORY, advise
+from drawpoker.common.protocol import Fields
+from drawpoker.common.ranking import Category, category_of, fast_strength, showdown_order, who_wins
+
+_VERDICTS = ("Tie", "Player 1 wins", "Player 2 wins")
+
+
+def in_full(cards: list[int], style: Style) -> str:
+    if len(cards) == 1:
+        return card_name(cards[0])
+    if len(cards) == 10:
+        one, two = showdown_order(cards[:5]), showdown_order(cards[5:])
+        why = explain(one, two)
+        hands = style.showdown(["Player 1", "Player 2"], [one, two])
+        return f"{hands}\n{_VERDICTS[who_wins(one, two)]}\n{why[0].upper()}{why[1:]}."
+    value = fast_strength(cards)
+    category = category_of(value)
+    name = "Nothing (High Card)" if category is Category.HIGH_CARD else CATEGORY_NAMES[category]
+    count, total = HANDS_IN_CATEGORY[category - 1], sum(HANDS_IN_CATEGORY)
+    odds = f"{total / count:,.{1 if total < 100 * count else 0}f}"
+    return "\n".join(
+        [
+            *map(card_name, sorted(cards, key=lambda card: (-(card % 13), card))),
+            f"The rank of the hand is: {name}",
+            describe(value),
+            f"{count:,} of the {total:,} hands have this rank: {count / total:.4%}, 1 in {odds}.",
+        ]
+    )
+
+
+def in_one_line(cards: list[int]) -> str:
+    if len(cards) == 5:
+        return f"{' '.join(codes(showdown_order(cards)))}: {describe(fast_strength(cards))}"
+    one, two = cards[:5], cards[5:]
+    hands = " vs ".join(" ".join(codes(showdown_order(hand))) for hand in (one, two))
+    return f"{hands}: {_VERDICTS[who_wins(one, two)]} ({explain(one, two)})"
+
+
+def advice_in_one_line(cards: list[int], opponent_drew: int | None) -> str:
+    best = advise(cards, opponent_drew)[0]
+    move = f"exchange {' '.join(codes(best.discard))}" if best.discard else "keep all five"
+    return f"{in_one_line(cards)}; {move} (estimated chance to win {best.win:.1%})"
+
+
+def as_json(cards: list[int]) -> Fields:
+    if len(cards) == 1:
+        return {"card": CODES[cards[0]], "number": cards[0], "name": card_name(cards[0])}
+    if len(cards) == 5:
+        return showdown_entry(cards)
+    one, two = cards[:5], cards[5:]
+    hands = [showdown_entry(one), showdown_entry(two)]
+    return {"winner": who_wins(one, two), "why": explain(one, two), "hands": hands}
+
+
+def advice_as_json(cards: list[int], opponent_drew: int | None) -> Fields:
+    options = [
+        {"discard": codes(o.discard), "draws": o.draws, "counts": o.counts, "win": round(o.win, 6)}
+        for o in advise(cards, opponent_drew)
+    ]
+    return {**showdown_entry(cards), "options": options}

@@ -1,0 +1,107 @@
+"""poker-hand."""
+
+import argparse
+import json
+import os
+import sys
+
+from drawpoker.client.advice import advice_text
+from drawpoker.client.hand import answers
+from drawpoker.client.hand.reading import read_cards, read_file
+from drawpoker.common.cards import card_name, codes
+from drawpoker.common.command import BadInput, Parser, run, warn, whole
+from drawpoker.common.display import Style
+from drawpoker.common.ranking import showdown_order
+from drawpoker.common.shuffle import classic_deck, deal_hands, shuffle_deck
+
+_PROG = "poker-hand"
+_DESCRIPTION = """\
+Name a card, rank five, compare two hands, or advise on a draw.
+Write a card as QH, 10h, "Queen of Hearts", with a suit symbol, or as a number from 0 to 51."""
+_EXAMPLES = """\
+  poker-hand 29
+  poker-hand AS AH 5D 5C 6H
+  poker-hand AS AH 5D 5C 6H vs AC AD 5S 5H 4C
+  poker-hand --advise KC QH 5D 4D 2H
+  poker-hand --seed 42
+  poker-hand --file hands.csv --json"""
+
+
+def _answer(cards: list[int], args: argparse.Namespace) -> str:
+    drew = args.opponent_drew
+    if args.json:
+        return json.dumps(
+            answers.advice_as_json(cards, drew) if args.advise else answers.as_json(cards)
+        )
+    if args.file is not None:
+        return (
+            answers.advice_in_one_line(cards, drew) if args.advise else answers.in_one_line(cards)
+        )
+    style = Style.of(sys.stdout)
+    if args.advise:
+        hand = showdown_order(cards)
+        return f"{style.hand(hand, new=())}\n\n{advice_text(hand, drew, style)}"
+    return answers.in_full(cards, style)
+
+
+def _answer_file(args: argparse.Namespace) -> int:
+    status, header, answered = 0, None, False
+    conversing = not os.path.isfile(args.file)  # a program may wait for each answer
+    for number, cards in read_file(args.file, (5,) if args.advise else (5, 10)):
+        if cards is None:
+            header = number
+        elif isinstance(cards, str):
+            warn(_PROG, f"line {number}: {cards}")
+            status = 2
+        else:
+            print(_answer(cards, args), flush=conversing)
+            answered = True
+    if header and not answered:
+        raise BadInput(f"line {header} holds no cards, and no hand follows it")
+    return status
+
+
+def _check(args: argparse.Namespace) -> None:
+    deals = args.seed is not None or args.deck or args.rng
+    if sum(map(bool, (args.cards, args.file is not None, deals))) > 1:
+        raise BadInput("give cards, or --file, or --seed, --deck and --rng; not two of those")
+    if args.rng == "classic" and args.seed is None:
+        raise BadInput("--rng classic needs --seed")
+    if args.deck and args.advise:
+        raise BadInput("--advise needs five cards, not --deck")
+    if args.opponent_drew is not None and not args.advise:
+        raise BadInput("--opponent-drew goes with --advise")
+
+
+def _main(args: argparse.Namespace) -> int:
+    _check(args)
+    if args.file is not None:
+        return _answer_file(args)
+    if args.cards:
+        try:
+            cards = read_cards(" ".join(args.cards), (5,) if args.advise else (1, 5, 10))
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+    else:
+        deck = classic_deck(args.seed) if args.rng == "classic" else shuffle_deck(args.seed)
+        if args.deck:
+            text = "\n".join(f"{card:2}  {card_name(card)}" for card in deck)
+            print(json.dumps({"cards": codes(deck), "numbers": deck}) if args.json else text)
+            return 0
+        cards = deal_hands(deck)[0]
+    print(_answer(cards, args))
+    return 0
+
+
+def main() -> None:
+    parser = Parser(_PROG, _DESCRIPTION, _EXAMPLES)
+    add = parser.add_argument
+    add("cards", nargs="*", metavar="CARD", help="one, five or ten; with none, it deals five")
+    add("--advise", action="store_true", help="show the best cards to exchange")
+    add("--opponent-drew", type=whole(0, 5), metavar="N", help="with --advise, if you know it")
+    add("--seed", type=whole(0), metavar="N", help="deal as poker-server --seed N does")
+    add("--deck", action="store_true", help="print all 52 cards of the shuffled deck")
+    add("--rng", choices=["dealer", "classic"], help="classic: the old C library generator")
+    add("--file", metavar="PATH", help="five or ten cards a line; - for standard input")
+    add("--json", action="store_true", help="print an object for each answer")
+    run(parser, _main)

@@ -1,0 +1,152 @@
+"""Play a match with a function."""
+
+import asyncio
+import reprlib
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from drawpoker.client import words
+from drawpoker.client.connection import Connection
+from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
+from drawpoker.client.messages import Deal, Drawn, End, Refusal, Result, Start, Turn
+from drawpoker.common.cards import split_cards
+from drawpoker.common.progress import Progress
+from drawpoker.common.protocol import LATE_CODES
+
+Exchange = Callable[[Turn], Iterable[int | str]]
+
+
+@dataclass(frozen=True)
+class Bot:
+    exchange: Exchange
+    on_result: Callable[[Result], object] | None = None
+
+
+class Narrator:
+    """Tells a bot's author what is going on, on standard error."""
+
+    def __init__(self) -> None:
+        self.start: Start | None = None
+        self.progress = Progress()
+
+    def say(self, line: str) -> None:
+        self.progress.clear()
+        print(line, file=sys.stderr, flush=True)
+
+
+async def run_bot(connection: Connection, bot: Bot, narrator: Narrator | None = None) -> End:
+    """Play the match that `connection` has joined."""
+    start, asked = None, None
+    async for message in connection:
+        if type(message) is Turn:
+            asked = message, _as_cards(bot.exchange(message), message)
+            try:
+                await connection.exchange(*asked)
+            except ValueError as error:
+                raise _illegal(*asked, error) from None
+        elif type(message) is Result:
+            if bot.on_result:
+                bot.on_result(message)
+            if narrator and start:
+                narrator.progress.show(message.hand, start.hands)
+        elif type(message) is Drawn:
+            if narrator and message.timed_out and message.cards:
+                narrator.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
+        elif type(message) is Deal:
+            continue
+        elif type(message) is Start:
+            start = message
+            if narrator:
+                narrator.start = start
+        elif type(message) is Refusal:
+            if asked and message.code not in LATE_CODES:
+                raise _illegal(*asked, message.message)
+        elif type(message) is End:
+            end = message
+        elif narrator and (line := words.notice(message, start.opponent if start else "")):
+            narrator.say(line)
+    return end
+
+
+def _as_cards(answer: object, turn: Turn) -> list[int | str]:
+    if isinstance(answer, str):
+        return list(split_cards(answer))
+    if not isinstance(answer, Iterable):
+        raise _illegal(turn, answer, "return a list of the cards to throw away; [] keeps all five")
+    return list(answer)
+
+
+def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
+    if isinstance(answer, list) and answer and all(type(n) is int and n <= 5 for n in answer):
+        why = f"{why} (a number means a card from 0 to 51, not a position)"
+    holding = " ".join(map(str, turn.cards))
+    return IllegalMove(
+        f"illegal move in hand {turn.hand}: holding {holding}, "
+        f"exchange() returned {reprlib.repr(answer)}: {why}"
+    )
+
+
+def play_match(
+    connection: Connection,
+    bot: Bot,
+    name: str,
+    table: str | None,
+    hands: int | None,
+    narrator: Narrator | None,
+) -> End:
+    """Connect, play one match and close, blocking meanwhile."""
+
+    async def session() -> End:
+        # asyncio makes the first Ctrl-C a cancellation, which a bot in a long loop never sees.
+        if threading.current_thread() is threading.main_thread() and callable(previous):
+            signal.signal(signal.SIGINT, previous)
+        try:
+            async with connection:
+                await connection.join(name, table=table, hands=hands)
+                return await run_bot(connection, bot, narrator)
+        finally:
+            if narrator:
+                narrator.progress.clear()
+
+    previous = signal.getsignal(signal.SIGINT)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as pool:  # a notebook runs a loop of its own
+            return pool.submit(asyncio.run, session()).result()
+    return asyncio.run(session())
+
+
+def play(
+    exchange: Exchange,
+    address: str | None = None,
+    *,
+    name: str = "bot",
+    table: str | None = None,
+    hands: int | None = None,
+    on_result: Callable[[Result], object] | None = None,
+    password: str | None = None,
+    tls: bool = False,
+    tls_ca: str | None = None,
+    quiet: bool = False,
+) -> End:
+    """Play one match, calling `exchange(turn)` for the cards to throw away.
+
+    Raises ConnectionFailed, IllegalMove, UnfairDeal, or whatever your functions raise.
+    """
+    connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
+    narrator = None if quiet else Narrator()
+    end = play_match(connection, Bot(exchange, on_result), name, table, hands, narrator)
+    if end.mismatch:
+        raise UnfairDeal(words.fairness_line(end))
+    if end.reason == "shutdown":
+        raise ConnectionFailed("the dealer stopped before the match was over", "shutting_down")
+    if narrator:
+        narrator.say(words.fairness_line(end))
+    return end

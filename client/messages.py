@@ -1,0 +1,154 @@
+"""What a connection yields. Pairs are in seat order."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from drawpoker.common.cards import CODES, SUIT_CODES, check_card, parse_card
+from drawpoker.common.ranking import Category
+
+Fairness = Literal["verified", "seeded", "mismatch"]
+
+
+class Card(int):
+    """A card number that prints as its code: Card("QH") == 49."""
+
+    __slots__ = ()
+
+    def __new__(cls, card: int | str) -> Self:
+        return super().__new__(cls, parse_card(card) if isinstance(card, str) else check_card(card))
+
+    @property
+    def rank(self) -> int:
+        """2 to 10, then 11 for a Jack up to 14 for an Ace."""
+        return self % 13 + 2
+
+    @property
+    def suit(self) -> str:
+        """One of S, C, D and H."""
+        return SUIT_CODES[self // 13]
+
+    def __repr__(self) -> str:
+        return CODES[self]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Hands so far, from your side."""
+
+    wins: int
+    losses: int
+    ties: int
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    cards: tuple[Card, ...]
+    category: Category
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    table: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    match: int
+    seat: int
+    players: tuple[str, str]
+    hands: int
+    seeded: bool
+
+    @property
+    def opponent(self) -> str:
+        return self.players[2 - self.seat]
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    hand: int
+    first: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    hand: int
+    cards: tuple[Card, ...]
+    opponent_drew: int | None
+    seconds: float | None
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """An exchange. `cards` and `new` are empty for the opponent's."""
+
+    hand: int
+    seat: int
+    count: int
+    timed_out: bool
+    cards: tuple[Card, ...]
+    new: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    hand: int
+    seat: int  # yours
+    winner: int
+    mine: Hand
+    theirs: Hand
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    seat: int  # yours
+    reason: str
+    cause: str | None
+    winner: int
+    score: Score
+    deal: Fairness
+    mismatch: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Opponent:
+    status: str
+    seconds: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """An error that is not fatal: nothing changed."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reconnecting:
+    reason: str
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reconnected:
+    pass
+
+
+Message = (
+    Waiting
+    | Start
+    | Deal
+    | Turn
+    | Drawn
+    | Result
+    | End
+    | Opponent
+    | Refusal
+    | Reconnecting
+    | Reconnected
+)

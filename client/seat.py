@@ -1,0 +1,171 @@
+"""One match from a player's side, with no I/O.
+
+It turns the dealer's messages into typed ones, and hides the repeats that follow a
+reconnection: whoever reads a Connection gets each message once.
+"""
+
+import os
+from collections.abc import Callable
+from hashlib import sha256
+
+from drawpoker.client import wire
+from drawpoker.client.audit import Audit
+from drawpoker.client.messages import (
+    Deal,
+    Drawn,
+    End,
+    Fairness,
+    Message,
+    Opponent,
+    Result,
+    Score,
+    Start,
+    Turn,
+    Waiting,
+)
+from drawpoker.common.cards import CODES
+from drawpoker.common.protocol import LATE_CODES, VERSION, Fields, encode
+
+
+class Seat:
+    _start: Start
+    _audit: Audit
+
+    def __init__(self, request: Fields, send: Callable[[str], None]) -> None:
+        self.started = False
+        self._send = send
+        self._entropy = os.urandom(32)
+        self._entropy_hash = sha256(self._entropy).hexdigest()
+        self._greeting = encode(
+            "join",
+            **{field: value for field, value in request.items() if value is not None},
+            protocol=VERSION,
+            entropy_hash=self._entropy_hash,
+            ticket=os.urandom(32).hex(),
+        )
+        self._waiting = False
+        self._score = Score(0, 0, 0)
+        self._seen: set[str | int] = set()  # of this hand: "deal", "turn", the seats that drew
+        self._move = ""  # our answer in this hand, kept in case it never arrives
+        self._move_is_out = False
+
+    def greet(self) -> None:
+        """Ask for the seat, at first and on each new socket."""
+        self._move_is_out = False
+        self._send(self._greeting)
+
+    def exchange(self, hand: int, discard: list[int]) -> None:
+        listed = ",".join([f'"{CODES[card]}"' for card in discard])
+        line = f'{{"type":"exchange","hand":{hand},"discard":[{listed}]}}\n'
+        self._send(line)
+        # A second answer to the same turn will be refused; the first one stands.
+        if "turn" in self._seen and hand == self._audit.played + 1 and not self._move:
+            self._audit.asked, self._move, self._move_is_out = discard, line, True
+
+    def refused(self, code: str) -> None:
+        """Make room for another answer, unless the refusal was of a late or repeated one."""
+        if code not in LATE_CODES:
+            self._move = ""
+
+    def receive(self, fields: Fields) -> Message | None:
+        kind = fields["type"]
+        if kind == "start":
+            return self._begin(fields)
+        if not self.started:
+            if kind != "waiting" or self._waiting:
+                return None
+            self._waiting = True
+            return Waiting(None if fields.get("table") is None else wire.text(fields["table"]))
+        if kind in ("deal", "turn", "drawn", "result"):
+            hand = wire.whole(fields["hand"], 1)
+            if hand <= self._audit.played:
+                return None
+            if kind == "drawn":
+                return self._drawn(hand, fields)
+            if kind == "turn":
+                return self._turn(hand, fields)
+            return self._deal(hand, fields) if kind == "deal" else self._result(hand, fields)
+        if kind == "opponent":
+            return Opponent(wire.text(fields["status"]), wire.seconds(fields.get("seconds")))
+        return self._end(fields) if kind == "end" else None
+
+    def _begin(self, fields: Fields) -> Start | None:
+        seat, (one, two) = wire.whole(fields["seat"], 1, 2), fields["players"]
+        hashes = fields.get("entropy_hashes") or (None, None)
+        if hashes[seat - 1] == self._entropy_hash and fields.get("entropy_due", True):
+            self._send(encode("entropy", value=self._entropy.hex()))
+        if self.started:
+            return None  # the first commitment is the one that counts
+        self._start = Start(
+            wire.whole(fields["match"], 0, 2**63),
+            seat,
+            (wire.text(one), wire.text(two)),
+            wire.whole(fields["hands"], 1),
+            fields.get("seeded") is True,
+        )
+        self._audit = Audit(self._start, fields, self._entropy)
+        self._greeting = encode("resume", token=fields.get("token"))
+        self.started = True
+        return self._start
+
+    def _deal(self, hand: int, fields: Fields) -> Deal | None:
+        if "deal" in self._seen:
+            return None
+        self._seen.add("deal")
+        deal = Deal(hand, wire.whole(fields["first"], 1, 2), wire.five_cards(fields["cards"]))
+        self._audit.deal(deal)
+        return deal
+
+    def _turn(self, hand: int, fields: Fields) -> Turn | None:
+        if "turn" in self._seen:
+            if self._move and not self._move_is_out:
+                self._move_is_out = True
+                self._send(self._move)
+            return None
+        self._seen.add("turn")
+        drew = fields["opponent_drew"]
+        turn = Turn(
+            hand,
+            wire.five_cards(fields["cards"]),
+            None if drew is None else wire.whole(drew, 0, 5),
+            wire.seconds(fields.get("seconds")),
+            self._score,
+        )
+        self._audit.turn(turn)
+        return turn
+
+    def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
+        seat = wire.whole(fields["seat"], 1, 2)
+        if seat in self._seen:
+            return None
+        self._seen.add(seat)
+        mine = seat == self._start.seat
+        drawn = Drawn(
+            hand,
+            seat,
+            wire.whole(fields["count"], 0, 5),
+            fields.get("timed_out") is True,
+            wire.five_cards(fields["cards"]) if mine else (),
+            wire.some_cards(fields["new"]) if mine else (),
+        )
+        self._audit.drawn(drawn)
+        return drawn
+
+    def _result(self, hand: int, fields: Fields) -> Result:
+        seat, showdown = self._start.seat, fields["showdown"]
+        self._score = wire.score(fields, seat)
+        mine, theirs = wire.hand(showdown[seat - 1]), wire.hand(showdown[2 - seat])
+        result = Result(hand, seat, wire.whole(fields["winner"], 0, 2), mine, theirs, self._score)
+        self._audit.result(result)
+        self._seen.clear()
+        self._move = ""
+        return result
+
+    def _end(self, fields: Fields) -> End:
+        start = self._start
+        reason, winner = wire.text(fields["reason"]), wire.whole(fields["winner"], 0, 2)
+        cause = None if fields.get("cause") is None else wire.text(fields["cause"])
+        score = wire.score(fields, start.seat)
+        mismatch = self._audit.end(fields, score)
+        deal: Fairness = "mismatch" if mismatch else "seeded" if start.seeded else "verified"
+        return End(start.seat, reason, cause, winner, score, deal, mismatch)

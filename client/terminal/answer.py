@@ -1,0 +1,48 @@
+"""Understand what a person types at the exchange prompt."""
+
+import re
+from collections.abc import Sequence
+
+from drawpoker.common.cards import CODES, check_cards, parse_word, split_cards
+
+HELP = """\
+  1 3   1,3   135   1-3    exchange the cards with those numbers
+  kc 5d   10h              exchange those cards
+  all                      exchange all five
+  Enter or none            keep all five
+  hint                     show the odds of the best exchanges
+  q                        leave, which forfeits the match
+Hands, best first: Straight Flush, Four of a Kind, Full House, Flush, Straight,
+Three of a Kind, Two Pair, One Pair, High Card."""
+
+
+def read_discard(text: str, hand: Sequence[int]) -> list[int]:
+    """Return the cards that `text` picks, or raise ValueError with the reason."""
+    if text.lower() in ("", "none"):
+        return []
+    if text.lower() == "all":
+        return list(hand)
+    words = split_cards(text)
+    if not words:
+        raise ValueError("that names no card; Enter alone keeps all five")
+    return check_cards([card for word in words for card in _pick(word, hand)])
+
+
+def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:
+    if span := re.fullmatch("([1-5])-([1-5])", word):
+        low, high = sorted(map(int, span.groups()))
+        return hand[low - 1 : high]
+    if re.fullmatch("-?[0-9]+", word):
+        if not re.fullmatch("[1-5]+", word):
+            raise ValueError(f"there is no card number {word[:9]}: they are numbered 1 to 5")
+        return [hand[int(digit) - 1] for digit in word]
+    try:
+        card = parse_word(word)
+    except ValueError as error:
+        # Its advice offers the numbers 0-51, which mean something else here.
+        raise ValueError(
+            re.sub("write one as .*", "type 1 to 5, or ? for help", str(error))
+        ) from None
+    if card not in hand:
+        raise ValueError(f"you do not hold {CODES[card]}")
+    return [card]

@@ -1,0 +1,89 @@
+"""The screen and the keyboard, with a prompt that news can interrupt."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+
+from drawpoker.common.display import Style, takes_escapes
+from drawpoker.common.text import safe
+
+
+class Console:
+    def __init__(self) -> None:
+        self.style = Style.of(sys.stdout)
+        self.interactive = os.isatty(0)
+        self._prompt: str | None = None
+        self._reading: asyncio.Future[bytes] | None = None
+
+    def say(self, text: str = "") -> None:
+        """Print a line. An open prompt is shown again below it."""
+        if self._prompt is None:
+            print(text, flush=True)
+        else:
+            self._discard_typing()  # it would no longer be on the prompt's line
+            print(f"\n{text}\n{self._prompt}", end="", flush=True)
+
+    def close_prompt(self) -> None:
+        if self._prompt is not None:
+            self._prompt = None
+            print(flush=True)
+
+    def hide(self) -> None:
+        print("\n" * 24, end="", flush=True)
+        if takes_escapes(sys.stdout):
+            print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)  # screen, then scrollback
+
+    async def ask(self, prompt: str) -> str | None:
+        """Return the next line, or None at the end of input."""
+        self._discard_typing()
+        if self.interactive and self._reading and self._reading.done():
+            self._reading = None  # an answer to a prompt that had closed
+        print(prompt, end="", flush=True)
+        self._prompt = prompt
+        try:
+            self._reading = self._reading or _read_line()
+            line = await asyncio.shield(self._reading)
+            self._reading = None
+            text = line.decode(sys.stdin.encoding if sys.stdin else "utf-8", "replace")
+            text = text.strip().strip("\ufeff")
+            if self.interactive and sys.stdout.isatty() and line.endswith(b"\n"):
+                self._prompt = None  # the terminal has echoed the line
+            else:
+                print(safe(text), end="")
+            return text if line else None
+        finally:
+            self.close_prompt()
+
+    def _discard_typing(self) -> None:
+        if not self.interactive:
+            return
+        if sys.platform == "win32":
+            import msvcrt
+
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+        else:
+            import termios
+
+            with suppress(termios.error):
+                termios.tcflush(0, termios.TCIFLUSH)
+
+
+def _read_line() -> asyncio.Future[bytes]:
+    """A thread works for terminals, pipes and files on every system, which the loop does not."""
+    loop = asyncio.get_running_loop()
+    future: asyncio.Future[bytes] = loop.create_future()
+
+    def read() -> None:
+        line = b""
+        # Byte by byte and unbuffered: it takes no more than a line, and holds no lock at exit.
+        with suppress(OSError):
+            while not line.endswith(b"\n") and len(line) < 4096 and (byte := os.read(0, 1)):
+                line += byte
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(future.set_result, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    return future
