@@ -1,0 +1,1 @@
+"""poker-match: bots against each other, on mirrored deals."""

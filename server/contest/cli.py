@@ -1,0 +1,147 @@
+"""poker-match."""
+
+import argparse
+import asyncio
+import json
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import combinations
+
+from drawpoker.common.command import (
+    BUILT_IN_BOTS,
+    BadInput,
+    Failure,
+    Parser,
+    cause,
+    run,
+    seconds,
+    warn,
+    whole,
+)
+from drawpoker.common.progress import Progress
+from drawpoker.common.protocol import MAX_HANDS
+from drawpoker.server import signals, sockets
+from drawpoker.server.contest import report
+from drawpoker.server.contest.contestants import Contestant, read_contestants
+from drawpoker.server.contest.leg import Leg, LegResult
+from drawpoker.server.contest.process import Reaper, start_reaper
+from drawpoker.server.history.writer import History
+from drawpoker.server.match import Observer
+from drawpoker.server.settings import Settings
+
+_PROG = "poker-match"
+_DESCRIPTION = """\
+Play every pair of bots on mirrored deals, and say which is better.
+
+Bots are not sandboxed: each runs with your rights. Run only code that you trust."""
+_EXAMPLES = """\
+  poker-match mybot.py textbook
+  poker-match expert textbook --hands 200000 --jobs 2
+  poker-match ann.py ben.py 'cy=cmd:node cy.js' --csv results.csv"""
+
+
+async def _play(
+    legs: Sequence[tuple[Sequence[Contestant], LegResult]],
+    settings: Settings,
+    observers: Sequence[Observer],
+    reaper: Reaper,
+    jobs: int,
+) -> bool:
+    """Play the legs, `jobs` at a time. Return whether a signal cut them short."""
+    stop, progress, queue = asyncio.Event(), Progress(), iter(legs)
+    signals.on_stop_signal(stop.set)
+
+    async def work() -> None:
+        for contestants, result in queue:
+            if not stop.is_set():
+                await Leg(contestants, settings, observers, result).play(reaper, stop)
+
+    workers = asyncio.gather(*(work() for _ in range(min(jobs, len(legs)))))
+    while not workers.done():
+        progress.show(sum(len(result.winners) for _, result in legs), len(legs) * settings.hands)
+        await asyncio.wait([workers], timeout=0.1)
+    progress.clear()
+    await workers
+    return stop.is_set()
+
+
+def _check_csv(args: argparse.Namespace) -> None:
+    """Find out before the event, and leave what the file holds until there are results."""
+    for other in (args.history, *args.bots):
+        if other and os.path.realpath(other) == os.path.realpath(args.csv):
+            raise BadInput(f"--csv would overwrite {other}; name another file")
+    try:
+        open(args.csv, "a").close()
+    except OSError as error:
+        raise BadInput(f"cannot write {args.csv}: {cause(error)}") from None
+
+
+def _main(args: argparse.Namespace) -> int:
+    contestants = read_contestants(args.bots)
+    if len(contestants) < 2:
+        raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
+    if not args.turn_seconds:
+        raise BadInput("--turn-seconds must be more than 0, or a hung bot would stop the event")
+    if args.hands % 2:
+        warn(_PROG, f"each deal is played twice, so --hands becomes {args.hands + 1}")
+    if args.csv is not None:
+        _check_csv(args)
+    seed = secrets.randbits(128) if args.seed is None else args.seed
+    settings = Settings(
+        seed=seed,
+        hands=(args.hands + 1) // 2,
+        matches=1,
+        turn_seconds=args.turn_seconds,
+        grace_seconds=0,
+        max_connections=4,
+    )
+    pairings, legs = [], []
+    for pair in combinations(contestants, 2):
+        pairing = report.Pairing((pair[0].name, pair[1].name))
+        pairings.append(pairing)
+        legs += [(pair, pairing.legs[0]), (pair[::-1], pairing.legs[1])]
+
+    sockets.raise_file_limit(64 + 32 * args.jobs)
+    with ExitStack() as stack:
+        observers = [] if args.history is None else [stack.enter_context(History(args.history))]
+        reaper = stack.enter_context(start_reaper())
+        interrupted = asyncio.run(_play(legs, settings, observers, reaper, args.jobs))
+
+    pairings = [pairing for pairing in pairings if pairing.score.hands]
+    try:
+        if args.json:
+            print(json.dumps(report.as_json(pairings, seed, interrupted)))
+        else:
+            print(report.as_text(pairings, seed, interrupted))
+    finally:
+        if args.csv is not None and pairings:
+            _save_csv(args.csv, pairings)
+    return 130 if interrupted else 0
+
+
+def _save_csv(path: str, pairings: Sequence[report.Pairing]) -> None:
+    try:
+        # Excel takes a file for UTF-8 only if it has a byte-order mark.
+        ascii_only = all(name.isascii() for pairing in pairings for name in pairing.players)
+        with open(path, "w", encoding="ascii" if ascii_only else "utf-8-sig", newline="") as file:
+            report.write_csv(file, pairings)
+    except OSError as error:
+        raise Failure(f"cannot write {path}: {cause(error)}") from None
+
+
+def main() -> None:
+    parser = Parser(_PROG, _DESCRIPTION, _EXAMPLES)
+    add = parser.add_argument
+    kinds = f"{', '.join(BUILT_IN_BOTS)}, FILE.py, or [NAME=]cmd:COMMAND"
+    add("bots", nargs="*", metavar="BOT", help=kinds)
+    hands = whole(1, 2 * MAX_HANDS)
+    add("--hands", type=hands, default=10_000, metavar="N", help="for each pair (default 10000)")
+    add("--seed", type=whole(0), metavar="N", help="default: a random one, printed at the end")
+    add("--turn-seconds", type=seconds, default=5, metavar="N", help="for a move (default 5)")
+    add("--jobs", type=whole(1), default=1, metavar="N", help="legs at once; a pair has two")
+    add("--json", action="store_true", help="print the report as one JSON object")
+    add("--csv", metavar="FILE", help="also write a row for each pair to FILE")
+    add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
+    run(parser, _main)

@@ -1,0 +1,95 @@
+"""A contestant's process: its output, its exit, and its end."""
+
+import asyncio
+import os
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, cast
+
+from drawpoker.common.command import python_command
+from drawpoker.common.text import safe
+from drawpoker.server.contest.reaper import kill_group
+
+Reaper = Callable[[str], None]
+
+
+@contextmanager
+def start_reaper() -> Iterator[Reaper]:
+    command = python_command("server.contest.reaper")
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, start_new_session=True) as process:
+
+        def tell(line: str) -> None:
+            assert process.stdin
+            with suppress(OSError):
+                process.stdin.write(f"{line}\n".encode())
+
+        yield tell
+
+
+class BotProcess(asyncio.SubprocessProtocol):
+    def __init__(
+        self, reaper: Reaper, on_output: Callable[[], None], on_exit: Callable[[], None]
+    ) -> None:
+        self.written = 0
+        self.status: int | None = None
+        self.ended_itself = False
+        self._reaper = reaper
+        self._on_output = on_output
+        self._on_exit = on_exit
+        self._errors = b""
+        self._transport: asyncio.SubprocessTransport | None = None
+        self._exited = asyncio.Event()
+        self._drained = asyncio.Event()
+
+    async def start(self, command: str | list[str], address: str) -> None:
+        environment = os.environ | {"POKER_ADDRESS": address}
+        environment.pop("POKER_PASSWORD", None)
+        # Its own process group, so that whatever it starts can be ended with it.
+        options: Any = {"stdin": subprocess.DEVNULL, "env": environment, "start_new_session": True}
+        loop = asyncio.get_running_loop()
+        if isinstance(command, str):
+            await loop.subprocess_shell(lambda: self, command, **options)
+        else:
+            await loop.subprocess_exec(lambda: self, *command, **options)
+
+    async def stop(self, patience: float) -> None:
+        """Let it exit by itself for `patience` seconds; then end it and its children."""
+        if self._transport is None:
+            return
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._exited.wait(), patience)
+        self.ended_itself = self._exited.is_set()
+        self.kill()
+        self._reaper(f"-{self._transport.get_pid()}")
+        await self._exited.wait()
+        with suppress(TimeoutError):  # a child that left the group may hold the pipes
+            await asyncio.wait_for(self._drained.wait(), 1)
+        self._transport.close()
+
+    def error_tail(self) -> str:
+        lines = self._errors.decode(errors="replace").strip().splitlines()[-8:]
+        return "\n".join(safe(line.expandtabs()[:200]) for line in lines)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.SubprocessTransport, transport)
+        self._reaper(f"+{self._transport.get_pid()}")
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.written += len(data)
+        if fd == 2:
+            self._errors = (self._errors + data)[-4096:]
+        self._on_output()
+
+    def process_exited(self) -> None:
+        assert self._transport
+        self.status = self._transport.get_returncode()
+        self._exited.set()
+        self._on_exit()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._drained.set()
+
+    def kill(self) -> None:
+        if self._transport:
+            kill_group(self._transport.get_pid())

@@ -1,0 +1,179 @@
+"""The results of an event, as text, JSON and CSV."""
+
+import csv
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TextIO
+
+from drawpoker.common.display import table
+from drawpoker.common.protocol import Fields
+from drawpoker.common.text import counted
+from drawpoker.server.contest.leg import Conduct, LegResult
+from drawpoker.server.contest.score import Score, score_legs
+
+
+@dataclass
+class Pairing:
+    """The first player has seat 1 in the first leg, and seat 2 in the second."""
+
+    players: tuple[str, str]
+    legs: tuple[LegResult, LegResult] = field(default_factory=lambda: (LegResult(), LegResult()))
+
+    @cached_property
+    def score(self) -> Score:
+        return score_legs(self.legs[0].winners, self.legs[1].winners)
+
+    def conduct(self, player: int) -> tuple[Conduct, Conduct]:
+        return self.legs[0].seats[player], self.legs[1].seats[1 - player]
+
+    def timeouts(self) -> list[int]:
+        return [sum(leg.timeouts for leg in self.conduct(player)) for player in (0, 1)]
+
+    def illegal(self) -> list[int]:
+        return [sum(leg.illegal for leg in self.conduct(player)) for player in (0, 1)]
+
+    def forfeits(self) -> list[Fields]:
+        return [
+            {
+                "player": name,
+                "leg": leg + 1,
+                "hands": self.legs[leg].forfeited,
+                "reason": conduct.forfeit,
+                "output": conduct.output,
+            }
+            for player, name in enumerate(self.players)
+            for leg, conduct in enumerate(self.conduct(player))
+            if conduct.forfeit
+        ]
+
+    def verdict(self) -> str:
+        low, high = self.score.interval
+        if low <= 0.5 <= high:
+            verdict = "too close to call"
+        else:
+            better, worse = self.players if low > 0.5 else self.players[::-1]
+            verdict = f"{better} beats {worse}"
+        return verdict + (", counting forfeited hands" if self.forfeits() else "")
+
+
+def standings(pairings: Sequence[Pairing]) -> list[Fields]:
+    totals: dict[str, list[int]] = {}
+    for pairing in pairings:
+        score = pairing.score
+        for player, name in enumerate(pairing.players):
+            more = score.wins[player], score.ties, score.wins[1 - player]
+            totals[name] = [a + b for a, b in zip(totals.get(name, [0] * 3), more, strict=True)]
+    rows: list[Fields] = [
+        {
+            "player": name,
+            "score": (wins + ties / 2) / (wins + ties + losses),
+            "wins": wins,
+            "ties": ties,
+            "losses": losses,
+        }
+        for name, (wins, ties, losses) in totals.items()
+    ]
+    return sorted(rows, key=lambda row: -row["score"])
+
+
+def as_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields:
+    return {
+        "seed": str(seed),  # 128 bits do not fit the numbers of most JSON readers
+        "interrupted": interrupted,
+        "pairings": [
+            {
+                "players": pairing.players,
+                "hands": pairing.score.hands,
+                "wins": pairing.score.wins,
+                "ties": pairing.score.ties,
+                "score": pairing.score.share,
+                "interval": pairing.score.interval,
+                "timeouts": pairing.timeouts(),
+                "illegal_moves": pairing.illegal(),
+                "forfeits": pairing.forfeits(),
+                "verdict": pairing.verdict(),
+            }
+            for pairing in pairings
+        ],
+        "standings": standings(pairings),
+    }
+
+
+def as_text(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> str:
+    parts = ["Interrupted. These are the results so far."] if interrupted else []
+    parts += map(_pairing_text, pairings)
+    if len(pairings) > 1:
+        parts.append(_standings_text(pairings))
+    return "\n\n".join([*parts, f"Seed: {seed}"])
+
+
+def _pairing_text(pairing: Pairing) -> str:
+    score, (one, two) = pairing.score, pairing.players
+    rows = [["", "Wins", "Ties", "Losses", "Score", "95% interval", "Time-outs", "Illegal moves"]]
+    low, high = score.interval
+    for i, (share, a, b) in enumerate(
+        [(score.share, low, high), (1 - score.share, 1 - high, 1 - low)]
+    ):
+        tally = (f"{number:,}" for number in (score.wins[i], score.ties, score.wins[1 - i]))
+        faults = (f"{numbers[i]:,}" for numbers in (pairing.timeouts(), pairing.illegal()))
+        rows.append([pairing.players[i], *tally, f"{share:.2%}", f"{a:.2%}-{b:.2%}", *faults])
+    lines = [f"{one} against {two}, {counted(score.hands, 'hand')}", table(rows)]
+    for forfeit in pairing.forfeits():
+        hands = counted(forfeit["hands"], "hand")
+        lines.append(
+            f"{forfeit['player']} forfeits {hands} of leg {forfeit['leg']}: it {forfeit['reason']}."
+        )
+        shown = textwrap.indent(forfeit["output"], "  | ", lambda line: True)
+        if shown and shown not in lines:
+            lines.append(shown)
+    return "\n".join([*lines, f"Verdict: {pairing.verdict()}."])
+
+
+def _standings_text(pairings: Sequence[Pairing]) -> str:
+    order = standings(pairings)
+    shares = {}
+    for pairing in pairings:
+        low, high = pairing.score.interval
+        mark = "?" if low <= 0.5 <= high else " "
+        shares[pairing.players] = f"{pairing.score.share:.1%}{mark}"
+        shares[pairing.players[1], pairing.players[0]] = f"{1 - pairing.score.share:.1%}{mark}"
+    rows = [["", "Standings", "Score", "Wins", "Ties", "Losses"]]
+    cross = [["", "Cross-table", *(f"{place} " for place in range(1, len(order) + 1))]]
+    for place, row in enumerate(order, 1):
+        name = row["player"]
+        tally = (f"{row[column]:,}" for column in ("wins", "ties", "losses"))
+        rows.append([str(place), name, f"{row['score']:.2%}", *tally])
+        cross.append([str(place), name, *(shares.get((name, b["player"]), "- ") for b in order)])
+    key = "Each cell is the row's score against the column; ? marks one too close to call."
+    return f"{table(rows, left=[1])}\n\n{table(cross, left=[1])}\n{key}"
+
+
+def write_csv(file: TextIO, pairings: Sequence[Pairing]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(
+        [
+            *("player_1", "player_2", "hands", "wins_1", "wins_2", "ties", "score", "low", "high"),
+            *("timeouts_1", "timeouts_2", "illegal_1", "illegal_2", "forfeits_1", "forfeits_2"),
+            "verdict",
+        ]
+    )
+    for pairing in pairings:
+        score = pairing.score
+        writer.writerow(
+            [
+                *map(_as_text_cell, pairing.players),
+                *(score.hands, *score.wins, score.ties),
+                *(f"{number:.5f}" for number in (score.share, *score.interval)),
+                *pairing.timeouts(),
+                *pairing.illegal(),
+                *(sum(bool(leg.forfeit) for leg in pairing.conduct(i)) for i in (0, 1)),
+                _as_text_cell(pairing.verdict()),
+            ]
+        )
+
+
+def _as_text_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
