@@ -27,6 +27,10 @@ from drawpoker.common.cards import CODES
 from drawpoker.common.protocol import LATE_CODES, VERSION, Fields, encode
 
 
+def new_entropy() -> bytes:
+    return os.urandom(32)
+
+
 class Seat:
     _start: Start
     _audit: Audit
@@ -34,7 +38,7 @@ class Seat:
     def __init__(self, request: Fields, send: Callable[[str], None]) -> None:
         self.started = False
         self._send = send
-        self._entropy = os.urandom(32)
+        self._entropy = new_entropy()
         self._entropy_hash = sha256(self._entropy).hexdigest()
         self._greeting = encode(
             "join",

@@ -1,0 +1,312 @@
+import asyncio
+import itertools
+import ssl
+from collections import Counter
+from hashlib import sha256
+
+import pytest
+
+from drawpoker.client import (
+    Connection,
+    ConnectionFailed,
+    End,
+    Opponent,
+    Reconnected,
+    Reconnecting,
+    Refusal,
+    Result,
+    Start,
+    Turn,
+    Waiting,
+    connection,
+    link,
+)
+from drawpoker.client.endpoint import parse_address
+from drawpoker.common.cards import CODES
+from drawpoker.common.shuffle import cards_in_play
+from drawpoker.server import lobby
+from drawpoker.server import match as match_module
+from drawpoker.server.match import Match
+from tests.support.peers import CUT, PATIENCE, listening, proxy
+
+
+async def player(address, hands=2, waiting=None, **options):
+    """Play a match, exchanging two cards each hand; return every message."""
+    messages = []
+    async with asyncio.timeout(PATIENCE), Connection(address, **options) as dealer:
+        await dealer.join("Ann", hands=hands)
+        async for message in dealer:
+            messages.append(message)
+            if isinstance(message, Waiting) and waiting:
+                waiting.set()
+            elif isinstance(message, Turn):
+                await dealer.exchange(message, message.cards[3:])
+    return messages
+
+
+async def match_of(first, second, **options):
+    waiting = asyncio.Event()
+
+    async def later():
+        await asyncio.wait_for(waiting.wait(), PATIENCE)
+        return await player(second, **options)
+
+    return await asyncio.gather(player(first, waiting=waiting, **options), later())
+
+
+def of_kind(messages, *kinds):
+    return [message for message in messages if isinstance(message, kinds)]
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+@pytest.mark.parametrize("seat", [1, 2])
+async def test_a_cut_at_every_message_changes_no_result(serve, monkeypatch, direction, seat):
+    # Unseeded, so that entropy is sent and cut too, yet with the same cards each time.
+    monkeypatch.setattr(lobby, "new_secret", lambda seed, match: bytes(32))
+    monkeypatch.setattr("drawpoker.client.seat.new_entropy", lambda: b"\1" * 32)
+
+    async def cut_at(place):
+        served, count, cut = serve(seed=None), itertools.count(), []
+
+        def meddle(way, message):
+            if way == direction and next(count) == place:
+                cut.append(message["type"])
+                return CUT
+            return message
+
+        async with proxy(served.port, meddle) as address:
+            addresses = [address, served.address]
+            sides = await match_of(*(addresses if seat == 1 else addresses[::-1]))
+        assert not of_kind(sides[seat - 1], Refusal)
+        assert bool(of_kind(sides[seat - 1], Reconnected)) == (cut not in ([], ["hello"]))
+        return cut, [of_kind(side, Start, Result, End) for side in sides]
+
+    _, uncut = await cut_at(None)
+    assert [side[-1].deal for side in uncut] == ["verified"] * 2
+    cuts = []
+    for place in itertools.count():
+        cut, outcome = await cut_at(place)
+        assert outcome == uncut, cut
+        if not cut:
+            break
+        cuts += cut
+    down = {"hello": 1, "start": 1, "deal": 2, "turn": 2, "drawn": 4, "result": 2, "end": 1}
+    up = {"join": 1, "entropy": 1, "exchange": 2}
+    assert Counter(cuts) >= Counter(up if direction == "up" else down)
+
+
+async def test_a_silent_dealer_counts_as_a_drop(serve, monkeypatch):
+    monkeypatch.setattr(link, "TICK_SECONDS", 0.05)
+    served, silent, done = serve(), False, False
+
+    def meddle(way, message):
+        nonlocal silent, done
+        if message["type"] == "turn" and not done:
+            silent = done = True
+        silent &= message["type"] != "hello"
+        return None if silent else message
+
+    async with proxy(served.port, meddle) as address:
+        mine, theirs = await match_of(address, served.address)
+    assert of_kind(mine, Reconnecting)[0].reason == "the dealer has gone silent"
+    assert [message.status for message in of_kind(theirs, Opponent)][:2] == ["away", "back"]
+    assert mine[-1].reason == "complete"
+
+
+async def test_a_quiet_wait_is_no_drop(serve, monkeypatch):
+    monkeypatch.setattr(link, "TICK_SECONDS", 0.02)
+    served, pongs, enough = serve(), itertools.count(), asyncio.Event()
+
+    def meddle(way, message):
+        if message["type"] == "pong" and next(pongs) == 4:
+            enough.set()
+        return message
+
+    async with proxy(served.port, meddle) as address:
+        waiting = asyncio.create_task(player(address))
+        await asyncio.wait_for(enough.wait(), PATIENCE)
+        await player(served.address)
+        assert not of_kind(await waiting, Reconnecting)
+
+
+async def test_it_gives_up_when_the_seat_is_gone(serve):
+    served = serve(grace_seconds=0)
+    await served.waiter()
+    async with proxy(served.port, lambda _, m: CUT if m["type"] == "deal" else m) as address:
+        with pytest.raises(ConnectionFailed, match="no longer holds your seat"):
+            await player(address)
+
+
+async def test_it_gives_up_when_the_dealer_is_gone(serve):
+    served = serve(grace_seconds=0)
+    async with proxy(served.port, lambda _, message: message) as address:
+        dealer = await Connection(address).__aenter__()
+        await dealer.join("Ann")
+        await dealer.receive()
+    assert isinstance(await dealer.receive(), Reconnecting)
+    with pytest.raises(ConnectionFailed, match="could not be reached again"):
+        await asyncio.wait_for(dealer.receive(), PATIENCE)
+
+
+async def test_a_refused_exchange_can_be_mended_and_the_connection_used_again(serve):
+    served = serve()
+    async with Connection(served.address) as dealer:
+        for _ in range(2):
+            opponent = asyncio.create_task((await served.waiter()).play_out())
+            await dealer.join("Ben")
+            async for message in dealer:
+                if isinstance(message, Turn):
+                    turn = message
+                    await dealer.exchange(turn, [turn.cards[0]] * 2)
+                elif isinstance(message, Refusal):
+                    await dealer.exchange(turn, [str(turn.cards[1])])
+            assert (message.reason, message.deal) == ("complete", "seeded")
+            await opponent
+
+
+def swap_a_replacement(patch, position):
+    def stacked(key, hand):
+        deck = cards_in_play(key, hand)
+        if hand == 2:
+            deck[position] = next(card for card in range(52) if card not in deck)
+        return deck
+
+    patch.setattr(Match.__init__, "__defaults__", (stacked,))
+
+
+def change_the_secret(patch):
+    opening = Match.opening
+    other = sha256(b"other").hexdigest()
+    patch.setattr(Match, "opening", lambda self: {**opening(self), "commitment": other})
+
+
+def drop_the_hash(patch):
+    read = lobby.requests.read_join
+    patch.setattr(lobby.requests, "read_join", lambda m: read({**m, "entropy_hash": None}))
+
+
+def ignore_the_entropy(patch):
+    patch.setattr(match_module, "match_key", lambda secret, _: sha256(secret + bytes(64)).digest())
+
+
+def ignore_a_discard(patch):
+    exchange = Match.exchange
+    patch.setattr(
+        Match, "exchange", lambda m, seat, hand, cards: exchange(m, seat, hand, cards[1:])
+    )
+
+
+@pytest.mark.parametrize(
+    ("cheat", "why"),
+    [
+        (lambda patch: swap_a_replacement(patch, 10), "hand 2, seat 2"),
+        (lambda patch: swap_a_replacement(patch, 16), "hand 2, seat 1"),
+        (change_the_secret, "not the one that the dealer committed to"),
+        (drop_the_hash, "left your entropy out"),
+        (ignore_the_entropy, "in hand 1"),
+        (ignore_a_discard, "not the one that you asked for"),
+        (lambda patch: patch.setattr(match_module, "winner_of", lambda a, b: 0), "winner"),
+    ],
+)
+async def test_both_seats_catch_a_dishonest_dealer(serve, monkeypatch, cheat, why):
+    cheat(monkeypatch)
+    address = serve(seed=None).address
+    for messages in await match_of(address, address):
+        assert messages[-1].deal == "mismatch"
+        assert why in messages[-1].mismatch
+
+
+@pytest.mark.parametrize("ending", ["leave", "clock", "shutdown"])
+async def test_an_honest_match_that_ends_early_is_verified(serve, ending):
+    served = serve(seed=None, turn_seconds=0.2 if ending == "clock" else 0)
+    opponent = await served.waiter(hands=9)
+    mine = asyncio.create_task(player(served.address, 9))
+    await opponent.until("turn")
+    if ending == "leave":
+        opponent.send("leave")
+    elif ending == "shutdown":
+        await served.dealer.close()
+    end = (await mine)[-1]
+    assert (end.deal, end.reason == "complete") == ("verified", False)
+
+
+async def test_a_dealers_text_stays_text(serve):
+    def meddle(way, message):
+        return (
+            {**message, "players": ["\x1b[2J", "a\nb"]} if message["type"] == "start" else message
+        )
+
+    served = serve()
+    async with proxy(served.port, meddle) as address:
+        mine, _ = await match_of(address, served.address)
+    assert of_kind(mine, Start)[0].players == (r"\x1b[2J", r"a\nb")
+
+
+@pytest.mark.parametrize("cards", [None, CODES[:4], ["AS"] * 5, [[]] * 5, "AS"])
+async def test_a_malformed_message_is_named(serve, cards):
+    served = serve()
+    await served.waiter()
+    async with proxy(served.port, lambda _, m: {**m, "cards": cards}) as address:
+        with pytest.raises(ConnectionFailed, match="broke the protocol"):
+            await player(address)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [b"SSH-2.0-x\x1b[2J\r\n", b'{"type":"hello"}\n', b"x" * 70_000, b"", None],
+    ids=range(5),
+)
+async def test_something_that_is_no_poker_server(monkeypatch, reply):
+    monkeypatch.setattr(connection, "DIAL_SECONDS", 0.4)
+
+    async def handle(reader, writer):
+        if reply is not None:
+            writer.write(reply)
+            await reader.read()
+
+    async with listening(handle) as address:
+        with pytest.raises(ConnectionFailed, match="a poker server") as failure:
+            await player(address)
+    assert "\x1b" not in str(failure.value)
+
+
+async def test_tls(serve, certificate, monkeypatch):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*certificate)
+    secure = serve(tls=context, password="x").address
+    mine, _ = await match_of(secure, secure, tls_ca=certificate[0], password="x")
+    assert mine[-1].reason == "complete"
+    monkeypatch.setattr(connection, "DIAL_SECONDS", 2)
+    for address, options, why in [
+        (secure, {"tls": True}, "not trusted"),
+        (secure.replace("127.0.0.1", "localhost"), {"tls_ca": certificate[0]}, "not trusted"),
+        (secure, {"tls_ca": certificate[0]}, "needs a password.*--password"),
+        (secure, {}, "add --tls"),
+        (serve().address, {"tls": True}, "without --tls"),
+    ]:
+        with pytest.raises(ConnectionFailed, match=why):
+            await player(address, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", ("localhost", 5252)),
+        ("my-host.lan", ("my-host.lan", 5252)),
+        ("localhost:1", ("localhost", 1)),
+        (":7", ("localhost", 7)),
+        ("[::1]:7", ("::1", 7)),
+        ("[::1]", ("::1", 5252)),
+        ("::1", ("::1", 5252)),
+    ],
+)
+def test_addresses(text, expected):
+    assert parse_address(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["a:b", "a:0", "a:65536", "a:", "5252", "http://a", "[::1", "a..b"]
+)
+def test_bad_addresses(text):
+    with pytest.raises(ValueError, match=r"port|address|host name"):
+        parse_address(text)

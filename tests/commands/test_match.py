@@ -1,0 +1,149 @@
+import csv
+import json
+import os
+import shlex
+import signal
+import sys
+
+import pytest
+
+from tests.support.commands import Output, blocks, refusal, run
+from tests.support.peers import PATIENCE
+
+PYTHON = shlex.quote(sys.executable)
+
+
+@pytest.fixture
+def match(tmp_path):
+    def play(*args, **files):
+        for name, source in files.items():
+            (tmp_path / f"{name}.py").write_text(source)
+        return json.loads(run("poker-match", "--json", "--jobs", 2, *args, cwd=tmp_path).stdout)
+
+    return play
+
+
+def test_a_bot_against_itself_scores_exactly_half(match):
+    report = match("textbook", "textbook", "--hands", 199)
+    (pairing,) = report["pairings"]
+    assert (pairing["players"], pairing["hands"]) == (["textbook", "textbook (2)"], 200)
+    assert (pairing["score"], pairing["verdict"]) == (0.5, "too close to call")
+    assert int(report["seed"]) > 2**64
+
+
+def test_the_report_is_the_same_for_any_jobs(tmp_path):
+    args = "pat", "textbook", "expert", "--hands", 200, "--seed", 0
+    text = run("poker-match", *args, "--history", tmp_path / "h").stdout
+    assert run("poker-match", *args, "--jobs", 3).stdout == text
+    assert "Verdict: textbook beats pat." in text
+    assert "\n3  pat " in text.partition("Cross-table")[2]
+    assert "Verified 6 matches, 600 hands" in run("poker-replay", tmp_path / "h", "--verify").stdout
+
+
+def test_no_bot_gets_the_seed_or_shortens_the_match(match, tmp_path):
+    spy = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="x", hands=1, table="t"')
+    spy = spy.replace("json.loads(line)", "json.loads(line); print(line, file=log)")
+    spy = f"import os, sys\nlog = open('log', 'a', 1)\nprint(os.environ, file=log)\n{spy}"
+    nosy = "import sys\nopen('argv', 'w').write(str(sys.orig_argv))\ndef exchange(t): return []"
+    seed = "987654321987654321"
+    report = match(
+        f"spy=cmd:{PYTHON} spy.py", "nosy.py", "--hands", 20, "--seed", seed, spy=spy, nosy=nosy
+    )
+    (pairing,) = report["pairings"]
+    assert (pairing["players"], pairing["hands"], pairing["forfeits"]) == (["spy", "nosy"], 20, [])
+    seen = (tmp_path / "log").read_text() + (tmp_path / "argv").read_text()
+    assert seen.count('"type":"result"') == 20
+    assert seed not in seen
+
+
+@pytest.mark.parametrize(
+    ("body", "reason", "output"),
+    [
+        ("1 / 0", "exited with status 1", "ZeroDivisionError"),
+        ("return ['AS', 'AS']", "listed twice", "illegal move in hand 3"),
+        ("os.kill(os.getpid(), 9)", "signal 9", ""),
+        ("while True: print('x' * 999)", "flooded its output", ""),
+        ("sys.exit('\\x1b[2J')", "exited with status 1", r"\x1b[2J"),
+    ],
+)
+def test_a_bot_that_fails_forfeits_the_rest(match, body, reason, output):
+    source = f"import os, sys\ndef exchange(turn):\n    if turn.hand < 3: return []\n    {body}"
+    (pairing,) = match("bad.py", "pat", "--hands", 20, "--seed", 1, bad=source)["pairings"]
+    assert pairing["wins"] == [2, 18]
+    assert pairing["illegal_moves"] == [2 * ("AS" in body), 0]
+    assert [(f["player"], f["leg"], f["hands"]) for f in pairing["forfeits"]] == [
+        *(("bad", 1, 8), ("bad", 2, 8))
+    ]
+    assert all(reason in f["reason"] and output in f["output"] for f in pairing["forfeits"])
+
+
+def test_a_bot_that_hangs(match):
+    source = "import threading\ndef exchange(turn): threading.Event().wait()"
+    (pairing,) = match("pat", "hang.py", "--turn-seconds", 0.3, hang=source)["pairings"]
+    assert pairing["timeouts"][1] == 6
+    assert ["ran out of time" in forfeit["reason"] for forfeit in pairing["forfeits"]] == [True] * 2
+
+
+def test_bots_that_never_join_and_the_event_goes_on(match):
+    report = match("cmd:no-such-program", "cmd:sleep 600", "pat", "--hands", 10, "--jobs", 6)
+    both, missing, asleep = report["pairings"]
+    assert (both["ties"], len(both["forfeits"])) == (10, 4)
+    assert (missing["wins"], asleep["wins"]) == ([0, 10], [0, 10])
+    assert "not found" in missing["forfeits"][0]["output"]
+    assert asleep["forfeits"][0]["reason"] == "did not join within 5 s"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interruption_leaves_no_process(processes, tmp_path, number):
+    """The bot and its child hold a pipe open, which ends only when both have gone."""
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "parent.py").write_text(
+        "import subprocess\n"
+        "pipe = open('pipe', 'w', 1)\n"
+        "def exchange(turn):\n"
+        "    if turn.hand < 5: return []\n"
+        "    child = subprocess.Popen(['sleep', '600'], stdout=pipe)\n"
+        "    print('stuck', file=pipe)\n"
+        "    child.wait()\n"
+    )
+    fd = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    processes.callback(os.close, fd)
+    runner = processes.start("poker-match", "parent.py", "pat", "--json")
+    (pipe := Output(fd)).expect("stuck\n")
+    runner.send_signal(number)
+    assert pipe.rest() == ""
+    if number != signal.SIGKILL:
+        report = json.loads(runner.out.rest())
+        (pairing,) = report["pairings"]
+        assert (report["interrupted"], pairing["hands"], pairing["forfeits"]) == (True, 4, [])
+        assert runner.wait(PATIENCE) == 130
+
+
+def test_names_stay_text_and_stay_apart(match, tmp_path):
+    for folder in ("ann", "ben"):
+        (tmp_path / folder).mkdir()
+    files = dict.fromkeys(("=1+1", "ann/bot", "ben/bot"), "def exchange(turn): return []")
+    match(*(f"{name}.py" for name in files), "--hands", 2, "--csv", "out.csv", **files)
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert [(row["player_1"], row["player_2"]) for row in rows] == [
+        *(("'=1+1", "ann/bot.py"), ("'=1+1", "ben/bot.py"), ("ann/bot.py", "ben/bot.py"))
+    ]
+
+
+def test_progress_shows_on_a_terminal(processes):
+    text = processes.terminal("poker-match", "pat", "pat", "--hands", 2).out.rest()
+    assert "0 of 2 hands" in text
+
+
+@pytest.mark.parametrize(
+    ("args", "why"),
+    [
+        ("pat", "at least two"),
+        ("pat bot.js", "cmd:COMMAND"),
+        ("pat cmd:", "needs a command"),
+        ("pat pat --csv /nowhere/x", "cannot write"),
+        ("pat pat --csv h --history h", "overwrite"),
+    ],
+)
+def test_bad_usage(args, why, tmp_path):
+    assert why in refusal("poker-match", *args.split(), cwd=tmp_path)

@@ -1,0 +1,167 @@
+"""The real commands, through pipes and pseudo-terminals."""
+
+import asyncio
+import os
+import signal
+
+import pytest
+
+from tests.support.commands import plain, refusal, run
+from tests.support.peers import PATIENCE, proxy
+
+PROMPT = "Exchange which cards?"
+
+
+@pytest.fixture
+def seated(processes):
+    def seat(*flags, hands=1):
+        server = processes.server(*flags)
+        ann = processes.terminal("poker-client", server.address, "--name", "Ann", "--hands", hands)
+        ann.out.expect("Waiting for an opponent")
+        ben = processes.terminal("poker-client", server.address, "--name", "Ben")
+        ann.out.expect(PROMPT)
+        ann.out.expect("> ")
+        ben.out.expect("Waiting for Ann to draw")
+        return server, ann, ben
+
+    return seat
+
+
+def test_two_people_play_two_matches(seated):
+    _, ann, ben = seated("--seed", 42)
+    assert "│ K♣ │ │ Q♥ │ │ 5♦ │ │ 4♦ │ │ 2♥ │    High Card, King" in plain(ann.out.text)
+    assert "\x1b[31m Q♥" in ann.out.text
+    ben.type("all\n1 2")
+    ben.out.expect("1 2")  # typed before his turn
+    for typed, answer in [("as", "You do not hold AS"), ("?", "keep all five"), ("hint", "40.4%")]:
+        ann.type(typed + "\n")
+        assert answer in ann.out.expect("> ")
+    ann.type("5d 4♦ 5\n")
+    assert "One Pair, Jacks\n" in plain(ann.out.expect("Waiting for Ben"))
+    assert "Ann took 3 cards" in ben.out.expect("> ")
+    assert "J♠" not in ben.out.text
+    ben.type("5\n")
+    assert "Ben took 1 card." in ann.out.expect("One Pair beats High Card")
+    assert "Score: You 0, Ann 1." in ben.out.expect("seeded practice deal")
+    for player in (ann, ben):
+        player.out.expect("another match? (y/N) > ")
+        player.type("y\n")
+    assert "Hand 1 of 1" in ann.out.expect("first.")
+
+
+@pytest.mark.parametrize(("keys", "status"), [("\x03", 130), ("\x04", 0), ("q\n", 0)])
+def test_leaving_needs_no_further_key(seated, keys, status):
+    _, ann, ben = seated()
+    ann.type(keys)
+    assert ann.wait(PATIENCE) == status
+    assert "Traceback" not in ann.out.rest()
+    ben.out.expect("Ann left the match. You win by forfeit")
+    ben.out.expect("Deal verified")
+
+
+def test_news_shows_while_the_prompt_is_open(seated):
+    server, ann, ben = seated()
+    ben.kill()
+    assert "Ben has disconnected" in ann.out.expect(PROMPT)
+    server.terminate()
+    ann.out.expect("The dealer stopped")
+    assert ann.wait(PATIENCE) == 1
+
+
+def test_a_time_out_shows_while_the_prompt_is_open(seated):
+    _, ann, _ = seated("--turn-seconds", 0.5)
+    assert ann.out.expect("You ran out of time and kept all five.").startswith("\n")
+
+
+def test_piped_answers(processes):
+    server = processes.server("--matches", 1)
+    bot = processes.start("poker-client", server.address, "--bot", "expert")
+    text = run("poker-client", server.address, input="3 4 5\n").stdout
+    assert "You took 3 cards" in text
+    assert "Deal verified" in text
+    assert "\x1b" not in text
+    assert (bot.wait(PATIENCE), server.wait(PATIENCE)) == (0, 0)
+    assert "expert scored" in bot.out.rest()
+
+
+def test_answers_that_run_out():
+    done = run("poker-client", "--solo", "pat", "--hands", 2, input="\n", status=1)
+    assert "The input ended before the match did" in done.stdout
+
+
+def test_no_colour_and_no_suits(processes, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    text = processes.terminal("poker-client", "--solo", "--seed", 42).out.expect("> ")
+    assert "| KC | | QH |" in text
+    assert text.isascii()
+    assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+def test_the_private_dealer_never_outlives_the_client(processes, number):
+    client = processes.start("poker-client", "--solo")
+    client.out.expect(PROMPT)
+    os.kill(client.pid, number)
+    # The dealer shares this pipe, which ends only when both have gone.
+    assert client.err.rest().strip() == ""
+
+
+def test_hotseat_piped():
+    text = run("poker-client", "--hotseat", input="x\n42\n345\n\n").stdout
+    before, gap, after = text.partition("\n" * 25)
+    assert gap
+    assert "A seed is a whole number" in before
+    assert "One Pair, Jacks" in before
+    assert "7♦" not in before
+    assert "J♠" not in after[: after.index("Final hand")]
+    assert "Player 1 wins: One Pair beats High Card." in after
+
+
+def test_hotseat_on_a_terminal(processes):
+    both = processes.terminal("poker-client", "--hotseat", "--seed", 42, "--hands", 2)
+    both.out.expect("> ")
+    both.type("\n")
+    assert "7♦" not in both.out.expect("let Player 2 play > ")
+    both.type("\n")
+    assert "7♦" in both.out.expect("> ").partition("\x1b[2J\x1b[3J")[2]
+    both.type("\n")
+    assert "A♠" not in both.out.expect("only Player 2 is looking > ")
+    both.type("\n")
+    assert "A♠" in both.out.expect("> ")
+    both.type("q\n")
+    both.out.expect("Player 2 left the match. Player 1 wins by forfeit")
+    assert both.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("flags", [(), ("--bot", "pat")])
+async def test_a_deal_that_does_not_match_is_loud(serve, flags):
+    served = serve(seed=None)
+    opponent = asyncio.create_task((await served.waiter()).play_out())
+    async with proxy(served.port, lambda _, message: {**message, "secret": "0" * 64}) as address:
+        done = await asyncio.to_thread(run, "poker-client", address, *flags, input="\n", status=1)
+    assert "DOES NOT MATCH" in done.stdout
+    await opponent
+
+
+@pytest.mark.parametrize(
+    ("args", "why"),
+    [
+        ("--seed 1", "--seed needs"),
+        ("--solo --hotseat", "choose one"),
+        ("--solo clever", "pat, random, textbook, expert"),
+        ("--bot none.py", "no bot file"),
+        ("localhost:x", "not a port"),
+        ("--hands 0", "1 to 1000000"),
+        ("--name " + "x" * 33, "1 to 32"),
+    ],
+)
+def test_bad_usage(args, why):
+    assert why in refusal("poker-client", *args.split())
+
+
+def test_nobody_is_listening(processes):
+    server = processes.server()
+    server.kill()
+    server.wait()
+    assert "is poker-server running" in refusal("poker-client", server.address, status=1)

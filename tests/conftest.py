@@ -1,0 +1,59 @@
+import asyncio
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from drawpoker.server.dealer import Dealer
+from drawpoker.server.lobby import Lobby
+from drawpoker.server.settings import Settings
+from tests.support.commands import ROOT, Processes
+from tests.support.peers import Peer, Served
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch):
+    """Commands run the checkout's code, whatever the user's own settings are."""
+    for name in ("POKER_ADDRESS", "POKER_PASSWORD", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev"))
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    monkeypatch.setenv("TERM", "xterm")
+
+
+@pytest.fixture
+def processes(tmp_path):
+    with Processes(tmp_path) as started:
+        yield started
+
+
+@pytest.fixture
+async def serve():
+    """Start dealers in this process. An exception in any callback fails the test."""
+    served, crashes = [], []
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))
+
+    def start(*observers, tls=None, **settings):
+        dealer = Dealer(Lobby(Settings(**{"seed": 42, **settings}), observers), tls)
+        served.append(Served(dealer, dealer.listen("127.0.0.1", 0)[1]))
+        return served[-1]
+
+    yield start
+    await Peer.close_all()
+    for one in served:
+        await one.dealer.close()
+    assert not crashes
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    if not shutil.which("openssl"):
+        pytest.skip("needs the openssl command to make a certificate")
+    folder = tmp_path_factory.mktemp("tls")
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem "
+        "-subj /CN=drawpoker -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return str(folder / "cert.pem"), str(folder / "key.pem")

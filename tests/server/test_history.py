@@ -1,0 +1,182 @@
+import asyncio
+import copy
+import errno
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from drawpoker.server.history import writer
+from drawpoker.server.history.reader import Unreadable, read_history
+from drawpoker.server.history.verify import Verifier
+from drawpoker.server.history.writer import History
+from tests.support.commands import refusal, run
+from tests.support.peers import Served
+
+SAMPLE = Path(__file__).with_name("history-format-1.jsonl")
+RECORDS = [json.loads(line) for line in SAMPLE.read_text().splitlines()]
+
+
+def verify(path, status=0):
+    return json.loads(run("poker-replay", path, "--verify", "--json", status=status).stdout)
+
+
+def save(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+async def play(served, hands):
+    ann, ben = await served.pair(hands=hands)
+    messages, _ = await asyncio.gather(ann.play_out(3), ben.play_out(1))
+    return [message for message in messages if message["type"] == "result"]
+
+
+def test_format_1_opens_whole():
+    assert verify(SAMPLE) == {
+        **{"ok": True, "verified": 3, "hands": 6},
+        **{"unfinished": 1, "false": 0, "damaged_lines": 0},
+    }
+    shown = [json.loads(line) for line in run("poker-replay", SAMPLE, "--json").stdout.splitlines()]
+    hands = [record for record in RECORDS if record["type"] == "hand"]
+    assert [(h["dealt"], h["showdown"]) for h in shown] == [
+        (h["dealt"], h["showdown"]) for h in hands
+    ]
+
+
+def test_picking_and_summing_up():
+    text = run("poker-replay", SAMPLE, "--match", 1, "--hand", 2).stdout
+    assert text.count("Match ") == 1
+    assert "Match 1, hand 2 of 3" in text
+    rows = [row.split() for row in run("poker-replay", SAMPLE, "--summary").stdout.splitlines()]
+    hands = [r for r in RECORDS if r["type"] == "hand" and r["id"] == RECORDS[0]["id"]]
+    won = sum(hand["winner"] == 1 for hand in hands)
+    assert ["Ann", f"{won / 3:.1%}", "3", str(won), "0", str(3 - won)] in [row[:6] for row in rows]
+    assert "holds 4 matches" in refusal("poker-replay", SAMPLE, "--match", 5)
+    assert "no hand 9" in refusal("poker-replay", SAMPLE, "--hand", 9)
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value
+
+
+def altered(value):
+    if isinstance(value, int):
+        return not value if isinstance(value, bool) else value + 1
+    if isinstance(value, str) and len(value) == 2:
+        return ("3" if value[0] == "2" else "2") + value[1]
+    return ("1" if value[0] == "0" else "0") + value[1:] if value else "0" * 64
+
+
+def test_changing_any_one_value_of_a_match_is_caught(tmp_path):
+    match = [record for record in RECORDS if record["id"] == RECORDS[0]["id"]]
+    missed = set()
+    for path, value in leaves(match):
+        if path[1] == "format":
+            continue
+        changed = parent = copy.deepcopy(match)
+        for key in path[:-1]:
+            parent = parent[key]
+        parent[path[-1]] = altered(value)
+        verifier = Verifier()
+        records = [record for _, record in read_history(str(save(tmp_path / "h", changed)))]
+        if not any(isinstance(r, Unreadable) or verifier.take(r) for r in records):
+            missed.add(path[1])
+        list(verifier.unfinished())
+    assert missed <= {"timed_out", "cause"}
+
+
+def test_a_consistent_forgery_fails_on_the_shuffle(tmp_path):
+    """Renaming suits keeps every rule but one."""
+    swap = str.maketrans("SCDH", "CSHD")
+    records = copy.deepcopy(RECORDS)
+    hand = next(record for record in records if record["type"] == "hand")
+    for field in ("dealt", "discards", "draws"):
+        hand[field] = [[code.translate(swap) for code in cards] for cards in hand[field]]
+    for entry in hand["showdown"]:
+        cards = " ".join(code.translate(swap) for code in entry["cards"])
+        entry.update(json.loads(run("poker-hand", "--json", cards).stdout))
+    done = run("poker-replay", save(tmp_path / "h", records), "--verify", status=1)
+    assert "match 1 is false: in hand 1, seat 1 was dealt" in done.stderr
+
+
+@pytest.mark.parametrize("kind", ["start", "hand"])
+def test_a_removed_record_is_caught(tmp_path, kind):
+    gone = next(record for record in RECORDS if record["type"] == kind)
+    assert not verify(save(tmp_path / "h", [r for r in RECORDS if r is not gone]), 1)["ok"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_again_reads_the_same(tmp_path, encoding):
+    (tmp_path / "h").write_bytes(SAMPLE.read_text().replace("\n", "\r\n\r\n").encode(encoding))
+    assert run("poker-replay", tmp_path / "h").stdout == run("poker-replay", SAMPLE).stdout
+
+
+def test_other_files_are_named_and_left_alone(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("milk\neggs")
+    assert "not a history file" in refusal("poker-replay", notes)
+    assert "not a history file" in refusal(
+        "poker-server", "--history", notes, "--host", "127.0.0.1"
+    )
+    assert notes.read_text() == "milk\neggs"
+    assert "upgrade" in refusal("poker-replay", save(tmp_path / "h", [{"format": 2}]))
+    assert "cannot read" in refusal("poker-replay", tmp_path / "none")
+
+
+def test_names_in_a_file_cannot_act_on_the_terminal(tmp_path):
+    records = [{**RECORDS[0], "players": ["\x1b[2J", "Ben"]}, *RECORDS[1:]]
+    assert "\x1b" not in run("poker-replay", save(tmp_path / "h", records)).stdout
+
+
+@pytest.mark.parametrize("kept", [1, 30, -2])
+async def test_appending_after_a_torn_line(serve, tmp_path, kept):
+    *whole, last = SAMPLE.read_text().splitlines(keepends=True)
+    path = tmp_path / "h"
+    path.write_text("".join(whole) + last[:kept])
+    assert verify(path)["verified"] == 3
+    with History(str(path)) as history:
+        await play(serve(history), 2)
+    assert (verify(path)["verified"], verify(path)["unfinished"]) == (4, 1)
+
+
+async def test_kill_9_loses_no_hand_that_was_seen(serve, processes, tmp_path):
+    server = processes.server("--history", "h")
+    ann, ben = await Served(None, server.port).pair(hands=9)
+    ann.send("exchange", hand=1, discard=[])
+    await ben.until("turn")
+    ben.send("exchange", hand=1, discard=[])
+    result = await ben.until("result")
+    server.kill()
+    server.wait()
+    shown = json.loads(run("poker-replay", tmp_path / "h", "--json").stdout)
+    assert (shown["winner"], shown["showdown"]) == (result["winner"], result["showdown"])
+    assert "unfinished" in run("poker-replay", tmp_path / "h", "--verify").stdout
+
+
+@pytest.mark.parametrize(("backlog", "verified"), [(2**20, 2), (1500, 1)])
+async def test_a_full_disk_stops_no_game(serve, tmp_path, monkeypatch, caplog, backlog, verified):
+    room, write = 500, os.write
+
+    def small_disk(fd, data):
+        nonlocal room
+        if not room:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        room -= (written := write(fd, data[:room]))
+        return written
+
+    monkeypatch.setattr(writer, "MAX_BACKLOG", backlog)
+    with History(str(tmp_path / "h")) as history, monkeypatch.context() as patch:
+        patch.setattr(os, "write", small_disk)
+        served = serve(history)
+        assert len(await play(served, 9)) == 9
+        room = 10**6
+        await play(served, 1)
+    assert caplog.text.count("No space left on device") == 1
+    totals = verify(tmp_path / "h")
+    assert (totals["verified"], totals["unfinished"]) == (verified, 2 - verified)

@@ -1,0 +1,177 @@
+import asyncio
+
+import pytest
+
+from tests.support.peers import PATIENCE, types
+
+
+async def test_tables_keep_friends_together(serve):
+    served = serve()
+    ann = await served.waiter("Ann", table="caf\u00e9")
+    stranger = await served.waiter("Cy")
+    ben = await served.peer()
+    ben.send("join", name="李 \U0001f0a1", table="cafe\u0301")
+    start = await ann.until("start")
+    assert (start["players"], start["seat"]) == (["Ann", "李 \U0001f0a1"], 1)
+    assert await stranger.unread() == []
+
+
+@pytest.mark.parametrize(("one", "two", "hands"), [(None, None, 3), (9, None, 9), (9, 5, 5)])
+async def test_the_length_of_a_match(serve, one, two, hands):
+    served = serve(hands=3)
+    ann, ben = await served.waiter(hands=one), await served.peer()
+    ben.send("join", name="Ben", hands=two)
+    messages, _ = await asyncio.gather(ann.play_out(), ben.play_out())
+    assert types(messages).count("result") == hands
+
+
+async def test_a_connection_can_play_again_and_gets_other_cards(serve):
+    ann, ben = await serve().pair()
+    first, _ = await asyncio.gather(ann.play_out(), ben.play_out())
+    ann.send("join", name="Ann")
+    await ann.until("waiting")
+    ben.send("join", name="Ben")
+    assert (await ann.until("start"))["match"] == 2
+    assert (await ann.until("deal"))["cards"] != first[0]["cards"]
+
+
+async def test_leaving(serve):
+    served = serve()
+    waiter = await served.waiter()
+    waiter.send("leave")
+    assert await waiter.unread() == []
+    ann, ben = await served.pair(hands=5)
+    ben.send("leave")
+    end = await ann.until("end")
+    assert (end["reason"], end["cause"], end["winner"], end["wins"]) == (
+        "forfeit",
+        "left",
+        1,
+        [5, 0],
+    )
+    assert types(await ben.unread()) == ["deal", "end"]
+
+
+async def test_the_clock_keeps_all_five_then_forfeits(serve):
+    ann, _ = await serve(turn_seconds=0.01).pair(hands=9)
+    messages = await ann.through("end")
+    assert [m["timed_out"] for m in messages if m["type"] == "drawn"] == [True] * 4
+    assert (messages[-1]["cause"], messages[-1]["winner"]) == ("timed_out", 2)
+
+
+async def test_neither_a_refusal_nor_a_return_wins_time(serve):
+    served = serve()
+    ann, _ = await served.pair()
+    (table,) = served.dealer.lobby._tables
+    table._deadline = deadline = table._deadline - 100
+    ann.send("exchange", hand=1, discard=["AS"])
+    await ann.until("error")
+    await ann.drop()
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    assert (await again.until("turn"))["seconds"] <= 20
+    assert table._deadline == deadline
+
+
+@pytest.mark.parametrize("grace", [0, 0.01])
+@pytest.mark.parametrize("phase", ["entropy", "first turn", "second turn"])
+@pytest.mark.parametrize("seat", [1, 2])
+async def test_a_drop_never_leaves_the_other_hanging(serve, grace, phase, seat):
+    served = serve(seed=None, turn_seconds=0, grace_seconds=grace)
+    peers = await served.pair(entropy_hash="00" * 32 if phase == "entropy" else None)
+    if phase == "second turn":
+        peers[0].send("exchange", hand=1, discard=[])
+        await peers[1].until("turn")
+    await peers[seat - 1].drop()
+    messages = await peers[2 - seat].through("end")
+    assert ("opponent" in types(messages)) == bool(grace)
+    assert (messages[-1]["cause"], messages[-1]["winner"]) == ("dropped", 3 - seat)
+
+
+async def test_coming_back_gives_the_hand_so_far_and_no_second_draw(serve):
+    served = serve()
+    ann, ben = await served.pair()
+    ann.send("exchange", hand=1, discard=["5d", "4D"])
+    drawn = await ann.until("drawn")
+    await ann.drop()
+    assert (await ben.until("opponent")) == {"type": "opponent", "status": "away", "seconds": 30}
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    messages = await again.unread()
+    assert (types(messages), messages[-1]) == (["start", "deal", "drawn"], drawn)
+    assert (await ben.until("opponent"))["status"] == "back"
+    again.send("exchange", hand=1, discard=["KC"])
+    assert (await again.next())["code"] == "not_your_turn"
+
+
+async def test_coming_back_closes_the_old_connection(serve):
+    served = serve()
+    ann, ben = await served.pair()
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    assert await ann.dismissed() == "replaced"
+    await ann.drop()
+    messages, _ = await asyncio.gather(ben.play_out(), again.play_out())
+    assert messages[-1]["reason"] == "complete"
+    assert "opponent" not in types(messages)
+
+
+async def test_every_result_missed_through_time_outs_is_sent(serve):
+    served = serve()
+    ann, ben = await served.pair(hands=9)
+    (table,) = served.dealer.lobby._tables
+    ann.send("exchange", hand=1, discard=[])
+    await ann.until("drawn")
+    await ann.drop()
+    await ben.until("opponent")
+    while not (match := table.match).ending:
+        mine = match.to_move.number == 2
+        table.advance(match.exchange(2, match.hand, []) if mine else match.time_out())
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    assert [m["hand"] for m in await again.through("end") if m["type"] == "result"] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, ["start", "result", "end"]),
+        ({"grace_seconds": 0}, ["error"]),
+        ({"max_endings": 0}, ["error"]),
+    ],
+)
+async def test_coming_back_after_the_end(serve, settings, expected):
+    served = serve(**settings)
+    ann, ben = await served.pair()
+    await asyncio.gather(ann.play_out(), ben.play_out())
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    assert types(await again.unread()) == expected
+    assert not served.dealer.lobby._seats
+
+
+async def test_tokens_do_not_come_from_the_seed(serve):
+    tokens = {peer.start["token"] for _ in range(2) for peer in await serve().pair()}
+    assert len(tokens) == 4
+
+
+async def test_a_ticket_takes_back_a_place_in_the_queue(serve):
+    served = serve()
+    old = await served.waiter(ticket="ab" * 32)
+    new = await served.waiter(ticket="ab" * 32)
+    assert await old.dismissed() == "replaced"
+    await old.drop()
+    (await served.peer()).send("join", name="Ben")
+    assert (await new.until("start"))["seat"] == 1
+
+
+async def test_no_more_matches_start_than_asked_for(serve):
+    served = serve(matches=1)
+    ann, ben = await served.pair()
+    await served.waiter()
+    late = await served.peer()
+    late.send("join", name="Di")
+    assert await late.dismissed() == "shutting_down"
+    assert not served.dealer.lobby.finished.is_set()
+    await asyncio.gather(ann.play_out(), ben.play_out())
+    await asyncio.wait_for(served.dealer.lobby.finished.wait(), PATIENCE)

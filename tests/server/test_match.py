@@ -1,0 +1,158 @@
+import json
+import random
+from hashlib import sha256
+
+import pytest
+
+from drawpoker.common import parse_cards, shuffle_deck, who_wins
+from drawpoker.common.cards import CODES
+from drawpoker.common.describe import showdown_entry
+from drawpoker.common.protocol import ProtocolError
+from drawpoker.server import lines
+from drawpoker.server.match import Match, Terms
+
+
+def new_match(deck=None, hands=1, hashes=(None, None)):
+    terms = Terms(1, None, ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b"))
+    shuffle = [lambda key, hand: list(deck)] if deck else []
+    return Match(terms, lambda *_: None, *shuffle)
+
+
+def read(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def state(match):
+    seats = [(seat.strikes, seat.last_move, seat.entropy) for seat in match.seats]
+    return match.catch_up(1, 1), match.catch_up(2, 1), seats
+
+
+def test_each_player_draws_from_a_stock_of_their_own():
+    for taken in (0, 5):
+        match = new_match(range(52))
+        match.start()
+        match.exchange(1, 1, [0, 2, 4, 6, 8][:taken])
+        assert read(match.exchange(2, 1, [1, 9])[1])[0]["new"] == [CODES[15], CODES[16]]
+
+
+def test_seats_take_turns_to_be_first_and_a_tie_is_a_tie():
+    match = new_match(parse_cards("AS AC KS KC 9D 9H 5S 5C 2S 2C") + list(range(40, 45)) * 2, 2)
+    assert [m["type"] for m in read(match.start()[0])] == ["start", "deal", "turn"]
+    match.exchange(1, 1, [])
+    _, result, deal, turn = read(match.exchange(2, 1, [])[1])
+    assert (result["winner"], deal["first"], turn["opponent_drew"]) == (0, 2, None)
+    match.exchange(2, 2, [])
+    end = read(match.exchange(1, 2, [])[0])[-1]
+    assert (end["reason"], end["winner"], end["wins"], end["ties"]) == ("complete", 0, [0, 0], 2)
+
+
+def test_a_forfeit_loses_even_from_ahead():
+    match = new_match(hands=21)
+    match.start()
+    while match.hand < 21:
+        match.exchange(match.to_move.number, match.hand, [])
+    before = list(match.wins)
+    leader = before.index(max(before))
+    end = read(match.forfeit(leader + 1, "left")[0])[0]
+    assert end["winner"] == 2 - leader
+    assert (end["wins"][leader], end["wins"][1 - leader]) == (max(before), min(before) + 1)
+
+
+def test_only_three_time_outs_in_a_row_forfeit():
+    match = new_match(hands=10)
+    match.start()
+    while not match.ending:
+        if match.to_move.number == 2 or match.hand == 3:
+            match.exchange(match.to_move.number, match.hand, [])
+        else:
+            match.time_out()
+    assert (match.hand, match.ending["winner"], match.ending["cause"]) == (6, 2, "timed_out")
+
+
+def test_the_deal_waits_for_entropy_and_uses_it():
+    one, two = b"\1" * 32, b"\2" * 32
+    match = new_match(hashes=(sha256(one).digest(), sha256(two).digest()))
+    assert len(read(match.start()[0])) == 1
+    with pytest.raises(ProtocolError, match="entropy_hash"):
+        match.give_entropy(1, two)
+    assert match.give_entropy(1, one) == ("", "")
+    with pytest.raises(ProtocolError, match="no entropy is due"):
+        match.give_entropy(1, one)
+    deal = read(match.give_entropy(2, two)[0])[0]
+    deck = shuffle_deck(secret=bytes(32), entropy=(one, two))
+    assert set(deal["cards"]) == {CODES[card] for card in deck[0:10:2]}
+
+
+def test_withheld_entropy_forfeits():
+    match = new_match(hands=4, hashes=(None, bytes(32)))
+    match.start()
+    assert read(match.time_out()[0])[0]["wins"] == [4, 0]
+
+
+def seen_before_showdown(deck, me, seed):
+    """Return every byte that one seat gets while it tries everything, legal or not."""
+    rng, match = random.Random(seed), new_match(deck)
+    text = match.start()[me - 1]
+    for mover in (1, 2):
+        text += match.catch_up(me, 7)
+        held = match.seats[me - 1].held.cards
+        for card in range(52):
+            if mover != me or card not in held:
+                with pytest.raises(ProtocolError) as refusal:
+                    match.exchange(me, 1, [card])
+                text += lines.error(refusal.value)
+        discard = rng.sample(match.seats[mover - 1].held.cards, rng.randint(0, 5))
+        text += (match.exchange(mover, 1, discard) if rng.random() < 0.8 else match.time_out())[
+            me - 1
+        ]
+    before, result, _ = text.partition('{"type":"result"')
+    assert result
+    return before
+
+
+@pytest.mark.parametrize("me", [1, 2])
+def test_nothing_hidden_leaks(me):
+    mine = {*range(me - 1, 10, 2), *range(5 + 5 * me, 10 + 5 * me)}
+    for seed in range(100):
+        deck = shuffle_deck(seed)
+        rest = [card for i, card in enumerate(deck) if i not in mine]
+        random.Random(seed).shuffle(rest)
+        other = [card if i in mine else rest.pop() for i, card in enumerate(deck)]
+        assert seen_before_showdown(deck, me, seed) == seen_before_showdown(other, me, seed)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_actions_keep_every_rule(seed):
+    rng = random.Random(seed)
+    match = new_match(hands=rng.randint(1, 12))
+    match._shuffle = lambda key, hand: shuffle_deck(seed, hand=hand)
+    texts = list(match.start())
+    while not match.ending:
+        seat, before, roll = rng.randint(1, 2), state(match), rng.random()
+        discard = rng.sample(match.seats[seat - 1].held.cards, rng.randint(0, 5))
+        if discard and rng.random() < 0.3:
+            discard[-1] = rng.choice([card for card in range(52) if card not in discard])
+        try:
+            if roll < 0.005:
+                more = match.forfeit(seat, "left")
+            elif roll < 0.06:
+                more = match.time_out()
+            else:
+                more = match.exchange(seat, match.hand + rng.choice([0, 0, 0, -1, 1]), discard)
+        except ProtocolError:
+            assert state(match) == before
+        else:
+            texts = [text + new for text, new in zip(texts, more, strict=True)]
+
+    known = {}
+    for seat, text in enumerate(texts, 1):
+        for message in read(text):
+            if "cards" in message:
+                known.setdefault((message["hand"], seat), set()).update(message["cards"])
+            if message["type"] == "result":
+                hands = [parse_cards(" ".join(entry["cards"])) for entry in message["showdown"]]
+                assert message["showdown"] == list(map(showdown_entry, hands))
+                assert message["winner"] == who_wins(*hands)
+                assert set(message["showdown"][seat - 1]["cards"]) <= known[message["hand"], seat]
+    assert all(not known[hand, 1] & known[hand, 2] for hand, _ in known)
+    assert sum(match.wins) + match.ties == match.terms.hands

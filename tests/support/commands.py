@@ -1,0 +1,137 @@
+"""Run the real commands: to their end, in the background, or on a pseudo-terminal."""
+
+import os
+import re
+import select
+import socket
+import subprocess
+import sys
+import tomllib
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from tests.support.peers import PATIENCE
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+
+
+def argv(command, *args):
+    """Start a command as its installed script does."""
+    module, function = SCRIPTS[command].split(":")
+    code = f"from {module} import {function}; {function}()"
+    return [sys.executable, "-P", "-c", code, *map(str, args)]
+
+
+def run(command, *args, input="", status=0, **options):
+    done = subprocess.run(
+        argv(command, *args),
+        input=input,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=3 * PATIENCE,
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def refusal(command, *args, status=2, **options):
+    """Return the one line with which a command fails."""
+    (line,) = run(command, *args, status=status, **options).stderr.splitlines()
+    assert line.startswith(f"{command}: ")
+    return line
+
+
+def readable(source):
+    assert select.select([source], [], [], PATIENCE)[0], "nothing came"
+
+
+class Output:
+    """Waits for text from a file descriptor."""
+
+    def __init__(self, fd):
+        self.fd, self._data, self._seen = fd, b"", 0
+
+    @property
+    def text(self):
+        return self._data.decode(errors="ignore").replace("\r\n", "\n")
+
+    def expect(self, wanted):
+        """Return what came since the last call, up to the end of `wanted`."""
+        while (found := self.text.find(wanted, self._seen)) < 0:
+            assert self._more(), f"no {wanted!r} in:\n{self.text}"
+        start, self._seen = self._seen, found + len(wanted)
+        return self.text[start : self._seen]
+
+    def rest(self):
+        while self._more():
+            pass
+        return self.text[self._seen :]
+
+    def _more(self):
+        assert select.select([self.fd], [], [], PATIENCE)[0], f"stuck after:\n{self.text}"
+        with suppress(OSError):  # how a pseudo-terminal ends
+            data = os.read(self.fd, 65536)
+            self._data += data
+            return bool(data)
+
+
+class Processes(ExitStack):
+    """Whatever is started here is ended on the way out."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    def popen(self, command, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        process = self.enter_context(subprocess.Popen(command, cwd=self.folder, **pipes | options))
+        self.callback(process.kill)
+        if process.stdout:
+            process.out = Output(process.stdout.fileno())
+        if process.stderr:
+            process.err = Output(process.stderr.fileno())
+        return process
+
+    def start(self, command, *args, **options):
+        return self.popen(argv(command, *args), **options)
+
+    def server(self, *args, **options):
+        server = self.start("poker-server", "--host", "127.0.0.1", "--port", 0, *args, **options)
+        first = re.fullmatch(r"Listening on (127\.0\.0\.1:(\d+))\n", server.out.expect("\n"))
+        server.address, server.port = first[1], int(first[2])
+        return server
+
+    def terminal(self, command, *args):
+        import pty
+
+        master, slave = pty.openpty()
+        self.callback(os.close, master)
+        # With the terminal as its controlling one, Ctrl-C is a key and not a simulation.
+        take = (
+            "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+            "os.execv(sys.argv[1], sys.argv[1:])"
+        )
+        process = self.popen(
+            [sys.executable, "-c", take, *argv(command, *args)],
+            **dict.fromkeys(("stdin", "stdout", "stderr"), slave),
+            start_new_session=True,
+        )
+        os.close(slave)
+        process.out = Output(master)
+        process.type = lambda keys: os.write(master, keys.encode())
+        return process
+
+    def listener(self):
+        return self.enter_context(socket.create_server(("127.0.0.1", 0)))
+
+
+def plain(text):
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
+
+
+def blocks(page, language):
+    """Return the fenced examples of one language on a page of the manual."""
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)

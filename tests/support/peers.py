@@ -1,0 +1,161 @@
+"""Players that speak the raw protocol, and a proxy that meddles with it."""
+
+import asyncio
+import json
+import os
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import ClassVar
+
+# Only a failing test waits this long.
+PATIENCE = float(os.environ.get("DRAWPOKER_TEST_PATIENCE", 20))
+
+
+class Peer:
+    _all: ClassVar = []
+
+    @classmethod
+    async def connect(cls, port, **options):
+        peer = cls()
+        peer.reader, peer.writer = await asyncio.open_connection("127.0.0.1", port, **options)
+        cls._all.append(peer)
+        return peer
+
+    @classmethod
+    async def close_all(cls):
+        while cls._all:
+            await cls._all.pop().drop()
+
+    async def drop(self):
+        self.writer.transport.abort()
+        with suppress(OSError):
+            await self.writer.wait_closed()
+
+    def send(self, kind, **fields):
+        self.writer.write(json.dumps({"type": kind, **fields}).encode() + b"\n")
+
+    async def next(self):
+        """Return the next message, or None once the dealer has closed."""
+        line = await asyncio.wait_for(self.reader.readline(), PATIENCE)
+        return json.loads(line) if line else None
+
+    async def through(self, kind):
+        """Return every message up to and including the next of this type."""
+        messages = []
+        while not messages or messages[-1]["type"] != kind:
+            messages.append(await self.next())
+            assert messages[-1], f"closed before {kind}: {messages}"
+        return messages
+
+    async def until(self, kind):
+        return (await self.through(kind))[-1]
+
+    async def unread(self):
+        """Return all that the dealer has sent so far."""
+        self.send("ping")
+        return (await self.through("pong"))[:-1]
+
+    async def dismissed(self):
+        """Return the code of the fatal error that comes before the dealer closes."""
+        while not (error := await self.until("error"))["fatal"]:
+            pass
+        assert await self.next() is None
+        return error["code"]
+
+    async def play_out(self, throw=0):
+        """Answer each turn; return all messages up to the end."""
+        messages = []
+        while not messages or messages[-1]["type"] != "end":
+            messages.append(message := await self.next())
+            if message["type"] == "turn":
+                self.send("exchange", hand=message["hand"], discard=message["cards"][5 - throw :])
+        return messages
+
+
+@dataclass
+class Served:
+    dealer: object
+    port: int
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self.port}"
+
+    async def peer(self):
+        peer = await Peer.connect(self.port)
+        assert (await peer.next())["type"] == "hello"
+        return peer
+
+    async def waiter(self, name="Ann", **join):
+        peer = await self.peer()
+        peer.send("join", name=name, **join)
+        await peer.until("waiting")
+        return peer
+
+    async def pair(self, **join):
+        """Return two seated peers, each with its `start` read."""
+        ann, ben = await self.waiter(**join), await self.peer()
+        ben.send("join", name="Ben", **join)
+        ann.start, ben.start = await ann.until("start"), await ben.until("start")
+        return ann, ben
+
+
+def types(messages):
+    return [message["type"] for message in messages]
+
+
+@asynccontextmanager
+async def listening(handle):
+    """Yield the address of a server that runs `handle(reader, writer)` for each connection."""
+    tasks = []
+
+    async def guarded(reader, writer):
+        try:
+            with suppress(ConnectionError):
+                await handle(reader, writer)
+        finally:
+            writer.close()
+
+    def accept(reader, writer):
+        tasks.append(asyncio.create_task(guarded(reader, writer)))
+
+    server = await asyncio.start_server(accept, "127.0.0.1", 0)
+    try:
+        yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+    finally:
+        server.close()
+        await asyncio.sleep(0)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+CUT = object()
+
+
+def proxy(port, meddle):
+    """`meddle(direction, message)` returns the message to pass on, None to lose it, or CUT."""
+
+    async def pump(direction, reader, writer):
+        while line := await reader.readline():
+            message = meddle(direction, json.loads(line))
+            if message is CUT:
+                return
+            if message is not None:
+                writer.write(json.dumps(message).encode() + b"\n")
+
+    async def handle(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        pumps = [
+            asyncio.create_task(pump("up", reader, far_writer)),
+            asyncio.create_task(pump("down", far_reader, writer)),
+        ]
+        try:
+            await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            far_writer.close()
+            for task in pumps:
+                task.cancel()
+            await asyncio.gather(*pumps, return_exceptions=True)
+
+    return listening(handle)

@@ -1,0 +1,97 @@
+"""The examples in the manual, taken from its pages and run."""
+
+import doctest
+import json
+import re
+import shlex
+import sys
+
+import pytest
+
+from drawpoker import client, common
+from drawpoker.common.protocol import FATAL_CODES
+from tests.support.commands import ROOT, SCRIPTS, blocks, run
+from tests.support.peers import PATIENCE, Peer
+
+PAGES = [
+    "README.md",
+    "protocol.md",
+    *(f"{d}/README.md" for d in ("client", "server", "common", "tests")),
+]
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+async def test_the_transcript(serve):
+    served, peers = serve(), {}
+    for line in blocks("protocol.md", "transcript")[0].splitlines():
+        name, direction, text = line.split(" ", 2)
+        if name not in peers:
+            peers[name] = await Peer.connect(served.port)
+        if direction == ">":
+            peers[name].writer.write(text.encode() + b"\n")
+        else:
+            assert {**await peers[name].next(), "token": 0} == {**json.loads(text), "token": 0}
+    assert [await peer.unread() for peer in peers.values()] == [[], []]
+
+
+def test_the_programs_that_connect(processes, monkeypatch):
+    server = processes.server("--hands", 100)
+    monkeypatch.setenv("POKER_ADDRESS", server.address)
+    (bare,) = blocks("protocol.md", "python")
+    assert "drawpoker" not in bare
+    for source in blocks("client/README.md", "python")[2:]:
+        one, two = (processes.popen([sys.executable, "-c", text]) for text in (bare, source))
+        assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
+        assert one.out.rest().startswith("wins by seat")
+        assert sum(map(int, re.findall(r"=(\d+)", two.out.rest()))) == 100
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        example
+        for name in ("README.md", "client/README.md")
+        for block in blocks(name, "console")
+        for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
+    ],
+    ids=lambda example: example.partition("\n")[0],
+)
+def test_the_commands_print_what_is_shown(example, tmp_path):
+    mybot, better = blocks("client/README.md", "python")[:2]
+    assert blocks("README.md", "python") == [mybot]
+    (tmp_path / "mybot.py").write_text(mybot)
+    (tmp_path / "better.py").write_text(better)
+    command, *shown = example.splitlines()
+    echo, _, command = command.rpartition("|")
+    typed = " ".join(shlex.split(echo)[1:]) + "\n"
+    printed = run(*shlex.split(command), input=typed, cwd=tmp_path).stdout
+    assert [line.rstrip() for line in printed.splitlines()] == shown
+
+
+def test_the_library_example():
+    failed, tried = doctest.testfile(str(ROOT / "common/README.md"), False, encoding="utf-8")
+    assert (failed, bool(tried)) == (0, True)
+
+
+def test_every_flag_name_and_code_is_in_the_manual():
+    manual = "".join(map(page, PAGES))
+    for command in SCRIPTS:
+        assert [
+            f for f in re.findall(r"--[a-z-]+\b", run(command, "--help").stdout) if f not in manual
+        ] == []
+    for package, name in ((client, "client/README.md"), (common, "common/README.md")):
+        assert [public for public in package.__all__ if f"`{public}" not in page(name)] == []
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "server").rglob("*.py"))
+    codes = set(re.findall(r'ProtocolError\(\s*"(\w+)"', source)) | FATAL_CODES
+    assert [code for code in codes if f"`{code}`" not in page("protocol.md")] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links(name):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page(name)):
+        path = (ROOT / name).parent / target if target else ROOT / name
+        headings = re.findall("^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
