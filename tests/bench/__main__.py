@@ -1,0 +1,42 @@
+"""The benchmarks: python -m tests.bench [NAME ...]. Linux only; see tests/README.md."""
+
+import argparse
+import os
+import platform
+import sys
+
+from drawpoker.server.sockets import raise_file_limit
+from tests.bench import bots, library, scale, soak, speed
+
+GROUPS = {
+    "speed": [
+        *(speed.hand_cost, speed.kit, library.strength, library.adviser),
+        *(scale.school, scale.long_match, speed.start),
+    ],
+    "bots": [bots.expert, bots.repeatable, bots.coverage, bots.other_programs],
+    "soak": [soak.storm, scale.churn, scale.replay],
+}
+
+
+def main():
+    measures = {measure.__name__: [measure] for group in GROUPS.values() for measure in group}
+    choices = GROUPS | measures
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser.add_argument("names", nargs="*", default=["speed"], help=", ".join(choices))
+    names = parser.parse_args().names
+    if unknown := set(names) - set(choices):
+        parser.error(f"no benchmark is called {unknown.pop()}")
+    raise_file_limit(12_000)
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Measure | Target | Result | Holds |\n| --- | --- | --- | --- |", flush=True)
+    missed = False
+    for name in names:
+        for measure in choices[name]:
+            for what, target, result, holds in measure():
+                word = {True: "yes", False: "NO", None: "not run"}[holds]
+                print(f"| {what} | {target} | {result} | {word} |", flush=True)
+                missed |= holds is False
+    sys.exit(missed)
+
+
+main()

@@ -1,0 +1,74 @@
+"""How good the built-in bots are, and whether poker-match can be believed."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.bench.harness import CORES, HERE
+from tests.support.commands import argv, blocks
+
+
+def _match(*args):
+    return json.loads(subprocess.check_output(argv("poker-match", "--json", *args)))["pairings"]
+
+
+def _figures(pairing):
+    low, high = pairing["interval"]
+    return f"{pairing['score']:.2%} ({low:.2%} to {high:.2%})"
+
+
+def expert():
+    for opponent, least in (("pat", 0.69), ("random", 0.69), ("textbook", 0.505)):
+        (pairing,) = _match("expert", opponent, "--hands", 200_000, "--seed", 1, "--jobs", 2)
+        holds = (
+            pairing["score"] >= least and pairing["interval"][0] > 0.5 and not pairing["forfeits"]
+        )
+        what = f"`expert` against `{opponent}`, 200,000 hands, seed 1"
+        yield what, f"≥ {least:.1%}", _figures(pairing), holds
+
+
+def repeatable():
+    args = "expert", "expert", "textbook", "--hands", 10_000, "--seed", 2
+    one, four = _match(*args), _match(*args, "--jobs", 4)
+    yield (
+        "Reports with 1 job and with 4",
+        "equal",
+        "equal" if one == four else "differ",
+        one == four,
+    )
+    yield "`expert` against itself", "exactly 50%", _figures(one[0]), one[0]["score"] == 0.5
+
+
+def coverage():
+    def holds(seed):
+        low, high = _match("random", "random", "--hands", 1000, "--seed", seed)[0]["interval"]
+        return low <= 0.5 <= high
+
+    runs = 400
+    with ThreadPoolExecutor(len(CORES)) as pool:
+        share = sum(pool.map(holds, range(runs))) / runs
+    what = f"Intervals that hold 50%: `random` against itself, {runs} runs of 1,000 hands"
+    # Chance alone moves the share by 1.1 points.
+    yield what, "about 95%", f"{share:.1%}", 0.92 <= share <= 0.98
+
+
+def other_programs():
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "pairs.py")).write_text(blocks("protocol.md", "python")[0])
+        programs = {
+            "The bot in protocol.md": [sys.executable, str(path)],
+            "`bot.js`": ["node", str(HERE / "bot.js")],
+        }
+        for name, command in programs.items():
+            what = f"{name} against `textbook`, 10,000 hands"
+            if not shutil.which(command[0]):
+                yield what, "no fault", f"needs {command[0]}", None
+                continue
+            (pairing,) = _match(f"cmd:{shlex.join(command)}", "textbook", "--seed", 1, "--jobs", 2)
+            faults = [*pairing["forfeits"], *pairing["timeouts"], *pairing["illegal_moves"]]
+            yield what, "no fault", _figures(pairing), not any(faults)

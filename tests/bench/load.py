@@ -1,0 +1,74 @@
+"""Many sockets driven from one process, as cheaply as Python allows."""
+
+import re
+import select
+import socket
+from contextlib import ExitStack
+
+LINE = b'{"type":"exchange","hand":1234,"discard":["5D","4D","2H"]}\n'
+_TURN = re.compile(rb'"type":"turn","hand":(\d+),"cards":\[.{10}(.{14})\]')
+
+
+def answer(data):
+    """Return the reply to any turn in `data`: throw away the last three cards."""
+    if turn := _TURN.search(data):
+        return b'{"type":"exchange","hand":%s,"discard":[%s]}\n' % turn.groups()
+    if b'"type":"error"' in data:
+        raise RuntimeError(data)
+    return None
+
+
+class Crowd(ExitStack):
+    def __init__(self, port, count):
+        """Open all the connections at once, without waiting for any."""
+        super().__init__()
+        self.poll = self.enter_context(select.epoll())
+        self.sockets = {}
+        for _ in range(count):
+            sock = self.enter_context(socket.socket())
+            sock.setblocking(False)
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            sock.connect_ex(("127.0.0.1", port))
+            self.sockets[sock.fileno()] = sock
+            self.poll.register(sock, select.EPOLLIN)
+
+    def read(self, timeout=None):
+        """Yield each socket that has data, with the data."""
+        events = self.poll.poll(60 if timeout is None else timeout, 256)
+        if not events and timeout is None:
+            raise TimeoutError("the server has said nothing for a minute")
+        for fd, _ in events:
+            sock = self.sockets[fd]
+            if not (data := sock.recv(65536)):
+                raise ConnectionError("the server closed a connection")
+            yield sock, data
+
+    def greeted(self):
+        """Wait for every `hello`."""
+        left = len(self.sockets)
+        while left:
+            left -= sum(b'"hello"' in data for _, data in self.read())
+
+    def join(self, hands=1_000_000):
+        for i, sock in enumerate(self.sockets.values()):
+            sock.send(
+                b'{"type":"join","name":"player %d","table":"%d","hands":%d}\n' % (i, i // 2, hands)
+            )
+
+    def play(self, hands):
+        """Play about this many more hands in all, and return how many exactly."""
+        moves = 0
+        while moves < 2 * hands:
+            for sock, data in self.read():
+                if reply := answer(data):
+                    sock.send(reply)
+                    moves += 1
+        return moves / 2
+
+    def bounce(self, trips):
+        done = 0
+        while done < trips:
+            for sock, data in self.read():
+                sock.send(data)
+                done += 1
+        return done

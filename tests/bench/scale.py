@@ -1,0 +1,110 @@
+"""Many players, long matches and short connections: answers and memory."""
+
+import gc
+import heapq
+import json
+import random
+import socket
+import struct
+import subprocess
+import tempfile
+import time
+
+from tests.bench.harness import dealer, megabytes
+from tests.bench.load import Crowd, answer
+from tests.support.commands import argv
+
+FLAT = 2e6  # bytes of growth that still count as flat
+
+
+def school():
+    players, rng = 10_000, random.Random(1)
+    due, asked, waits = [], {}, []
+    with dealer() as server:
+        empty, began = server.memory(), time.perf_counter()
+        with Crowd(server.port, players) as crowd:
+            crowd.greeted()
+            burst = time.perf_counter() - began
+            gc.disable()  # or our own pauses would count against the dealer
+            crowd.join()
+            measuring = time.perf_counter() + 5
+            while (now := time.perf_counter()) < measuring + 30:
+                while due and due[0][0] <= now:
+                    _, fd, reply = heapq.heappop(due)
+                    asked[fd] = time.perf_counter()
+                    crowd.sockets[fd].send(reply)
+                for sock, data in crowd.read(0.001):
+                    now, fd = time.perf_counter(), sock.fileno()
+                    if (sent := asked.pop(fd, 0)) > measuring:
+                        waits.append(now - sent)
+                    if reply := answer(data):
+                        # Two players alternate, so each thinks for 2.5 s on average.
+                        heapq.heappush(due, (now + rng.uniform(0, 5), fd, reply))
+            gc.enable()
+            each = (server.memory() - empty) / players
+    waits = sorted([*waits, *(now - sent for sent in asked.values())])
+    slow = waits[len(waits) * 99 // 100]
+    yield "A burst of 10,000 connections", "none lost", f"all greeted in {burst:.1f} s", True
+    what = "10,000 players, each moving every 5 s"
+    result = f"{slow * 1e3:.1f} ms of {len(waits):,} answers; no error"
+    yield f"{what}: 99th percentile", "≤ 10 ms", result, slow <= 0.01 and len(waits) > 50_000
+    yield f"{what}: memory a player", "≤ 8 KB", f"{each / 1e3:.1f} KB", each <= 8e3
+
+
+def _flat(what, before, after):
+    return what, "flat", f"{megabytes(before)} to {megabytes(after)}", after - before <= FLAT
+
+
+def long_match():
+    with dealer() as server, Crowd(server.port, 2) as crowd:
+        crowd.greeted()
+        crowd.join(1_000_000)
+        crowd.play(100_000)
+        before = server.memory()
+        crowd.play(900_000)
+        yield _flat("Server memory from hand 100,000 to 1,000,000", before, server.memory())
+
+
+def churn():
+    """Connections that say nothing, say rubbish, or start a match and leave or vanish."""
+    join = b'{"type":"join","name":"brief"}\n'
+    lines = [b"", b"rubbish\n", join, join + b'{"type":"leave"}\n']
+
+    def visit(port, count):
+        for _ in range(count // 8):
+            group = [socket.create_connection(("127.0.0.1", port), 10) for _ in range(8)]
+            for sock, line in zip(group, lines * 2, strict=True):
+                sock.sendall(line + b'{"type":"ping"}\n')
+            for sock in group:
+                with sock, sock.makefile("rb") as replies:
+                    assert any(b"pong" in reply for reply in replies)
+                    # A reset leaves no port in TIME_WAIT.
+                    sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+    with dealer() as server:
+        visit(server.port, 40_000)  # fills the bounded store of ended matches
+        before = server.memory()
+        visit(server.port, 100_000)
+        yield _flat("Server memory over 100,000 short connections", before, server.memory())
+
+
+def replay():
+    def peak(hands):
+        with tempfile.NamedTemporaryFile() as file:
+            with dealer("--history", file.name) as server, Crowd(server.port, 2) as crowd:
+                crowd.greeted()
+                crowd.join(hands)
+                crowd.play(hands)
+                while not any(b'"end"' in data for _, data in crowd.read()):
+                    pass
+            command = argv("poker-replay", file.name, "--verify", "--json")
+            command[3] = f"import atexit; atexit.register({_PEAK}); {command[3]}"
+            totals, most = subprocess.check_output(command).splitlines()
+            assert json.loads(totals)["hands"] == hands
+            return 1024 * int(most.split()[1])
+
+    what = "Peak memory of `poker-replay --verify`, 50,000 and 1,000,000 hands"
+    yield _flat(what, peak(50_000), peak(1_000_000))
+
+
+_PEAK = "lambda: print(*[x for x in open('/proc/self/status') if 'VmHWM' in x], end='')"

@@ -1,0 +1,77 @@
+"""What a hand costs the dealer, what the kit costs a bot, and how fast the dealer starts."""
+
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from functools import partial
+from statistics import median
+
+from tests.bench.harness import HERE, dealer, echo, interleaved, ratio
+from tests.bench.load import LINE, Crowd
+from tests.support.commands import argv
+
+
+def _cost(server, work, count):
+    before = server.cpu()
+    done = work(count)
+    return (server.cpu() - before) / done
+
+
+def hand_cost():
+    with ExitStack() as stack:
+        server = stack.enter_context(echo())
+        crowd = stack.enter_context(Crowd(server.port, 100))  # one line under way for each table
+        for sock in crowd.sockets.values():
+            sock.setblocking(True)
+            sock.send(LINE)
+        measures = [partial(_cost, server, crowd.bounce, 60_000)]
+        for tables in (100, 1000):
+            server = stack.enter_context(dealer())
+            crowd = stack.enter_context(Crowd(server.port, 2 * tables))
+            crowd.greeted()
+            crowd.join()
+            crowd.play(20_000)
+            measures.append(partial(_cost, server, crowd.play, 10_000))
+        trip, hundred, thousand = interleaved(11, *measures)
+    cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
+    times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"
+    what = "Server CPU for one hand"
+    yield f"{what}, 100 tables, in echo round trips", "≤ 12", f"{cost:.1f} ({times})", cost <= 12
+    yield f"{what}, 1,000 tables against 100", "≤ 1.3×", f"{growth:.2f}×", growth <= 1.3
+
+
+def kit():
+    hands = 20_000
+
+    def rate(command):
+        start = time.perf_counter()
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        bots = [subprocess.Popen(command, **quiet) for _ in range(2)]
+        assert [bot.wait(120) for bot in bots] == [0, 0]
+        return hands / (time.perf_counter() - start)
+
+    with dealer(pin=False) as server:
+        ours = argv("poker-client", server.address, "--bot", "pat", "--hands", hands)
+        bare = [sys.executable, HERE / "bare_bot.py", str(server.port), str(hands)]
+        kits, bares = interleaved(7, partial(rate, ours), partial(rate, bare))
+    share = ratio(kits, bares)
+    result = f"{share:.2f}× ({median(kits):,.0f} against {median(bares):,.0f} hands/s)"
+    yield "Two `pat` bots of the kit against two bare socket bots", "≥ 0.6×", result, share >= 0.6
+
+
+def start():
+    def listening():
+        began = time.perf_counter()
+        with dealer(pin=False):
+            return time.perf_counter() - began
+
+    def bare():
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-c", "import asyncio"], check=True)
+        return time.perf_counter() - began
+
+    ours, python = interleaved(21, listening, bare)
+    factor = ratio(ours, python)
+    result = f"{factor:.2f}× ({median(ours) * 1e3:.0f} ms against {median(python) * 1e3:.0f} ms)"
+    yield "Start to listening, against `import asyncio`", "≤ 2×", result, factor <= 2
