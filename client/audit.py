@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from drawpoker.client.messages import Card, Deal, Drawn, Result, Score, Start, Turn
-from drawpoker.common.fairness import Mismatch, check_match, pack_seat
+from drawpoker.common.fairness import Mismatch, check_ending, check_match, pack_seat
 from drawpoker.common.protocol import Fields, from_hex, hex_pair
 from drawpoker.common.ranking import fast_strength, winner_of
 from drawpoker.common.shuffle import first_seat
@@ -14,9 +14,10 @@ from drawpoker.common.shuffle import first_seat
 class Audit:
     """A hand played while we were away is known by its result alone; that is checked too."""
 
-    def __init__(self, start: Start, fields: Fields, entropy: bytes) -> None:
+    def __init__(self, start: Start, fields: Fields, entropy: bytes, was_away: bool) -> None:
         self.played = 0
         self.asked: Sequence[int] = ()  # what we last asked to throw away in this hand
+        self.was_away = was_away  # since our last turn began; only then may messages be missing
         self._start = start
         self._fields = fields
         self._entropy = entropy
@@ -28,6 +29,7 @@ class Audit:
     def _forget_hand(self) -> None:
         self.asked = ()
         self._dealt: Sequence[Card] = ()
+        self._turn: Turn | None = None
         self._drawn: Drawn | None = None
         self._opponent_drew: int | None = None
 
@@ -40,6 +42,7 @@ class Audit:
             self._flag("the order of play was changed")
 
     def turn(self, turn: Turn) -> None:
+        self._turn, self.was_away = turn, False
         if turn.cards != self._dealt and set(turn.cards) != set(self._dealt):
             self._flag("your cards changed before your turn")
         if turn.opponent_drew != self._opponent_drew:
@@ -55,7 +58,11 @@ class Audit:
         mine, theirs, drawn = result.mine.cards, result.theirs.cards, self._drawn
         held = set(mine)
         thrown = set(self._dealt) - held
-        if (thrown or (drawn and not drawn.timed_out)) and thrown != set(self.asked):
+        if not (self.was_away or (self._turn and drawn)):
+            self._flag("your turn was left out")
+        on_clock = self._turn is None or self._turn.seconds is not None
+        may_be_time_out = on_clock and not thrown and (drawn is None or drawn.timed_out)
+        if thrown != set(self.asked) and not may_be_time_out:
             self._flag("your exchange was not the one that you asked for")
         if drawn and held != set(drawn.cards):
             self._flag("your cards changed before the showdown")
@@ -64,7 +71,7 @@ class Audit:
         self._tally[winner] += 1
         if result.hand != self.played + 1:
             self._flag("there was no result")
-        if result.winner != winner or not self._agrees(result.score):
+        if result.winner != winner or self._by_seat(result.score) != self._tally:
             self._flag("the winner or the score was wrong")
         self._pack(mine, theirs)
         self.played = result.hand
@@ -72,35 +79,34 @@ class Audit:
 
     def end(self, fields: Fields, score: Score) -> str | None:
         """Return what does not match, or None if all does."""
-        start, reason, winner = self._start, fields["reason"], fields["winner"]
+        start = self._start
         if self._dealt:
             self._pack((), ())
-        unplayed = start.hands - self.played
-        if reason == "forfeit" and winner:
-            self._tally[winner] += unplayed
-        elif reason == "complete" and (unplayed or winner != winner_of(*self._tally[1:])):
-            return self._fault or "the match's length or winner was wrong"
-        if not self._agrees(score):
-            return self._fault or "the final score was wrong"
         try:
             hashes = hex_pair(self._fields["entropy_hashes"])
             if not start.seeded and hashes[start.seat - 1] != sha256(self._entropy).digest():
                 return "the dealer left your entropy out of the shuffle"
             commitment, secret = from_hex(self._fields["commitment"]), from_hex(fields["secret"])
             check_match(commitment, hashes, secret, hex_pair(fields["entropy"]), self._packed)
+            if self._fault:
+                return self._fault
+            claimed = self._by_seat(score)
+            check_ending(fields["reason"], fields["winner"], claimed, self._tally, start.hands)
         except Mismatch as mismatch:
             return str(mismatch)
         except (KeyError, TypeError, ValueError):
             return "the dealer did not give its commitment, secret and entropy"
-        return self._fault
+        return None
 
-    def _agrees(self, score: Score) -> bool:
-        tally, seat = self._tally, self._start.seat
-        return (score.wins, score.losses, score.ties) == (tally[seat], tally[3 - seat], tally[0])
+    def _by_seat(self, score: Score) -> list[int]:
+        if self._start.seat == 1:
+            return [score.ties, score.wins, score.losses]
+        return [score.ties, score.losses, score.wins]
 
     def _pack(self, mine: Sequence[int], theirs: Sequence[int]) -> None:
         drawn = self._drawn
         new, count = (drawn.new, drawn.count) if drawn else ((), None)
-        me = pack_seat(self._dealt, new, mine, count)
+        # With no turn we chose nothing, so the hand can only have timed out.
+        me = pack_seat(self._dealt, new, mine, count if self._turn else 0)
         them = pack_seat((), (), theirs, self._opponent_drew)
         self._packed.write(me + them if self._start.seat == 1 else them + me)

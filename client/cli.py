@@ -10,7 +10,7 @@ from functools import partial
 from drawpoker.client import words
 from drawpoker.client.botfile import BotCrashed, bot_name, load_bot
 from drawpoker.client.connection import Connection
-from drawpoker.client.kit import Narrator, play_match
+from drawpoker.client.kit import Narrator, play_match, raise_unless_fair_and_finished
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.player import Quit
 from drawpoker.client.terminal.private import private_dealer
@@ -38,6 +38,7 @@ def _parser() -> Parser:
     add("--hotseat", action="store_true", help="two people at one keyboard")
     add("--seed", type=whole(0), metavar="N", help="repeatable cards, for --solo and --hotseat")
     add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
+    add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add("--password", help="the dealer's password (default: POKER_PASSWORD)")
     add("--tls", action="store_true", help="use TLS, trusting the system's authorities")
     add("--tls-ca", metavar="FILE", help="use TLS, trusting this PEM certificate")
@@ -58,6 +59,8 @@ def _check(args: argparse.Namespace) -> None:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
     if local and not args.address and (args.tls or args.tls_ca):
         raise BadInput("--tls and --tls-ca need the address of a dealer")
+    if args.quiet and args.bot is None:
+        raise BadInput("--quiet goes with --bot")
     if len(args.name) > 1 + args.hotseat:
         raise BadInput("too many --name: give one, or two with --hotseat")
 
@@ -81,9 +84,13 @@ def _login_name() -> str:
 
 
 def _run_bot(args: argparse.Namespace) -> int:
-    connection, bot, narrator = _connection(args, args.address), load_bot(args.bot), Narrator()
+    connection, bot = _connection(args, args.address), load_bot(args.bot)
     name = args.name[0] if args.name else _as_name(bot_name(args.bot))
+    narrator = None if args.quiet else Narrator()
     end = play_match(connection, bot, name, args.table, args.hands, narrator)
+    if narrator is None:
+        raise_unless_fair_and_finished(end)
+        return 0
     assert narrator.start
     print(words.end_line(end, name, narrator.start.opponent))
     if hands := end.score.wins + end.score.losses + end.score.ties:

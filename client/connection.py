@@ -79,7 +79,7 @@ class Connection:
     async def leave(self) -> None:
         """Stop waiting, or forfeit the match; an End follows only a forfeit."""
         if self._seat:
-            self._send(encode("leave"))
+            self._seat.leave()
             if not self._seat.started:
                 # A `start` may be on its way, and must not be taken for the next match's.
                 self._fail("you have left the table")
@@ -220,11 +220,10 @@ class Connection:
             self._drop_link()
         elif code == "bad_token":
             self._fail("the dealer no longer holds your seat, so the match is lost", code)
-        elif fields.get("fatal") or not (self._seat and self._seat.started):
-            self._fail(f"{message} ({_ADVICE[code]})" if code in _ADVICE else message, code)
-        else:
-            self._seat.refused(code)
+        elif self._seat and self._seat.started and not fields.get("fatal"):
             self._deliver(Refusal(code, message))
+        elif code not in protocol.LATE_CODES:  # those are left over from the last match
+            self._fail(f"{message} ({_ADVICE[code]})" if code in _ADVICE else message, code)
 
     def _on_play(self, seat: Seat, fields: Fields) -> None:
         if self._returning and fields["type"] not in ("pong", "hello"):

@@ -22,10 +22,11 @@ class Endpoint:
 
     def explain(self, error: OSError) -> str:
         if isinstance(error, ssl.SSLCertVerificationError):
-            return (
-                f"the certificate of {self} is not trusted ({safe(error.verify_message)}); "
-                "use a name that it lists, and --tls-ca FILE if it is self-signed"
-            )
+            mend = "if it is self-signed, give that very certificate as --tls-ca FILE"
+            if "mismatch" in error.verify_message:
+                mend = "connect by a name or an address that it lists"
+            why = safe(error.verify_message).rstrip(".")
+            return f"the certificate of {self} is not trusted ({why}); {mend}"
         if isinstance(error, ssl.SSLError) or (
             self.tls and isinstance(error, ConnectionResetError)
         ):
@@ -69,4 +70,5 @@ def find_endpoint(address: str | None, tls: bool, tls_ca: str | None) -> Endpoin
     try:
         return Endpoint(host, port, ssl.create_default_context(cafile=tls_ca))
     except OSError as error:
-        raise ValueError(f"cannot read a PEM certificate from {tls_ca}: {cause(error)}") from None
+        why = "it holds none" if isinstance(error, ssl.SSLError) else cause(error)
+        raise ValueError(f"cannot read a PEM certificate from {tls_ca}: {why}") from None

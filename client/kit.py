@@ -15,7 +15,7 @@ from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
 from drawpoker.client.messages import Deal, Drawn, End, Refusal, Result, Start, Turn
 from drawpoker.common.cards import split_cards
 from drawpoker.common.progress import Progress
-from drawpoker.common.protocol import LATE_CODES
+from drawpoker.common.protocol import LATE_CODES, encode
 
 Exchange = Callable[[Turn], Iterable[int | str]]
 
@@ -38,16 +38,12 @@ class Narrator:
         print(line, file=sys.stderr, flush=True)
 
 
-async def run_bot(connection: Connection, bot: Bot, narrator: Narrator | None = None) -> End:
+async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) -> End:
     """Play the match that `connection` has joined."""
     start, asked = None, None
     async for message in connection:
         if type(message) is Turn:
-            asked = message, _as_cards(bot.exchange(message), message)
-            try:
-                await connection.exchange(*asked)
-            except ValueError as error:
-                raise _illegal(*asked, error) from None
+            asked = message, await _move(connection, message, bot.exchange(message))
         elif type(message) is Result:
             if bot.on_result:
                 bot.on_result(message)
@@ -72,12 +68,18 @@ async def run_bot(connection: Connection, bot: Bot, narrator: Narrator | None = 
     return end
 
 
-def _as_cards(answer: object, turn: Turn) -> list[int | str]:
-    if isinstance(answer, str):
-        return list(split_cards(answer))
-    if not isinstance(answer, Iterable):
-        raise _illegal(turn, answer, "return a list of the cards to throw away; [] keeps all five")
-    return list(answer)
+async def _move(connection: Connection, turn: Turn, answer: object) -> object:
+    """Send a bot's answer, and return it in a form that can be shown again."""
+    try:
+        if not isinstance(answer, Iterable):
+            raise ValueError("return a list of the cards to throw away; [] keeps all five")
+        cards: list[int | str] = [*(split_cards(answer) if isinstance(answer, str) else answer)]
+        await connection.exchange(turn, cards)
+    except ValueError as error:
+        # The dealer gets it all the same, since it is the one that counts illegal moves.
+        connection._send(encode("exchange", hand=turn.hand, discard=reprlib.repr(answer)))
+        raise _illegal(turn, answer, error) from None
+    return cards
 
 
 def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
@@ -107,7 +109,7 @@ def play_match(
         try:
             async with connection:
                 await connection.join(name, table=table, hands=hands)
-                return await run_bot(connection, bot, narrator)
+                return await _run_bot(connection, bot, narrator)
         finally:
             if narrator:
                 narrator.progress.clear()
@@ -121,6 +123,13 @@ def play_match(
         with ThreadPoolExecutor(1) as pool:  # a notebook runs a loop of its own
             return pool.submit(asyncio.run, session()).result()
     return asyncio.run(session())
+
+
+def raise_unless_fair_and_finished(end: End) -> None:
+    if end.mismatch:
+        raise UnfairDeal(words.fairness_line(end))
+    if end.reason == "shutdown":
+        raise ConnectionFailed("the dealer stopped before the match was over", "shutting_down")
 
 
 def play(
@@ -143,10 +152,7 @@ def play(
     connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
     narrator = None if quiet else Narrator()
     end = play_match(connection, Bot(exchange, on_result), name, table, hands, narrator)
-    if end.mismatch:
-        raise UnfairDeal(words.fairness_line(end))
-    if end.reason == "shutdown":
-        raise ConnectionFailed("the dealer stopped before the match was over", "shutting_down")
+    raise_unless_fair_and_finished(end)
     if narrator:
         narrator.say(words.fairness_line(end))
     return end

@@ -24,7 +24,9 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.common.cards import CODES
-from drawpoker.common.protocol import LATE_CODES, VERSION, Fields, encode
+from drawpoker.common.protocol import VERSION, Fields, encode
+
+_LEAVE = encode("leave")
 
 
 def new_entropy() -> bytes:
@@ -47,29 +49,36 @@ class Seat:
             entropy_hash=self._entropy_hash,
             ticket=os.urandom(32).hex(),
         )
+        self._sockets = 0
         self._waiting = False
         self._score = Score(0, 0, 0)
         self._seen: set[str | int] = set()  # of this hand: "deal", "turn", the seats that drew
+        self._held: frozenset[int] = frozenset()  # while a legal answer is due
         self._move = ""  # our answer in this hand, kept in case it never arrives
         self._move_is_out = False
+        self._leaving = False
 
     def greet(self) -> None:
         """Ask for the seat, at first and on each new socket."""
         self._move_is_out = False
-        self._send(self._greeting)
+        self._sockets += 1
+        if self.started:
+            self._audit.was_away = True
+        self._send(self._greeting + (_LEAVE if self._leaving else ""))
+
+    def leave(self) -> None:
+        self._leaving = True
+        self._send(_LEAVE)
 
     def exchange(self, hand: int, discard: list[int]) -> None:
         listed = ",".join([f'"{CODES[card]}"' for card in discard])
         line = f'{{"type":"exchange","hand":{hand},"discard":[{listed}]}}\n'
         self._send(line)
-        # A second answer to the same turn will be refused; the first one stands.
-        if "turn" in self._seen and hand == self._audit.played + 1 and not self._move:
-            self._audit.asked, self._move, self._move_is_out = discard, line, True
-
-    def refused(self, code: str) -> None:
-        """Make room for another answer, unless the refusal was of a late or repeated one."""
-        if code not in LATE_CODES:
-            self._move = ""
+        # The dealer takes the first legal answer to a turn, and refuses the others.
+        if self._held and hand == self._audit.played + 1:
+            self._move, self._move_is_out = line, True
+            if len(self._held.intersection(discard)) == len(discard):
+                self._audit.asked, self._held = discard, frozenset()
 
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
@@ -107,7 +116,7 @@ class Seat:
             wire.whole(fields["hands"], 1),
             fields.get("seeded") is True,
         )
-        self._audit = Audit(self._start, fields, self._entropy)
+        self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
         self._greeting = encode("resume", token=fields.get("token"))
         self.started = True
         return self._start
@@ -135,6 +144,7 @@ class Seat:
             wire.seconds(fields.get("seconds")),
             self._score,
         )
+        self._held = frozenset(turn.cards)
         self._audit.turn(turn)
         return turn
 
@@ -162,7 +172,7 @@ class Seat:
         result = Result(hand, seat, wire.whole(fields["winner"], 0, 2), mine, theirs, self._score)
         self._audit.result(result)
         self._seen.clear()
-        self._move = ""
+        self._move, self._held = "", frozenset()
         return result
 
     def _end(self, fields: Fields) -> End:

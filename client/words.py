@@ -23,9 +23,11 @@ def notice(message: Message, opponent: str) -> str | None:
     """Return a line for a message that is about the connections, not the cards."""
     match message:
         case Waiting(table):
-            return f"Waiting for an opponent{f' at table {table}' if table else ''}..."
+            return (
+                f"Waiting for an opponent{f' at table {table}' if table else ''}... (Ctrl-C quits)"
+            )
         case Opponent("away", seconds):
-            limit = "" if seconds is None else f" up to {seconds:.3g} s"
+            limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"
             return f"{opponent} has disconnected. Waiting{limit} for them to come back..."
         case Opponent("back"):
             return f"{opponent} is back."

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from drawpoker.common.protocol import check_label
@@ -97,11 +98,15 @@ def cause(error: OSError) -> str:
 
 
 def warn(prog: str, message: object) -> None:
-    print(f"{prog}: {safe(str(message))}", file=sys.stderr)
+    with suppress(BrokenPipeError):  # the exit status must still come out right
+        print(f"{prog}: {safe(str(message))}", file=sys.stderr)
 
 
 def run(parser: Parser, body: Callable[[argparse.Namespace], int]) -> NoReturn:
     """Run a command and exit with its status."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     status = 0

@@ -1,6 +1,8 @@
 """Cards and showdowns as lines for a terminal."""
 
+import locale
 import os
+import sys
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -20,8 +22,11 @@ class Style:
 
     @classmethod
     def of(cls, stream: TextIO) -> "Style":
+        # Under LC_ALL=C Python writes UTF-8 unasked, which that terminal may not show.
+        unasked = sys.flags.utf8_mode and not {"PYTHONUTF8", "PYTHONIOENCODING"} & set(os.environ)
+        encoding = locale.getencoding() if unasked and os.name != "nt" else stream.encoding
         try:
-            f"{SUIT_SYMBOLS}┌─┐│└┘█░".encode(stream.encoding or "ascii")
+            f"{SUIT_SYMBOLS}┌─┐│└┘█░".encode(encoding or "ascii")
         except UnicodeError:
             unicode = False
         else:

@@ -1,6 +1,6 @@
 """Check a match against the secret that the dealer reveals at its end.
 
-Until then each hand is kept as 32 bytes, so that a long match stays small.
+Until then each hand is kept as 38 bytes, so that a long match stays small.
 """
 
 import struct
@@ -9,6 +9,7 @@ from hashlib import sha256
 from typing import IO
 
 from drawpoker.common.cards import codes
+from drawpoker.common.ranking import winner_of
 from drawpoker.common.shuffle import cards_in_play, first_seat, match_key, share
 
 # Length-prefixed, so that a part nobody saw can be empty.
@@ -24,6 +25,24 @@ def pack_seat(
 ) -> bytes:
     """Pack what is known of one seat's hand. Write seat 1, then seat 2, hand after hand."""
     return _SEAT.pack(bytes(dealt), bytes(new), bytes(final), -1 if drew is None else drew)
+
+
+def check_ending(
+    reason: str, winner: int, claimed: Sequence[int], tally: Sequence[int], hands: int
+) -> None:
+    """Raise Mismatch unless an ending follows from the hands played.
+
+    `claimed` and `tally` each hold the ties, then seat 1's wins, then seat 2's.
+    """
+    due, unplayed = list(tally), hands - sum(tally)
+    if reason == "forfeit" and winner and unplayed > 0:
+        due[winner] += unplayed
+    elif unplayed < 0 or (reason, winner) != (
+        ("shutdown", 0) if unplayed else ("complete", winner_of(*tally[1:]))
+    ):
+        raise Mismatch("the match's ending or winner is not what its hands give")
+    if list(claimed) != due:
+        raise Mismatch("the final score is not what the hands give")
 
 
 def check_match(

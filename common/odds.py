@@ -35,7 +35,7 @@ _EXCLUSIONS = [
 _FEWEST_FIRST = sorted(range(32), key=_DRAWS.__getitem__)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen: those are much slower to make, and `advise` makes 32
 class Option:
     """One way to exchange."""
 

@@ -36,6 +36,7 @@ def _is_header(words: list[str]) -> bool:
     return (
         2 * len(titles) >= len(words)
         and not any(map(_is_card, titles))
+        and not all(_is_card(word + "S") for word in titles)  # ranks, with the suits forgotten
         and not any(re.fullmatch(r"-?\d+.?", word) for word in titles)
     )
 
@@ -47,9 +48,10 @@ def read_file(path: str, sizes: tuple[int, ...]) -> Iterator[tuple[int, list[int
         if line is None:
             yield number, "the line is far too long"
             continue
+        line = re.split(r"(?:^|\s)#", line)[0]
         words = split_cards(line)
-        # An empty spreadsheet row, a comment, or Excel's note of its separator.
-        if not words or line.startswith(("#", "sep=")):
+        # An empty spreadsheet row, or Excel's note of its separator.
+        if not words or line.startswith("sep="):
             continue
         try:
             yield number, None if at_top and _is_header(words) else read_cards(line, sizes)

@@ -22,7 +22,9 @@ def read_discard(text: str, hand: Sequence[int]) -> list[int]:
         return []
     if text.lower() == "all":
         return list(hand)
-    words = split_cards(text)
+    if "\x1b" in text:
+        raise ValueError("arrow keys do not work here; use Backspace")
+    words = [word for word in split_cards(text.replace(".", " ")) if word.lower() != "and"]
     if not words:
         raise ValueError("that names no card; Enter alone keeps all five")
     return check_cards([card for word in words for card in _pick(word, hand)])

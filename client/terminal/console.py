@@ -3,9 +3,9 @@
 import asyncio
 import os
 import sys
-import threading
 from contextlib import suppress
 
+from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.display import Style, takes_escapes
 from drawpoker.common.text import safe
 
@@ -18,11 +18,10 @@ class Console:
         self._reading: asyncio.Future[bytes] | None = None
 
     def say(self, text: str = "") -> None:
-        """Print a line. An open prompt is shown again below it."""
+        """Print a line. An open prompt is shown again below it, and keeps what was typed."""
         if self._prompt is None:
             print(text, flush=True)
         else:
-            self._discard_typing()  # it would no longer be on the prompt's line
             print(f"\n{text}\n{self._prompt}", end="", flush=True)
 
     def close_prompt(self) -> None:
@@ -43,10 +42,11 @@ class Console:
         print(prompt, end="", flush=True)
         self._prompt = prompt
         try:
-            self._reading = self._reading or _read_line()
+            # A thread can read terminals, pipes and files on every system; the loop cannot.
+            self._reading = self._reading or in_background(_read_line)
             line = await asyncio.shield(self._reading)
             self._reading = None
-            text = line.decode(sys.stdin.encoding if sys.stdin else "utf-8", "replace")
+            text = line.decode(sys.stdin.encoding, "replace")
             text = text.strip().strip("\ufeff")
             if self.interactive and sys.stdout.isatty() and line.endswith(b"\n"):
                 self._prompt = None  # the terminal has echoed the line
@@ -71,19 +71,10 @@ class Console:
                 termios.tcflush(0, termios.TCIFLUSH)
 
 
-def _read_line() -> asyncio.Future[bytes]:
-    """A thread works for terminals, pipes and files on every system, which the loop does not."""
-    loop = asyncio.get_running_loop()
-    future: asyncio.Future[bytes] = loop.create_future()
-
-    def read() -> None:
-        line = b""
-        # Byte by byte and unbuffered: it takes no more than a line, and holds no lock at exit.
-        with suppress(OSError):
-            while not line.endswith(b"\n") and len(line) < 4096 and (byte := os.read(0, 1)):
-                line += byte
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(future.set_result, line)
-
-    threading.Thread(target=read, daemon=True).start()
-    return future
+def _read_line() -> bytes:
+    line = b""
+    # Byte by byte and unbuffered: it takes no more than a line, and holds no lock at exit.
+    with suppress(OSError):
+        while not line.endswith(b"\n") and len(line) < 4096 and (byte := os.read(0, 1)):
+            line += byte
+    return line

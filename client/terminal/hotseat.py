@@ -19,7 +19,10 @@ async def play_match(one: Player, two: Player) -> End:
             await _pause(first, f"Press Enter when only {first.name} is looking > ")
         reader, last = first, await _turn(first, f"Hand {hand} of {hands}.")
         if isinstance(last, Drawn):
-            await _pause(second, f"Press Enter to hide your cards and let {second.name} play > ")
+            await _pause(
+                second,
+                f"Press Enter to hide your cards, and look away to let {second.name} play > ",
+            )
             one.console.hide()
             reader, last = second, await _turn(second, draw_text(first.name, last))
         if isinstance(last, Drawn):

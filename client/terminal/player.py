@@ -1,8 +1,7 @@
 """A person in a seat: the prompt, and the lines that both ways of playing show."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
 from drawpoker.client import words
 from drawpoker.client.advice import advice_text
@@ -11,6 +10,7 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import Drawn, End, Message, Refusal, Result, Turn
 from drawpoker.client.terminal.answer import HELP, read_discard
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.tasks import race
 from drawpoker.common.describe import explain
 from drawpoker.common.text import counted
 
@@ -19,18 +19,6 @@ T = TypeVar("T")
 
 class Quit(Exception):
     """The person has left, and the dealer has not answered."""
-
-
-async def race(*work: Coroutine[Any, Any, T]) -> T:
-    """Return the result of whichever finishes first, and cancel the others."""
-    tasks = [asyncio.create_task(one) for one in work]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        return next(task for task in tasks if task.done()).result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def draw_text(name: str, drawn: Drawn) -> str:
@@ -121,7 +109,7 @@ class Player:
         deadline = None if turn.seconds is None else loop.time() + turn.seconds
         while True:
             clock = "" if deadline is None else f"; {max(0, deadline - loop.time()):.0f} s"
-            example = f"4 5, or {console.style.card(turn.cards[4])}"
+            example = f"like 1 3 or {console.style.card(turn.cards[4])}"
             answer = await console.ask(
                 f"Exchange which cards? ({example}; Enter keeps all; ? for help{clock}) > "
             )

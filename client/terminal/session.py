@@ -4,13 +4,15 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 from drawpoker.client.connection import Connection
-from drawpoker.client.kit import Bot, run_bot
+from drawpoker.client.kit import Bot, play_match
 from drawpoker.client.messages import End
 from drawpoker.client.terminal import game, hotseat
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.player import Player, Quit, race
+from drawpoker.client.terminal.player import Player, Quit
+from drawpoker.client.terminal.tasks import in_background, race
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,18 @@ class Session:
             player = Player(self.console, connection)
 
             async def match() -> End:
-                async with self.connect() as other:
-                    await self._pair(connection, name, other, bot_name)
-                    return await race(game.play_match(player), _oppose(other, bot))
+                table = await self._sit_first(connection, name)
+                # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
+                opponent = in_background(
+                    partial(play_match, self.connect(), bot, bot_name, table, self.hands, None)
+                )
+                try:
+                    end = await race(game.play_match(player), _crash_of(opponent))
+                    if end.cause == "left" and end.winner == end.seat:
+                        await opponent  # a bot leaves only on its way to raising
+                    return end
+                finally:
+                    opponent.cancel()
 
             return await _repeat(match, player)
 
@@ -46,21 +57,23 @@ class Session:
             one, two = Player(self.console, first, names[0]), Player(self.console, second, names[1])
 
             async def match() -> End:
-                await self._pair(first, one.name, second, two.name)
+                table = await self._sit_first(first, one.name)
+                await second.join(two.name, table=table, hands=self.hands)
                 return await hotseat.play_match(one, two)
 
             return await _repeat(match, one, two)
 
-    async def _pair(self, one: Connection, name: str, two: Connection, other_name: str) -> None:
-        table = os.urandom(16).hex()  # so that nobody else on a shared dealer sits down
-        await one.join(name, table=table, hands=self.hands)
-        await one.receive()  # once it is waiting, it has seat 1
-        await two.join(other_name, table=table, hands=self.hands)
+    async def _sit_first(self, connection: Connection, name: str) -> str:
+        """Take seat 1 at a table that nobody else on a shared dealer knows, and return it."""
+        table = os.urandom(16).hex()
+        await connection.join(name, table=table, hands=self.hands)
+        await connection.receive()
+        return table
 
 
-async def _oppose(connection: Connection, bot: Bot) -> End:
-    """Return never, so that only the bot's failure ends the person's match early."""
-    await run_bot(connection, bot)
+async def _crash_of(opponent: asyncio.Future[End]) -> End:
+    """Raise what the bot raises. If it finishes well, the person's match ends by itself."""
+    await asyncio.shield(opponent)
     return await asyncio.Future()
 
 

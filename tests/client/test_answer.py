@@ -10,6 +10,7 @@ HAND = parse_cards("KC QH TH 5D 2H")
     ("typed", "cards"),
     [
         *((typed, "KC TH") for typed in ("1 3", "1,3", "13", "1, 3", "kc 10h", "K♣ th", "1 10♥")),
+        ("1 and 2.", "KC QH"),
         ("135", "KC TH 2H"),
         ("3-5", "TH 5D 2H"),
         ("5d", "5D"),
@@ -33,6 +34,7 @@ def test_what_people_type(typed, cards):
         ("as", "do not hold AS"),
         ("kx", "suits"),
         ("oops", r"\? for help"),
+        ("1\x1b[D", "arrow keys"),
         (",", "no card"),
     ],
 )

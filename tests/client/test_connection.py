@@ -158,8 +158,8 @@ async def test_a_refused_exchange_can_be_mended_and_the_connection_used_again(se
                 if isinstance(message, Turn):
                     turn = message
                     await dealer.exchange(turn, [turn.cards[0]] * 2)
-                elif isinstance(message, Refusal):
                     await dealer.exchange(turn, [str(turn.cards[1])])
+                    await dealer.exchange(turn, [])
             assert (message.reason, message.deal) == ("complete", "seeded")
             await opponent
 
@@ -310,3 +310,81 @@ def test_addresses(text, expected):
 def test_bad_addresses(text):
     with pytest.raises(ValueError, match=r"port|address|host name"):
         parse_address(text)
+
+
+@pytest.mark.parametrize("lost", [("deal", "turn", "drawn"), ("drawn",)])
+async def test_a_dealer_may_not_play_our_hand_for_us(serve, lost):
+    served = serve(seed=None)
+    opponent = asyncio.create_task((await served.waiter()).play_out())
+
+    def meddle(way, message):
+        if message["type"] == "turn":
+            (table,) = served.dealer.lobby._tables
+            table.advance(table.match.exchange(2, message["hand"], []))
+        theirs = message.get("seat") == 1
+        return None if message["type"] in (*lost, "exchange") and not theirs else message
+
+    async with proxy(served.port, meddle) as address:
+        assert "turn was left out" in (await player(address))[-1].mismatch
+    await opponent
+
+
+@pytest.mark.parametrize("reason", ["complete", "forfeit", "shutdown", "finished"])
+async def test_a_false_match_winner_is_caught(serve, reason):
+    def meddle(way, message):
+        lie = {"reason": reason, "winner": 3 - message.get("winner", 0)}
+        return {**message, **lie} if message["type"] == "end" else message
+
+    served = serve()
+    opponent = asyncio.create_task((await served.waiter()).play_out())
+    async with proxy(served.port, meddle) as address:
+        assert "winner" in (await player(address, 1))[-1].mismatch
+    await opponent
+
+
+async def test_hands_that_time_out_while_away_are_verified(serve):
+    served, cut = serve(seed=None), []
+    opponent = asyncio.create_task((await served.waiter()).play_out())
+
+    def meddle(way, message):
+        if message["type"] == "turn" and not cut:
+            (table,) = served.dealer.lobby._tables
+            for _ in range(2):
+                cut.append(table.advance(table.match.time_out()))
+            return CUT
+        return message
+
+    async with proxy(served.port, meddle) as address:
+        messages = await player(address, 3)
+    assert [result.hand for result in of_kind(messages, Result)] == [1, 2, 3]
+    assert messages[-1].deal == "verified"
+    await opponent
+
+
+async def test_a_late_answer_does_not_spoil_the_next_match(serve):
+    served = serve()
+    async with Connection(served.address) as dealer:
+        await dealer.join("Ann")
+        await dealer.receive()
+        (ben := await served.peer()).send("join", name="Ben")
+        while not isinstance(turn := await dealer.receive(), Turn):
+            pass
+        ben.send("leave")
+        assert isinstance(await dealer.receive(), End)
+        await dealer.join("Ann")
+        assert isinstance(await dealer.receive(), Waiting)
+        await dealer.exchange(turn, [])
+        await ben.unread()
+        ben.send("join", name="Ben")
+        assert isinstance(await dealer.receive(), Start)
+
+
+async def test_leaving_while_away(serve):
+    served = serve()
+    await served.waiter()
+    async with Connection(served.address) as dealer:
+        await dealer.join("Ben")
+        await dealer.receive()
+        dealer._link.abort()
+        await dealer.leave()
+        assert [message async for message in dealer][-1].cause == "left"
