@@ -80,11 +80,10 @@ def _tls(cert: str | None, key: str | None) -> ssl.SSLContext | None:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(cert, key)
-    except OSError as error:
-        files = f"{cert} and {key}" if key else f"{cert}, with no --tls-key,"
-        raise BadInput(
-            f"cannot use {files} as a PEM certificate and its private key: {cause(error)}"
-        ) from None
+    except ssl.SSLError:
+        if key:
+            raise BadInput(f"{cert} and {key} are not a PEM certificate and its key") from None
+        raise BadInput(f"{cert} is not a PEM certificate with its key; add --tls-key") from None
     return context
 
 
@@ -97,6 +96,8 @@ def _greeting(host: str, port: int, dealer: Dealer, tls: bool) -> str:
     rows = [f"Listening on {join_address(host, port)}"]
     for place, name in places.items():
         rows.append(f"  {place + ':':16} poker-client {join_address(name, port)}{flags}")
+    if tls:
+        rows.append("With a self-signed certificate, players need it as --tls-ca FILE.")
     if dealer.settings.seed is not None:
         rows.append("Seeded cards can be guessed: use them for practice and tests.")
     return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Connection(asyncio.BufferedProtocol):
     __slots__ = (
-        *("_batch", "_errors", "_flood_ends", "_flood_lines", "_splitter", "_timer"),
+        *("_admission", "_batch", "_errors", "_flood_ends", "_flood_lines", "_splitter", "_timer"),
         *("_transport", "_trusted", "address", "closing", "dealer", "seat", "table", "waiting"),
     )
     _transport: asyncio.Transport
@@ -33,6 +33,7 @@ class Connection(asyncio.BufferedProtocol):
         self._splitter = LineSplitter(MAX_LINE)
         self._batch: list[str] | None = None
         self._trusted = dealer.settings.password is None
+        self._admission: asyncio.Task[None] | None = None
         self._errors = 0
         self._flood_lines = 0
         self._flood_ends = 0.0
@@ -47,6 +48,8 @@ class Connection(asyncio.BufferedProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.closing = True
         self.set_idle(False)
+        if self._admission:
+            self._admission.cancel()
         self.dealer.disconnected(self)
 
     def pause_writing(self) -> None:
@@ -111,7 +114,8 @@ class Connection(asyncio.BufferedProtocol):
                     continue
                 if not self._trusted and message["type"] == "join":
                     self._transport.pause_reading()
-                    self.dealer.spawn(self._admit(message.get("password"), received[index:]))
+                    admission = self._admit(message.get("password"), received[index:])
+                    self._admission = self.dealer.spawn(admission)
                     return
                 self.dealer.lobby.handle(self, message)
             except ProtocolError as error:
@@ -140,6 +144,7 @@ class Connection(asyncio.BufferedProtocol):
         else:
             self._trusted = True
             self._take_together(received)
+        self._admission = None
         if not self._transport.is_closing():
             self._transport.resume_reading()
 

@@ -79,10 +79,11 @@ class Dealer:
             connection.abort()
         await asyncio.sleep(0)  # transports close their sockets on the next turn
 
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
+    def spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     def connected(self, connection: Connection) -> None:
         self._open.add(connection)
@@ -156,7 +157,8 @@ class Dealer:
                 ssl_handshake_timeout=limit / 2 if tls else None,
             )
         except OSError as error:
-            log.info("no connection with %s: %s", connection.address, cause(error))
+            step = "TLS handshake" if tls else "connection"
+            log.info("no %s with %s: %s", step, connection.address, cause(error))
             sock.close()
             self.disconnected(connection)
         except asyncio.CancelledError:

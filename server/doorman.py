@@ -24,7 +24,12 @@ class Doorman:
         """Judge one attempt at a time for each address, so that guessing in parallel is as slow."""
         if not isinstance(password, str):
             raise ProtocolError("bad_password", "this dealer needs a password")
-        async with self._queues.setdefault(address, asyncio.Lock()):
-            if not hmac.compare_digest(_digest(password), self._expected):
-                await asyncio.sleep(self._delay)
-                raise ProtocolError("bad_password", "the password is wrong")
+        queue = self._queues.setdefault(address, asyncio.Lock())
+        await queue.acquire()
+        if hmac.compare_digest(_digest(password), self._expected):
+            queue.release()
+            return
+        # On a timer, so that hanging up does not shorten the wait for the next guess.
+        asyncio.get_running_loop().call_later(self._delay, queue.release)
+        await asyncio.sleep(self._delay)
+        raise ProtocolError("bad_password", "the password is wrong")

@@ -35,6 +35,7 @@ class Lobby:
         # A key is a token from `start` or a ticket from `join`; either finds the seat.
         self._tables: dict[Table, list[str]] = {}
         self._seats: dict[str, tuple[Table, int]] = {}
+        self._deserted: OrderedDict[Table, None] = OrderedDict()
         self._endings: OrderedDict[str, tuple[float, str]] = OrderedDict()
 
     def handle(self, player: Connection, message: Fields) -> None:
@@ -84,6 +85,11 @@ class Lobby:
         if table := player.table:
             player.table = None
             table.drop(player.seat)
+            if not any(table.players) and not table.match.ending:
+                # These hold no connection, so they need a limit of their own.
+                self._deserted[table] = None
+                if 2 * len(self._deserted) > self.settings.max_connections:
+                    next(iter(self._deserted)).end_grace()
         self.stop_waiting(player)
 
     def abandon_all(self) -> None:
@@ -120,15 +126,16 @@ class Lobby:
     def pair(self, one: Connection, first: Join, two: Connection, second: Join) -> None:
         settings = self.settings
         seeded = settings.seed is not None
+        number = settings.first_match + self._matches
         self._matches += 1
         terms = Terms(
-            number=self._matches,
+            number=number,
             table=first.table,
             players=(first.name, second.name),
             hands=min(filter(None, (first.hands, second.hands)), default=settings.hands),
             seeded=seeded,
             turn_seconds=settings.turn_seconds or None,
-            secret=new_secret(settings.seed, self._matches),
+            secret=new_secret(settings.seed, number),
             entropy_hashes=(None, None) if seeded else (first.entropy_hash, second.entropy_hash),
             tokens=(os.urandom(16).hex(), os.urandom(16).hex()),
         )
@@ -166,7 +173,10 @@ class Lobby:
             table, seat = self._seats[key]
             if old := table.players[seat - 1]:
                 _replace(old)
+            self._deserted.pop(table, None)
             table.resume(seat, player)
+            if table.returns[seat - 1] > (limit := self.settings.max_returns):
+                player.refuse(ProtocolError("flooding", f"more than {limit} returns in one turn"))
         else:
             return False
         return True
@@ -178,6 +188,7 @@ class Lobby:
         for key in self._tables.pop(table):
             self._endings[key] = until, texts[self._seats.pop(key)[1] - 1]
         self._forget_endings()
+        self._deserted.pop(table, None)
         for player in filter(None, table.players):
             player.table = None
             player.set_idle(True)

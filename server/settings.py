@@ -9,6 +9,7 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     hands: int = 1
     matches: int | None = None
+    first_match: int = 1
 
     turn_seconds: float = 120  # 0: no clock
     grace_seconds: float = 30  # 0: a drop forfeits at once
@@ -23,4 +24,5 @@ class Settings:
     max_unread_bytes: int = 65_536
     flood_lines: int = 5_000  # without an exchange, within flood_seconds
     flood_seconds: float = 10
+    max_returns: int = 100  # of one seat, within one turn
     max_endings: int = 10_000  # finished seats kept for a late `resume`

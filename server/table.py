@@ -23,6 +23,7 @@ class Table:
     ) -> None:
         self.match = Match(terms, self._showdown)
         self.players: list[Connection | None] = [None, None]
+        self.returns = [0, 0]  # in this turn
         self._grace = grace
         self._observers = observers
         self._on_end = on_end
@@ -42,6 +43,7 @@ class Table:
         """Send what an action of the match returned, and give the next move a fresh clock."""
         if not lines[0]:
             return  # one seat's entropy has come; the other's clock runs on
+        self.returns = [0, 0]
         ending = self.match.ending
         if ending:
             for observer in self._observers:
@@ -74,6 +76,7 @@ class Table:
     def resume(self, seat: int, player: Connection) -> None:
         """Put a player back. The turn clock has run on meanwhile."""
         self._seat(seat, player)
+        self.returns[seat - 1] += 1
         if timer := self._away.pop(seat, None):
             timer.cancel()
             if opponent := self.players[2 - seat]:
@@ -83,6 +86,10 @@ class Table:
         if timer := self._away.get(3 - seat):
             text += encode("opponent", status="away", seconds=self._until(timer.when()))
         player.send(text)
+
+    def end_grace(self) -> None:
+        """The seat that has been away longest forfeits now."""
+        self._give_up(next(iter(self._away)))
 
     def _seat(self, seat: int, player: Connection) -> None:
         self.players[seat - 1] = player

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import dataclasses
 import json
 import os
 import secrets
@@ -43,8 +44,7 @@ _EXAMPLES = """\
 
 
 async def _play(
-    legs: Sequence[tuple[Sequence[Contestant], LegResult]],
-    settings: Settings,
+    legs: Sequence[tuple[Sequence[Contestant], Settings, LegResult]],
     observers: Sequence[Observer],
     reaper: Reaper,
     jobs: int,
@@ -54,13 +54,14 @@ async def _play(
     signals.on_stop_signal(stop.set)
 
     async def work() -> None:
-        for contestants, result in queue:
+        for contestants, settings, result in queue:
             if not stop.is_set():
                 await Leg(contestants, settings, observers, result).play(reaper, stop)
 
+    total = sum(settings.hands for _, settings, _ in legs)
     workers = asyncio.gather(*(work() for _ in range(min(jobs, len(legs)))))
     while not workers.done():
-        progress.show(sum(len(result.winners) for _, result in legs), len(legs) * settings.hands)
+        progress.show(sum(len(result.winners) for *_, result in legs), total)
         await asyncio.wait([workers], timeout=0.1)
     progress.clear()
     await workers
@@ -69,13 +70,20 @@ async def _play(
 
 def _check_csv(args: argparse.Namespace) -> None:
     """Find out before the event, and leave what the file holds until there are results."""
-    for other in (args.history, *args.bots):
-        if other and os.path.realpath(other) == os.path.realpath(args.csv):
-            raise BadInput(f"--csv would overwrite {other}; name another file")
+    path, existed = args.csv, os.path.lexists(args.csv)
+    is_history = args.history and os.path.realpath(args.history) == os.path.realpath(path)
+    # `--csv *.py`, with the name forgotten, must not cost a student their file.
+    is_precious = (
+        os.path.isfile(path) and os.path.getsize(path) and not path.lower().endswith(".csv")
+    )
+    if is_history or is_precious:
+        raise BadInput(f"--csv would overwrite {path}; name a new file, or one that ends in .csv")
     try:
-        open(args.csv, "a").close()
+        open(path, "a").close()
+        if not existed:
+            os.remove(path)
     except OSError as error:
-        raise BadInput(f"cannot write {args.csv}: {cause(error)}") from None
+        raise BadInput(f"cannot write {path}: {cause(error)}") from None
 
 
 def _main(args: argparse.Namespace) -> int:
@@ -101,13 +109,15 @@ def _main(args: argparse.Namespace) -> int:
     for pair in combinations(contestants, 2):
         pairing = report.Pairing((pair[0].name, pair[1].name))
         pairings.append(pairing)
-        legs += [(pair, pairing.legs[0]), (pair[::-1], pairing.legs[1])]
+        # Other deals for each pair, so that what a bot has seen is of no use against the next.
+        own = dataclasses.replace(settings, first_match=len(pairings))
+        legs += [(pair, own, pairing.legs[0]), (pair[::-1], own, pairing.legs[1])]
 
     sockets.raise_file_limit(64 + 32 * args.jobs)
     with ExitStack() as stack:
         observers = [] if args.history is None else [stack.enter_context(History(args.history))]
         reaper = stack.enter_context(start_reaper())
-        interrupted = asyncio.run(_play(legs, settings, observers, reaper, args.jobs))
+        interrupted = asyncio.run(_play(legs, observers, reaper, args.jobs))
 
     pairings = [pairing for pairing in pairings if pairing.score.hands]
     try:
@@ -134,7 +144,7 @@ def _save_csv(path: str, pairings: Sequence[report.Pairing]) -> None:
 def main() -> None:
     parser = Parser(_PROG, _DESCRIPTION, _EXAMPLES)
     add = parser.add_argument
-    kinds = f"{', '.join(BUILT_IN_BOTS)}, FILE.py, or [NAME=]cmd:COMMAND"
+    kinds = f"{', '.join(BUILT_IN_BOTS)}, FILE.py or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
     hands = whole(1, 2 * MAX_HANDS)
     add("--hands", type=hands, default=10_000, metavar="N", help="for each pair (default 10000)")

@@ -1,44 +1,53 @@
 """Who takes part, and how to start them."""
 
 import os
-import re
-from collections import Counter
 from dataclasses import dataclass
 
 from drawpoker.common.command import BadInput, check_bot, python_command
+from drawpoker.common.protocol import MAX_NAME
 from drawpoker.common.text import safe
 
 
 @dataclass(frozen=True)
 class Contestant:
     name: str
+    seat_name: str  # short enough for the protocol and the history
     command: str | list[str]  # text goes to the shell
 
 
 def read_contestants(specs: list[str]) -> list[Contestant]:
     """Give each a different name: the short one, else its path, else with a number."""
     found = [_read(spec) for spec in specs]
-    seen: Counter[str] = Counter()
-    contestants = []
+    contestants: list[Contestant] = []
     for short, full, command in found:
         clash = any(short == other[0] and full != other[1] for other in found)
-        name = safe(full if clash else short)
-        seen[name] += 1
-        contestants.append(
-            Contestant(name if seen[name] == 1 else f"{name} ({seen[name]})", command)
-        )
+        taken = [contestant.seat_name for contestant in contestants]
+        name = base = safe(full if clash else short)
+        number = 1
+        while _fitted(name) in taken:
+            number += 1
+            name = f"{base} ({number})"
+        contestants.append(Contestant(name, _fitted(name), command))
     return contestants
 
 
+def _fitted(name: str) -> str:
+    """Paths and students' file names differ at their ends."""
+    return name if len(name) <= MAX_NAME else "..." + name[3 - MAX_NAME :]
+
+
 def _read(spec: str) -> tuple[str, str, str | list[str]]:
-    if program := re.fullmatch(r"(?:(?!cmd:)(.+?)=)?cmd:(.*)", spec, re.DOTALL):
-        label, command = program[1], program[2].strip()
-        if not command:
+    label, _, rest = spec.partition("=")
+    if not (label and rest) or spec.startswith("cmd:") or os.path.isfile(spec):
+        label, rest = "", spec
+    if rest.startswith("cmd:"):
+        if not (command := rest[4:].strip()):
             raise BadInput('cmd: needs a command after it, such as "cmd:node bot.js"')
         return label or command, label or command, command
     try:
-        check_bot(spec)
+        check_bot(rest)
     except BadInput as error:
-        raise BadInput(f'{error}; write any other program as "cmd:COMMAND"') from None
-    short = os.path.splitext(os.path.basename(spec))[0]
-    return short, spec, [*python_command("client"), f"--bot={spec}"]
+        hint = "" if rest.endswith(".py") else '; write any other program as "cmd:COMMAND"'
+        raise BadInput(f"{error}{hint}") from None
+    short = os.path.splitext(os.path.basename(rest))[0]
+    return label or short, label or rest, [*python_command("client"), "--quiet", f"--bot={rest}"]

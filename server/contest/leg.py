@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from drawpoker.common.command import cause
-from drawpoker.common.protocol import LATE_CODES, MAX_NAME, Fields, ProtocolError
+from drawpoker.common.protocol import LATE_CODES, Fields, ProtocolError
 from drawpoker.server.connection import Connection
 from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.process import BotProcess, Reaper
@@ -142,7 +142,7 @@ class Leg(Lobby, Observer):
             self._award(0 if len(failed) == 2 else 2 - failed[0])
             self.finished.set()
             return
-        one, two = (Join(contestant.name[:MAX_NAME]) for contestant in self._contestants)
+        one, two = (Join(contestant.seat_name) for contestant in self._contestants)
         self._joined[0].waiting = self._joined[1].waiting = None
         self.pair(self._joined[0], one, self._joined[1], two)
 

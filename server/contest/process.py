@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from drawpoker.common.command import python_command
 from drawpoker.common.text import safe
-from drawpoker.server.contest.reaper import kill_group
+from drawpoker.server.contest.reaper import kill_session
 
 Reaper = Callable[[str], None]
 
@@ -45,7 +45,7 @@ class BotProcess(asyncio.SubprocessProtocol):
     async def start(self, command: str | list[str], address: str) -> None:
         environment = os.environ | {"POKER_ADDRESS": address}
         environment.pop("POKER_PASSWORD", None)
-        # Its own process group, so that whatever it starts can be ended with it.
+        # Its own session, so that whatever it starts can be ended with it.
         options: Any = {"stdin": subprocess.DEVNULL, "env": environment, "start_new_session": True}
         loop = asyncio.get_running_loop()
         if isinstance(command, str):
@@ -63,7 +63,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self.kill()
         self._reaper(f"-{self._transport.get_pid()}")
         await self._exited.wait()
-        with suppress(TimeoutError):  # a child that left the group may hold the pipes
+        with suppress(TimeoutError):  # a child that left the session may hold the pipes
             await asyncio.wait_for(self._drained.wait(), 1)
         self._transport.close()
 
@@ -92,4 +92,4 @@ class BotProcess(asyncio.SubprocessProtocol):
 
     def kill(self) -> None:
         if self._transport:
-            kill_group(self._transport.get_pid())
+            kill_session(self._transport.get_pid())

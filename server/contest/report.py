@@ -2,6 +2,7 @@
 
 import csv
 import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,6 +35,9 @@ class Pairing:
     def illegal(self) -> list[int]:
         return [sum(leg.illegal for leg in self.conduct(player)) for player in (0, 1)]
 
+    def legs_forfeited(self) -> list[int]:
+        return [sum(bool(leg.forfeit) for leg in self.conduct(player)) for player in (0, 1)]
+
     def forfeits(self) -> list[Fields]:
         return [
             {
@@ -59,22 +63,16 @@ class Pairing:
 
 
 def standings(pairings: Sequence[Pairing]) -> list[Fields]:
-    totals: dict[str, list[int]] = {}
+    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for pairing in pairings:
         score = pairing.score
-        for player, name in enumerate(pairing.players):
-            more = score.wins[player], score.ties, score.wins[1 - player]
-            totals[name] = [a + b for a, b in zip(totals.get(name, [0] * 3), more, strict=True)]
-    rows: list[Fields] = [
-        {
-            "player": name,
-            "score": (wins + ties / 2) / (wins + ties + losses),
-            "wins": wins,
-            "ties": ties,
-            "losses": losses,
-        }
-        for name, (wins, ties, losses) in totals.items()
-    ]
+        for i, name in enumerate(pairing.players):
+            totals[name].update(wins=score.wins[i], ties=score.ties, losses=score.wins[1 - i])
+            totals[name].update(forfeits=pairing.legs_forfeited()[i])
+    rows: list[Fields] = []
+    for name, total in totals.items():
+        hands = total["wins"] + total["ties"] + total["losses"]
+        rows.append({"player": name, "score": (total["wins"] + total["ties"] / 2) / hands, **total})
     return sorted(rows, key=lambda row: -row["score"])
 
 
@@ -102,16 +100,19 @@ def as_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields
 
 
 def as_text(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> str:
-    parts = ["Interrupted. These are the results so far."] if interrupted else []
-    parts += map(_pairing_text, pairings)
+    so_far = "These are the results so far." if pairings else "No hand was finished."
+    parts = [f"Interrupted. {so_far}"] if interrupted else []
+    shown: set[tuple[str, str]] = set()
+    parts += [_pairing_text(pairing, shown) for pairing in pairings]
     if len(pairings) > 1:
         parts.append(_standings_text(pairings))
     return "\n\n".join([*parts, f"Seed: {seed}"])
 
 
-def _pairing_text(pairing: Pairing) -> str:
+def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
+    """`shown` gathers each player's error output, so that the same is printed once."""
     score, (one, two) = pairing.score, pairing.players
-    rows = [["", "Wins", "Ties", "Losses", "Score", "95% interval", "Time-outs", "Illegal moves"]]
+    rows = [["", "Wins", "Ties", "Losses", "Score", "95% interval", "Time-outs", "Illegal"]]
     low, high = score.interval
     for i, (share, a, b) in enumerate(
         [(score.share, low, high), (1 - score.share, 1 - high, 1 - low)]
@@ -125,9 +126,9 @@ def _pairing_text(pairing: Pairing) -> str:
         lines.append(
             f"{forfeit['player']} forfeits {hands} of leg {forfeit['leg']}: it {forfeit['reason']}."
         )
-        shown = textwrap.indent(forfeit["output"], "  | ", lambda line: True)
-        if shown and shown not in lines:
-            lines.append(shown)
+        if forfeit["output"] and (forfeit["player"], forfeit["output"]) not in shown:
+            shown.add((forfeit["player"], forfeit["output"]))
+            lines.append(textwrap.indent(forfeit["output"], "  | ", lambda line: True))
     return "\n".join([*lines, f"Verdict: {pairing.verdict()}."])
 
 
@@ -139,12 +140,13 @@ def _standings_text(pairings: Sequence[Pairing]) -> str:
         mark = "?" if low <= 0.5 <= high else " "
         shares[pairing.players] = f"{pairing.score.share:.1%}{mark}"
         shares[pairing.players[1], pairing.players[0]] = f"{1 - pairing.score.share:.1%}{mark}"
-    rows = [["", "Standings", "Score", "Wins", "Ties", "Losses"]]
+    rows = [["", "Standings", "Score", "Wins", "Ties", "Losses", "Forfeited legs"]]
     cross = [["", "Cross-table", *(f"{place} " for place in range(1, len(order) + 1))]]
     for place, row in enumerate(order, 1):
         name = row["player"]
-        tally = (f"{row[column]:,}" for column in ("wins", "ties", "losses"))
-        rows.append([str(place), name, f"{row['score']:.2%}", *tally])
+        tally = (f"{row[column]:,}" for column in ("wins", "ties", "losses", "forfeits"))
+        rank = 1 + sum(other["score"] > row["score"] for other in order)
+        rows.append([str(rank), name, f"{row['score']:.2%}", *tally])
         cross.append([str(place), name, *(shares.get((name, b["player"]), "- ") for b in order)])
     key = "Each cell is the row's score against the column; ? marks one too close to call."
     return f"{table(rows, left=[1])}\n\n{table(cross, left=[1])}\n{key}"
@@ -168,7 +170,7 @@ def write_csv(file: TextIO, pairings: Sequence[Pairing]) -> None:
                 *(f"{number:.5f}" for number in (score.share, *score.interval)),
                 *pairing.timeouts(),
                 *pairing.illegal(),
-                *(sum(bool(leg.forfeit) for leg in pairing.conduct(i)) for i in (0, 1)),
+                *pairing.legs_forfeited(),
                 _as_text_cell(pairing.verdict()),
             ]
         )

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 from drawpoker.common.command import BadInput, Parser, run, warn, whole
 from drawpoker.common.display import Style
@@ -52,27 +53,16 @@ def _verify(args: argparse.Namespace) -> int:
             warn(_PROG, f"line {number}: {fault}")
     unfinished = list(verifier.unfinished())
     status = 1 if false or selection.damaged else 0
-    if args.json:
-        totals = {
-            "ok": not status,
-            "verified": verifier.matches,
-            "hands": verifier.hands,
-            "unfinished": len(unfinished),
-            "false": false,
-            "damaged_lines": selection.damaged,
-        }
-        print(to_json(totals))
-        return status
-    for start, played in unfinished:
-        print(
-            f"Match {start.place} is unfinished at {played:,} of {counted(start.hands, 'hand')}."
-            " Its winners are right; without its secret, its shuffles cannot be checked."
-        )
-    matches = counted(verifier.matches, "match", "matches")
-    print(f"Verified {matches}, {counted(verifier.hands, 'hand')}.")
-    if status:
-        matches = counted(false, "false match", "false matches")
-        print(f"FAILED: {matches}, {counted(selection.damaged, 'damaged line')}.")
+    totals = {
+        "ok": not status,
+        "verified": verifier.matches,
+        "hands": verifier.hands,
+        "unfinished": len(unfinished),
+        "false": false,
+        "damaged_lines": selection.damaged,
+    }
+    with suppress(BrokenPipeError):  # a reader that leaves early must not hide a failure
+        print(to_json(totals) if args.json else show.verdict_text(totals, unfinished))
     return status
 
 

@@ -69,21 +69,23 @@ def read_history(path: str) -> Iterator[tuple[int, Record]]:
     """Yield each record with its line number. Only matches under way are remembered."""
     matches = _Matches()
     # Held back until a record shows that this is a history file at all.
-    doubts: list[tuple[int, Record]] | None = []
+    doubts: list[tuple[int, Unreadable]] | None = []
     for number, line in read_lines(path):
         fields = _fields(line)
         if not isinstance(fields, Unreadable):
             yield from doubts or ()
             doubts = None
             yield number, matches.read(fields)
-        elif doubts is None or fields.torn:
+        elif doubts is None:
             yield number, fields
         else:
             doubts.append((number, fields))
             if len(doubts) > 20:
                 break
-    if doubts:
-        raise BadInput(f"{path} is not a history file: line {doubts[0][0]} is no record")
+    for number, doubt in doubts or ():
+        if not doubt.torn:
+            raise BadInput(f"{path} is not a history file: line {number} is no record")
+    yield from doubts or ()
 
 
 def _fields(line: str | None) -> Fields | Unreadable:

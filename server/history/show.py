@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from drawpoker.common.describe import explain, score_text
 from drawpoker.common.display import Style, table
 from drawpoker.common.protocol import Fields
-from drawpoker.server.history.reader import Ended, Played
+from drawpoker.common.text import counted
+from drawpoker.server.history.reader import Ended, Played, Started
 
 _JSON_FIELDS = (
     *("hand", "first", "dealt", "discards", "draws", "timed_out"),
@@ -19,7 +20,7 @@ def hand_json(hand: Played) -> Fields:
 
 
 def hand_text(hand: Played, style: Style) -> str:
-    match, names = hand.match, hand.match.players
+    match, names = hand.match, _names(hand.match)
     when = match.time[:16].replace("T", " ")
     rows = [
         style.bold(f"Match {match.place}, hand {hand.hand} of {match.hands}") + f" ({when} UTC)"
@@ -38,15 +39,34 @@ def hand_text(hand: Played, style: Style) -> str:
 
 def end_text(end: Ended) -> str:
     if end.winner:
-        verdict = f"{end.match.players[end.winner - 1]} wins"
+        verdict = f"{_names(end.match)[end.winner - 1]} wins"
         verdict += " by forfeit" if end.reason == "forfeit" else ""
     else:
         verdict = "stopped by the dealer" if end.reason == "shutdown" else "tied"
     return f"Match {end.match.place}: {verdict}. {_score(end)}.\n"
 
 
+def verdict_text(totals: Fields, unfinished: list[tuple[Started, int]]) -> str:
+    rows = [
+        f"Match {start.place} is unfinished at {played:,} of {counted(start.hands, 'hand')}. "
+        "Its winners are right; without its secret, its shuffles cannot be checked."
+        for start, played in unfinished
+    ]
+    matches = counted(totals["verified"], "match", "matches")
+    rows.append(f"Verified {matches}, {counted(totals['hands'], 'hand')}.")
+    if not totals["ok"]:
+        matches = counted(totals["false"], "false match", "false matches")
+        rows.append(f"FAILED: {matches}, {counted(totals['damaged_lines'], 'damaged line')}.")
+    return "\n".join(rows)
+
+
+def _names(match: Started) -> list[str]:
+    one, two = match.players
+    return [one, two] if one != two else [f"{one} (seat 1)", f"{two} (seat 2)"]
+
+
 def _score(record: Played | Ended) -> str:
-    return score_text(record.match.players, record.wins, record.ties)
+    return score_text(_names(record.match), record.wins, record.ties)
 
 
 class Summary:
@@ -56,7 +76,7 @@ class Summary:
         self._players: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, record: Played | Ended) -> None:
-        for seat, name in enumerate(record.match.players, 1):
+        for seat, name in enumerate(_names(record.match), 1):
             totals = self._players[name]
             if isinstance(record, Played):
                 totals["Hands"] += 1

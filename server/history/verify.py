@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
 from drawpoker.common.describe import showdown_entry
-from drawpoker.common.fairness import Mismatch, check_match, pack_seat
+from drawpoker.common.fairness import Mismatch, check_ending, check_match, pack_seat
 from drawpoker.common.ranking import fast_strength, winner_of
 from drawpoker.common.shuffle import first_seat
 from drawpoker.server.history.reader import Ended, Played, Started
@@ -18,8 +18,7 @@ class MatchCheck:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
         self.played = 0
-        self._wins = [0, 0]
-        self._ties = 0
+        self._tally = [0, 0, 0]  # ties, then each seat's wins
         self._packed = SpooledTemporaryFile(max_size=2**18)  # noqa: SIM115 (see close)
 
     def close(self) -> None:
@@ -28,30 +27,17 @@ class MatchCheck:
     def add(self, hand: Played) -> None:
         self.played += 1
         if hand.hand != self.played or self.played > self._start.hands:
-            raise Mismatch(f"hand {hand.hand} stands in the place of record {self.played}")
+            raise Mismatch(f"hand {hand.hand} is out of sequence")
         winner = winner_of(*map(fast_strength, hand.final))
-        if winner:
-            self._wins[winner - 1] += 1
-        else:
-            self._ties += 1
+        self._tally[winner] += 1
         for fault in self._faults(hand, winner):
             raise Mismatch(f"in hand {hand.hand}, {fault}")
         for dealt, draws in zip(hand.dealt, hand.draws, strict=True):
             self._packed.write(pack_seat(dealt, draws, (), None))
 
     def end(self, end: Ended) -> None:
-        start, wins = self._start, self._wins
-        unplayed = start.hands - self.played
-        if end.reason == "forfeit" and end.winner and unplayed:
-            wins[end.winner - 1] += unplayed
-        elif end.reason == "complete" and unplayed:
-            raise Mismatch(f"it ends complete after {self.played} of {start.hands} hands")
-        elif (end.reason, end.winner) != (
-            ("shutdown", 0) if unplayed else ("complete", winner_of(*wins))
-        ):
-            raise Mismatch("its ending or its winner is not what its hands give")
-        if (end.wins, end.ties) != (wins, self._ties):
-            raise Mismatch("its final score is not what its hands give")
+        start = self._start
+        check_ending(end.reason, end.winner, [end.ties, *end.wins], self._tally, start.hands)
         check_match(start.commitment, start.entropy_hashes, end.secret, end.entropy, self._packed)
 
     def _faults(self, hand: Played, winner: int) -> Iterator[str]:
@@ -72,7 +58,7 @@ class MatchCheck:
                 yield f"seat {i + 1}'s hand is misnamed"
         if hand.winner != winner:
             yield "the winner is not the one that the cards give"
-        if (hand.wins, hand.ties) != (self._wins, self._ties):
+        if [hand.ties, *hand.wins] != self._tally:
             yield "the score is not what the hands give"
 
 

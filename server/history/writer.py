@@ -1,6 +1,7 @@
 """Append matches to a history file."""
 
 import os
+import re
 import stat
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,7 +11,7 @@ from drawpoker.common.command import BadInput, cause
 from drawpoker.common.protocol import Fields, to_json
 from drawpoker.common.shuffle import first_seat
 from drawpoker.common.text import counted
-from drawpoker.server.history.layout import FORMAT, OPENING, match_id, may_be_torn
+from drawpoker.server.history.layout import FORMAT, OPENING, match_id
 from drawpoker.server.lines import card_list
 from drawpoker.server.log import log
 from drawpoker.server.match import Match, Observer
@@ -81,8 +82,11 @@ class History(Observer):
         if not stat.S_ISREG(status.st_mode) or not status.st_size:
             return
         with open(self._path, "rb") as old:
-            head = old.read(4096).decode("utf-8-sig", "replace").strip().partition("\n")[0]
-            if not may_be_torn(head) and not (head.startswith("{") and '"format"' in head):
+            head = old.read(4096).decode("utf-8-sig", "replace").split("\n")
+            rows = [row.strip() for row in head if row.strip()]
+            # The first record may follow lines that were torn within their first bytes.
+            first = next((row for row in rows if not OPENING.startswith(row)), OPENING)
+            if first != OPENING and not re.match(r'\{\s*"format":\s*\d', first):
                 raise BadInput(f"{self._path} is not a history file in UTF-8; name another file")
             old.seek(-1, os.SEEK_END)
             if old.read() != b"\n":

@@ -82,9 +82,11 @@ def test_files_as_people_save_them(tmp_path, encoding, header, gap, end):
     assert hand("--file", tmp_path / "f") == ANSWERS
 
 
-@pytest.mark.parametrize("first", ["2H 9H 4H 5H 7X", "52 53 54 55 56", "1S 1H 1D 1C 11S"])
+@pytest.mark.parametrize(
+    "first", ["2H 9H 4H 5H 7X", "52 53 54 55 56", "1S 1H 1D 1C 11S", "A K Q J T"]
+)
 def test_bad_lines_are_numbered_and_the_rest_answered(first):
-    text = "\n".join([first, ROWS[0], "", "what", "x" * 200_000, ROWS[1]])
+    text = "\n".join([first, ROWS[0] + " # a flush", "", "what", "x" * 200_000, ROWS[1]])
     done = run("poker-hand", "--file", "-", input=text, status=2)
     assert done.stdout == ANSWERS
     assert [line.split(": ")[1] for line in done.stderr.splitlines()] == [

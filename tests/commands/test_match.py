@@ -61,6 +61,7 @@ def test_no_bot_gets_the_seed_or_shortens_the_match(match, tmp_path):
     [
         ("1 / 0", "exited with status 1", "ZeroDivisionError"),
         ("return ['AS', 'AS']", "listed twice", "illegal move in hand 3"),
+        ("return None", "exited with status 1", "returned None"),
         ("os.kill(os.getpid(), 9)", "signal 9", ""),
         ("while True: print('x' * 999)", "flooded its output", ""),
         ("sys.exit('\\x1b[2J')", "exited with status 1", r"\x1b[2J"),
@@ -70,7 +71,7 @@ def test_a_bot_that_fails_forfeits_the_rest(match, body, reason, output):
     source = f"import os, sys\ndef exchange(turn):\n    if turn.hand < 3: return []\n    {body}"
     (pairing,) = match("bad.py", "pat", "--hands", 20, "--seed", 1, bad=source)["pairings"]
     assert pairing["wins"] == [2, 18]
-    assert pairing["illegal_moves"] == [2 * ("AS" in body), 0]
+    assert pairing["illegal_moves"] == [2 * body.startswith("return"), 0]
     assert [(f["player"], f["leg"], f["hands"]) for f in pairing["forfeits"]] == [
         *(("bad", 1, 8), ("bad", 2, 8))
     ]
@@ -102,7 +103,7 @@ def test_an_interruption_leaves_no_process(processes, tmp_path, number):
         "pipe = open('pipe', 'w', 1)\n"
         "def exchange(turn):\n"
         "    if turn.hand < 5: return []\n"
-        "    child = subprocess.Popen(['sleep', '600'], stdout=pipe)\n"
+        "    child = subprocess.Popen(['sleep', '600'], stdout=pipe, process_group=0)\n"
         "    print('stuck', file=pipe)\n"
         "    child.wait()\n"
     )
@@ -128,6 +129,18 @@ def test_names_stay_text_and_stay_apart(match, tmp_path):
     assert [(row["player_1"], row["player_2"]) for row in rows] == [
         *(("'=1+1", "ann/bot.py"), ("'=1+1", "ben/bot.py"), ("ann/bot.py", "ben/bot.py"))
     ]
+
+
+def test_long_names_stay_apart_in_the_history(match, tmp_path):
+    match(f"{'x' * 40}_ann=pat", f"{'x' * 40}_ben=pat", "--hands", 2, "--history", "h")
+    summary = run("poker-replay", tmp_path / "h", "--summary").stdout
+    assert sorted(row.split()[0][-3:] for row in summary.splitlines()[1:]) == ["ann", "ben"]
+
+
+def test_csv_spares_other_files(tmp_path):
+    (tmp_path / "amy.py").write_text("precious")
+    assert "overwrite" in refusal("poker-match", "--csv", tmp_path / "amy.py", "pat", "pat")
+    assert (tmp_path / "amy.py").read_text() == "precious"
 
 
 def test_progress_shows_on_a_terminal(processes):

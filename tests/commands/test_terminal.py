@@ -68,6 +68,33 @@ def test_news_shows_while_the_prompt_is_open(seated):
     assert ann.wait(PATIENCE) == 1
 
 
+def test_news_does_not_wipe_what_is_being_typed(seated):
+    _, ann, ben = seated()
+    ann.type("3 4")
+    ann.out.expect("3 4")
+    ben.kill()
+    ann.out.expect("> ")
+    ann.type(" 5\n")
+    assert "You took 3 cards" in ann.out.expect("Final hand")
+
+
+@pytest.mark.parametrize("body", ["1 / 0", "return ['AS', 'AS']"])
+def test_a_solo_bot_that_fails_says_why(tmp_path, body):
+    (tmp_path / "bad.py").write_text(f"def exchange(turn): {body}")
+    done = run("poker-client", "--solo", tmp_path / "bad.py", input="\n", status=1)
+    assert ("ZeroDivisionError" if "/" in body else "listed twice") in done.stderr
+
+
+def test_a_solo_bot_that_hangs_freezes_nothing(processes, tmp_path):
+    (tmp_path / "hang.py").write_text("def exchange(turn):\n    while True: pass")
+    player = processes.terminal("poker-client", "--solo", "hang.py")
+    player.out.expect("> ")
+    player.type("\n")
+    player.out.expect("Waiting for hang to draw")
+    player.type("\x03")
+    assert player.wait(PATIENCE) == 130
+
+
 def test_a_time_out_shows_while_the_prompt_is_open(seated):
     _, ann, _ = seated("--turn-seconds", 0.5)
     assert ann.out.expect("You ran out of time and kept all five.").startswith("\n")

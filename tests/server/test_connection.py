@@ -174,6 +174,14 @@ async def test_guesses_from_one_address_take_turns(serve):
     assert not served.dealer.lobby._waiting
     await served.dealer.doorman.check("127.0.0.2", "right")
 
+    queue = served.dealer.doorman._queues["127.0.0.1"]
+    for connection in list(served.dealer._open):
+        if connection._admission:
+            connection.abort()
+    await bystander.unread()
+    await bystander.unread()
+    assert (queue.locked(), len(queue._waiters)) == (True, 0)
+
 
 @pytest.mark.parametrize("speaks_first", [True, False])
 async def test_a_plain_client_at_a_tls_port_is_told(serve, certificate, speaks_first):

@@ -117,14 +117,15 @@ def test_a_file_saved_again_reads_the_same(tmp_path, encoding):
     assert run("poker-replay", tmp_path / "h").stdout == run("poker-replay", SAMPLE).stdout
 
 
-def test_other_files_are_named_and_left_alone(tmp_path):
+@pytest.mark.parametrize("text", ["milk\neggs", '{\n  "name": "x"\n}'])
+def test_other_files_are_named_and_left_alone(tmp_path, text):
     notes = tmp_path / "notes.txt"
-    notes.write_text("milk\neggs")
+    notes.write_text(text)
     assert "not a history file" in refusal("poker-replay", notes)
     assert "not a history file" in refusal(
         "poker-server", "--history", notes, "--host", "127.0.0.1"
     )
-    assert notes.read_text() == "milk\neggs"
+    assert notes.read_text() == text
     assert "upgrade" in refusal("poker-replay", save(tmp_path / "h", [{"format": 2}]))
     assert "cannot read" in refusal("poker-replay", tmp_path / "none")
 

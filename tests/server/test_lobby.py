@@ -175,3 +175,25 @@ async def test_no_more_matches_start_than_asked_for(serve):
     assert not served.dealer.lobby.finished.is_set()
     await asyncio.gather(ann.play_out(), ben.play_out())
     await asyncio.wait_for(served.dealer.lobby.finished.wait(), PATIENCE)
+
+
+async def test_endless_returns_forfeit(serve):
+    served = serve(max_returns=2)
+    ann, ben = await served.pair()
+    for _ in range(3):
+        again = await served.peer()
+        again.send("resume", token=ann.start["token"])
+        await again.until("turn")
+    assert await again.dismissed() == "flooding"
+    assert (await ben.until("end"))["winner"] == 2
+
+
+async def test_deserted_tables_are_bounded(serve):
+    served = serve(max_connections=6)
+    bystander = await served.peer()
+    for _ in range(10):
+        for peer in await served.pair():
+            await peer.drop()
+            await bystander.unread()
+    await bystander.unread()
+    assert [table.match.terms.number for table in served.dealer.lobby._tables] == [8, 9, 10]
