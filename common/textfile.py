@@ -46,5 +46,5 @@ def _numbered(file: io.TextIOBase) -> Iterator[tuple[int, str | None]]:
                 line = file.readline(LONGEST_LINE)
             yield number, None
         # Joined files have byte-order marks inside, and DOS ends a file with Ctrl-Z.
-        elif line := line.strip().strip("\ufeff\x1a"):
+        elif (line := line.strip(" \n\ufeff\x1a")) and not line.isspace():
             yield number, line

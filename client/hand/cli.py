@@ -56,7 +56,7 @@ def _answer_file(args: argparse.Namespace) -> int:
         else:
             print(_answer(cards, args), flush=conversing)
             answered = True
-    if header and not answered:
+    if header and not answered and not status:
         raise BadInput(f"line {header} holds no cards, and no hand follows it")
     return status
 

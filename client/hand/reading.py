@@ -1,7 +1,9 @@
 """Find the cards in a command line, or in a line of a file."""
 
+import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import compress
 
 from drawpoker.common.cards import check_cards, parse_word, split_cards
 from drawpoker.common.textfile import read_lines
@@ -41,21 +43,40 @@ def _is_header(words: list[str]) -> bool:
     )
 
 
+def _card_columns(header: str) -> Callable[[str], str]:
+    """If a header titles five or ten columns as cards, return what cuts a row down to those."""
+    for delimiter in ",;\t":
+        titles = next(csv.reader([header], delimiter=delimiter))
+        wanted = ["card" in title.lower() for title in titles]
+        if sum(wanted) in (5, 10) and not all(wanted):
+            break
+    else:
+        return str
+    return lambda row: " ".join(compress(next(csv.reader([row], delimiter=delimiter)), wanted))
+
+
 def read_file(path: str, sizes: tuple[int, ...]) -> Iterator[tuple[int, list[int] | str | None]]:
     """Yield each line's number with its cards, with what is wrong, or with None for a header."""
-    at_top = True
+    pick: Callable[[str], str] | None = None
     for number, line in read_lines(path):
         if line is None:
             yield number, "the line is far too long"
             continue
-        line = re.split(r"(?:^|\s)#", line)[0]
-        words = split_cards(line)
+        words = split_cards(_uncommented(line))
         # An empty spreadsheet row, or Excel's note of its separator.
         if not words or line.startswith("sep="):
             continue
+        if pick is None and _is_header(words):
+            pick = _card_columns(line)
+            yield number, None
+            continue
+        pick = pick or str
         try:
-            yield number, None if at_top and _is_header(words) else read_cards(line, sizes)
+            yield number, read_cards(_uncommented(pick(line)), sizes)
         except ValueError as error:
             undecoded = "\ufffd" in line
             yield number, "it is not UTF-8 or UTF-16; save it as one" if undecoded else str(error)
-        at_top = False
+
+
+def _uncommented(line: str) -> str:
+    return re.split(r"(?:^|\s)#", line)[0]

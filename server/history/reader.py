@@ -95,7 +95,7 @@ def _fields(line: str | None) -> Fields | Unreadable:
         fields = json.loads(line)
     except (ValueError, RecursionError):
         bare = _STRING.sub("", line)
-        torn = may_be_torn(line) and bare.count("{") > bare.count("}")
+        torn = may_be_torn(line.lstrip()) and bare.count("{") > bare.count("}")
         return Unreadable("it is cut short" if torn else "it is not JSON", torn)
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         return Unreadable('it has no "format" number')

@@ -86,7 +86,7 @@ class History(Observer):
             rows = [row.strip() for row in head if row.strip()]
             # The first record may follow lines that were torn within their first bytes.
             first = next((row for row in rows if not OPENING.startswith(row)), OPENING)
-            if first != OPENING and not re.match(r'\{\s*"format":\s*\d', first):
+            if first != OPENING and not re.match(r'\{.*"format":\s*\d', first):
                 raise BadInput(f"{self._path} is not a history file in UTF-8; name another file")
             old.seek(-1, os.SEEK_END)
             if old.read() != b"\n":

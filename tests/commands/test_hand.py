@@ -96,6 +96,11 @@ def test_bad_lines_are_numbered_and_the_rest_answered(first):
     ]
 
 
+def test_a_header_picks_the_card_columns():
+    text = "id\tCard 1\tCard 2\tCard 3\tCard 4\tCard 5\tnote\n\t2H\t9H\t4H\t5H\t7H\tAS, alas\n"
+    assert hand("--file", "-", input=text) == ANSWERS.splitlines(keepends=True)[0]
+
+
 def test_answers_come_as_lines_do_and_a_closed_pipe_is_quiet(processes):
     process = processes.start("poker-hand", "--file", "-", bufsize=0)
     process.stdin.write(ROWS[0].encode() + b"\n")
