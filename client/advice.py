@@ -32,9 +32,9 @@ def advice_text(cards: Sequence[int], opponent_drew: int | None, style: Style) -
                 *(_percent(count, option.draws) for count in ends),
             ]
         )
-    drew = "" if opponent_drew is None else f" and drew {opponent_drew}"
+    drew = "" if opponent_drew is None else f" who drew {opponent_drew}"
     return (
         f"{table(rows, left=(0, 1))}\n"
         "Pair to Better: exact percentages of all draws from the 47 unseen cards.\n"
-        f"Chance to win: an estimate, if the opponent mostly plays the textbook{drew}."
+        f"Chance to win: estimated, against a mostly textbook player{drew}."
     )

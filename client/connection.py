@@ -21,7 +21,7 @@ DIAL_SECONDS = 8.0
 _MAX_UNREAD = 1000
 _ADVICE = {
     "bad_password": "give it with --password or POKER_PASSWORD",
-    "tls_required": "add --tls, or --tls-ca FILE",
+    "tls_required": "add --tls or --tls-ca FILE",
 }
 
 

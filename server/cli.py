@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import dataclasses
 import errno
+import gc
 import logging
 import os
 import ssl
@@ -143,6 +144,7 @@ def _main(args: argparse.Namespace) -> int:
         # Windows' default loop cannot wait for a socket to be readable.
         runner = stack.enter_context(asyncio.Runner(loop_factory=asyncio.SelectorEventLoop))
         runner.run(_serve(args, observers))
+    gc.freeze()  # or Python would sweep up a full house before it exits
     return 0
 
 

@@ -79,6 +79,10 @@ class Connection(asyncio.BufferedProtocol):
         elif not self._transport.is_closing():
             self._transport.write(text.encode())
 
+    def hold_output(self) -> None:
+        """Gather what is sent from now on into one write."""
+        self._batch = []
+
     def refuse(self, error: ProtocolError) -> None:
         """Report an error, and close the connection if it is fatal."""
         if self.closing:
@@ -127,7 +131,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def _take_together(self, received: list[bytes]) -> None:
         """Answer lines that came together with one write."""
-        self._batch = []
+        self.hold_output()
         self._take(received)
         self._flush()
 

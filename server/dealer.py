@@ -68,13 +68,17 @@ class Dealer:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         for listener in self._listeners:
             listener.close()
+        deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS
+        for connection in self._open:
+            connection.hold_output()  # `end` and the error leave together
         self.lobby.abandon_all()
         for connection in list(self._open):
             connection.refuse(_SHUTTING_DOWN)
         if self._open:
             self._all_closed.clear()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._all_closed.wait(), _CLOSING_SECONDS)
+                async with asyncio.timeout_at(deadline):
+                    await self._all_closed.wait()
         for connection in list(self._open):
             connection.abort()
         await asyncio.sleep(0)  # transports close their sockets on the next turn

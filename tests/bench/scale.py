@@ -42,6 +42,10 @@ def school():
                         heapq.heappush(due, (now + rng.uniform(0, 5), fd, reply))
             gc.enable()
             each = (server.memory() - empty) / players
+            began = time.perf_counter()
+            server.process.terminate()
+            server.process.wait()
+            stopping = time.perf_counter() - began
     waits = sorted([*waits, *(now - sent for sent in asked.values())])
     slow = waits[len(waits) * 99 // 100]
     yield "A burst of 10,000 connections", "none lost", f"all greeted in {burst:.1f} s", True
@@ -49,6 +53,7 @@ def school():
     result = f"{slow * 1e3:.1f} ms of {len(waits):,} answers; no error"
     yield f"{what}: 99th percentile", "≤ 10 ms", result, slow <= 0.01 and len(waits) > 50_000
     yield f"{what}: memory a player", "≤ 8 KB", f"{each / 1e3:.1f} KB", each <= 8e3
+    yield "SIGTERM to exit, with 10,000 players seated", "≤ 2 s", f"{stopping:.1f} s", stopping <= 2
 
 
 def _flat(what, before, after):
