@@ -14,6 +14,7 @@ from drawpoker.client.link import MAX_DEALER_LINE, Link
 from drawpoker.client.messages import Card, End, Message, Reconnected, Reconnecting, Refusal, Turn
 from drawpoker.client.seat import Seat
 from drawpoker.common import protocol
+from drawpoker.common.fields import MALFORMED, text
 from drawpoker.common.protocol import Fields, ProtocolError, encode
 from drawpoker.common.text import quoted
 
@@ -102,9 +103,9 @@ class Connection:
             if type(message) is End:
                 return
 
-    def _send(self, text: str) -> None:
+    def _send(self, line: str) -> None:
         if self._link and self._link.greeted:
-            self._link.send(text)
+            self._link.send(line)
 
     def _deliver(self, message: Message) -> None:
         self._inbox.append(message)
@@ -202,7 +203,7 @@ class Connection:
                 self._on_hello(link, fields)
             elif self._seat:
                 self._on_play(self._seat, fields)
-        except (ProtocolError, *wire.MALFORMED):
+        except (ProtocolError, *MALFORMED):
             what = "broke the protocol" if link.greeted else "is not a poker server"
             self._fail(f"{self._endpoint} {what}: it sent {quoted(line.decode(errors='replace'))}")
 
@@ -215,7 +216,7 @@ class Connection:
         self._changed.set()
 
     def _on_error(self, fields: Fields) -> None:
-        code, message = wire.text(fields["code"]), wire.text(fields["message"])
+        code, message = text(fields["code"]), text(fields["message"])
         if code == "server_full" and self._returning:
             self._drop_link()
         elif code == "bad_token":

@@ -24,6 +24,7 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.common.cards import CODES
+from drawpoker.common.fields import text, whole
 from drawpoker.common.protocol import VERSION, Fields, encode
 
 _LEAVE = encode("leave")
@@ -88,9 +89,9 @@ class Seat:
             if kind != "waiting" or self._waiting:
                 return None
             self._waiting = True
-            return Waiting(None if fields.get("table") is None else wire.text(fields["table"]))
+            return Waiting(None if fields.get("table") is None else text(fields["table"]))
         if kind in ("deal", "turn", "drawn", "result"):
-            hand = wire.whole(fields["hand"], 1)
+            hand = whole(fields["hand"], 1)
             if hand <= self._audit.played:
                 return None
             if kind == "drawn":
@@ -99,21 +100,21 @@ class Seat:
                 return self._turn(hand, fields)
             return self._deal(hand, fields) if kind == "deal" else self._result(hand, fields)
         if kind == "opponent":
-            return Opponent(wire.text(fields["status"]), wire.seconds(fields.get("seconds")))
+            return Opponent(text(fields["status"]), wire.seconds(fields.get("seconds")))
         return self._end(fields) if kind == "end" else None
 
     def _begin(self, fields: Fields) -> Start | None:
-        seat, (one, two) = wire.whole(fields["seat"], 1, 2), fields["players"]
+        seat, (one, two) = whole(fields["seat"], 1, 2), fields["players"]
         hashes = fields.get("entropy_hashes") or (None, None)
         if hashes[seat - 1] == self._entropy_hash and fields.get("entropy_due", True):
             self._send(encode("entropy", value=self._entropy.hex()))
         if self.started:
             return None  # the first commitment is the one that counts
         self._start = Start(
-            wire.whole(fields["match"], 0, 2**63),
+            whole(fields["match"], 0, 2**63),
             seat,
-            (wire.text(one), wire.text(two)),
-            wire.whole(fields["hands"], 1),
+            (text(one), text(two)),
+            whole(fields["hands"], 1),
             fields.get("seeded") is True,
         )
         self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
@@ -125,7 +126,7 @@ class Seat:
         if "deal" in self._seen:
             return None
         self._seen.add("deal")
-        deal = Deal(hand, wire.whole(fields["first"], 1, 2), wire.five_cards(fields["cards"]))
+        deal = Deal(hand, whole(fields["first"], 1, 2), wire.five_cards(fields["cards"]))
         self._audit.deal(deal)
         return deal
 
@@ -140,7 +141,7 @@ class Seat:
         turn = Turn(
             hand,
             wire.five_cards(fields["cards"]),
-            None if drew is None else wire.whole(drew, 0, 5),
+            None if drew is None else whole(drew, 0, 5),
             wire.seconds(fields.get("seconds")),
             self._score,
         )
@@ -149,7 +150,7 @@ class Seat:
         return turn
 
     def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
-        seat = wire.whole(fields["seat"], 1, 2)
+        seat = whole(fields["seat"], 1, 2)
         if seat in self._seen:
             return None
         self._seen.add(seat)
@@ -157,7 +158,7 @@ class Seat:
         drawn = Drawn(
             hand,
             seat,
-            wire.whole(fields["count"], 0, 5),
+            whole(fields["count"], 0, 5),
             fields.get("timed_out") is True,
             wire.five_cards(fields["cards"]) if mine else (),
             wire.some_cards(fields["new"]) if mine else (),
@@ -169,7 +170,7 @@ class Seat:
         seat, showdown = self._start.seat, fields["showdown"]
         self._score = wire.score(fields, seat)
         mine, theirs = wire.hand(showdown[seat - 1]), wire.hand(showdown[2 - seat])
-        result = Result(hand, seat, wire.whole(fields["winner"], 0, 2), mine, theirs, self._score)
+        result = Result(hand, seat, whole(fields["winner"], 0, 2), mine, theirs, self._score)
         self._audit.result(result)
         self._seen.clear()
         self._move, self._held = "", frozenset()
@@ -177,8 +178,8 @@ class Seat:
 
     def _end(self, fields: Fields) -> End:
         start = self._start
-        reason, winner = wire.text(fields["reason"]), wire.whole(fields["winner"], 0, 2)
-        cause = None if fields.get("cause") is None else wire.text(fields["cause"])
+        reason, winner = text(fields["reason"]), whole(fields["winner"], 0, 2)
+        cause = None if fields.get("cause") is None else text(fields["cause"])
         score = wire.score(fields, start.seat)
         mismatch = self._audit.end(fields, score)
         deal: Fairness = "mismatch" if mismatch else "seeded" if start.seeded else "verified"

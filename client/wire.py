@@ -1,29 +1,15 @@
-"""Read the dealer's fields without trusting them. A bad one raises one of MALFORMED."""
+"""Read the dealer's fields without trusting them. A bad one raises one of `fields.MALFORMED`."""
 
 from typing import Any
 
 from drawpoker.client.messages import Card, Hand, Score
 from drawpoker.common.cards import CODES
-from drawpoker.common.protocol import MAX_HANDS, Fields
+from drawpoker.common.fields import text, whole
+from drawpoker.common.protocol import Fields
 from drawpoker.common.ranking import Category
-from drawpoker.common.text import safe
-
-MALFORMED = (LookupError, TypeError, ValueError)
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
 _CATEGORIES = {int(category): category for category in Category}
-
-
-def whole(value: Any, least: int = 0, most: int = MAX_HANDS) -> int:
-    if type(value) is not int or not least <= value <= most:
-        raise ValueError
-    return value
-
-
-def text(value: Any) -> str:
-    if type(value) is not str:
-        raise TypeError
-    return safe(value[:500])
 
 
 def seconds(value: Any) -> float | None:

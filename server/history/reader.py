@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from drawpoker.common.cards import BY_CODE
 from drawpoker.common.command import BadInput
-from drawpoker.common.protocol import MAX_HANDS, Fields, from_hex, hex_pair
-from drawpoker.common.text import safe
+from drawpoker.common.fields import MALFORMED, text, whole
+from drawpoker.common.protocol import Fields, from_hex, hex_pair
 from drawpoker.common.textfile import read_lines
 from drawpoker.server.history.layout import FORMAT, match_id, may_be_torn
 
@@ -121,19 +121,19 @@ class _Matches:
         def get(name: str, read: Callable[[Any], T]) -> T:
             try:
                 return read(fields[name])
-            except (LookupError, TypeError, ValueError):
+            except MALFORMED:
                 raise ValueError(f'its "{name}" is missing or malformed') from None
 
-        get("format", lambda value: _count(value, FORMAT))
-        kind, key = get("type", _text), get("id", _text)
+        get("format", lambda value: whole(value, FORMAT))
+        kind, key = get("type", text), get("id", text)
         if kind == "start":
             self._count += 1
             self._open[key] = Started(
                 self._count,
                 key == match_id(fields),
-                get("time", _text),
-                get("players", _pair(_text)),
-                get("hands", _count),
+                get("time", text),
+                get("players", _pair(text)),
+                get("hands", whole),
                 get("seeded", _flag),
                 get("commitment", from_hex),
                 get("entropy_hashes", hex_pair),
@@ -143,15 +143,15 @@ class _Matches:
             raise ValueError('its "type" is not start, hand or end')
         if key not in self._open:
             raise ValueError("it belongs to no match that is under way")
-        score = get("winner", _winner), get("wins", _COUNTS), get("ties", _count)
+        score = get("winner", _winner), get("wins", _COUNTS), get("ties", whole)
         if kind == "end":
-            reason = get("reason", _text)
+            reason = get("reason", text)
             revealed = get("secret", from_hex), get("entropy", hex_pair)
             return Ended(self._open.pop(key), reason, *score, *revealed)
         return Played(
             self._open[key],
-            get("hand", _count),
-            get("first", lambda value: _count(value, 1, 2)),
+            get("hand", whole),
+            get("first", lambda value: whole(value, 1, 2)),
             get("dealt", _HANDS),
             get("discards", _CARD_LISTS),
             get("draws", _CARD_LISTS),
@@ -162,26 +162,14 @@ class _Matches:
         )
 
 
-def _text(value: Any) -> str:
-    if type(value) is not str:
-        raise TypeError
-    return safe(value)
-
-
 def _flag(value: Any) -> bool:
     if type(value) is not bool:
         raise TypeError
     return value
 
 
-def _count(value: Any, least: int = 0, most: int = MAX_HANDS) -> int:
-    if type(value) is not int or not least <= value <= most:
-        raise ValueError
-    return value
-
-
 def _winner(value: Any) -> int:
-    return _count(value, 0, 2)
+    return whole(value, 0, 2)
 
 
 def _cards(value: Any, least: int = 0) -> list[int]:
@@ -199,7 +187,7 @@ def _pair(read: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return read_both
 
 
-_COUNTS = _pair(_count)
+_COUNTS = _pair(whole)
 _FLAGS = _pair(_flag)
 _CARD_LISTS = _pair(_cards)
 _HANDS = _pair(lambda value: _cards(value, 5))

@@ -218,7 +218,7 @@ async def test_both_seats_catch_a_dishonest_dealer(serve, monkeypatch, cheat, wh
 
 @pytest.mark.parametrize("ending", ["leave", "clock", "shutdown"])
 async def test_an_honest_match_that_ends_early_is_verified(serve, ending):
-    served = serve(seed=None, turn_seconds=0.2 if ending == "clock" else 0)
+    served = serve(seed=None)
     opponent = await served.waiter(hands=9)
     mine = asyncio.create_task(player(served.address, 9))
     await opponent.until("turn")
@@ -226,6 +226,10 @@ async def test_an_honest_match_that_ends_early_is_verified(serve, ending):
         opponent.send("leave")
     elif ending == "shutdown":
         await served.dealer.close()
+    else:
+        (table,) = served.dealer.lobby._tables
+        table.match.seats[0].strikes = 2
+        table.advance(table.match.time_out())
     end = (await mine)[-1]
     assert (end.deal, end.reason == "complete") == ("verified", False)
 

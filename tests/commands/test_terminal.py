@@ -96,7 +96,7 @@ def test_a_solo_bot_that_hangs_freezes_nothing(processes, tmp_path):
 
 
 def test_a_time_out_shows_while_the_prompt_is_open(seated):
-    _, ann, _ = seated("--turn-seconds", 0.5)
+    _, ann, _ = seated("--turn-seconds", 1, "--seed", 1)
     assert ann.out.expect("You ran out of time and kept all five.").startswith("\n")
 
 
