@@ -141,9 +141,7 @@ def _main(args: argparse.Namespace) -> int:
         observers: list[Observer] = [MatchLog()]
         if args.history is not None:
             observers.append(stack.enter_context(History(args.history)))
-        # Windows' default loop cannot wait for a socket to be readable.
-        runner = stack.enter_context(asyncio.Runner(loop_factory=asyncio.SelectorEventLoop))
-        runner.run(_serve(args, observers))
+        asyncio.run(_serve(args, observers))
     gc.freeze()  # or Python would sweep up a full house before it exits
     return 0
 

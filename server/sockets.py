@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import select
 import socket
 import sys
 from contextlib import suppress
@@ -61,7 +62,12 @@ def tune(sock: socket.socket) -> None:
 
 async def readable(sock: socket.socket) -> None:
     loop, ready = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(sock.fileno(), ready.set)
+    try:
+        loop.add_reader(sock.fileno(), ready.set)
+    except NotImplementedError:  # Windows' loop cannot watch a socket, so look now and then
+        while not select.select([sock], [], [], 0)[0]:
+            await asyncio.sleep(0.01)
+        return
     try:
         await ready.wait()
     finally:
@@ -90,7 +96,7 @@ def outward_address() -> str:
 def raise_file_limit(wanted: int) -> int:
     """Raise the soft limit on open files toward `wanted`; return how many of them we may have."""
     if sys.platform == "win32":
-        return min(wanted, 500)  # what select() takes there
+        return wanted
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -5,7 +5,7 @@ have drawn, then the second's, which also has the result.
 """
 
 from drawpoker.client.messages import Drawn, End, Message, Result, Score, Start, Turn
-from drawpoker.client.terminal.player import Player, draw_text
+from drawpoker.client.terminal.player import Player, Quit, draw_text
 
 
 async def play_match(one: Player, two: Player) -> End:
@@ -44,8 +44,8 @@ def _turned_round(result: Result) -> Result:
 
 
 async def _pause(player: Player, prompt: str) -> None:
-    if player.console.interactive:
-        await player.console.ask(f"\n{prompt}")
+    if player.console.interactive and await player.console.ask(f"\n{prompt}") in (None, "q"):
+        raise Quit
 
 
 async def _turn(player: Player, news: str) -> Message:

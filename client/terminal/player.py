@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Quit(Exception):
-    """The person has left, and the dealer has not answered."""
+    """The person has left, and there is no ending to show."""
 
 
 def draw_text(name: str, drawn: Drawn) -> str:

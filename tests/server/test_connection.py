@@ -192,3 +192,12 @@ async def test_a_plain_client_at_a_tls_port_is_told(serve, certificate, speaks_f
     if speaks_first:
         peer.send("join", name="Cy")
     assert await peer.dismissed() == "tls_required"
+
+
+async def test_a_loop_that_cannot_watch_sockets_still_accepts(serve, monkeypatch):
+    def unsupported(*args):
+        raise NotImplementedError
+
+    monkeypatch.setattr(asyncio.get_running_loop(), "add_reader", unsupported)
+    ann, _ = await serve().pair()
+    assert ann.start["seat"] == 1
