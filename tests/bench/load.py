@@ -44,10 +44,11 @@ class Crowd(ExitStack):
             yield sock, data
 
     def greeted(self):
-        """Wait for every `hello`."""
-        left = len(self.sockets)
-        while left:
-            left -= sum(b'"hello"' in data for _, data in self.read())
+        """Wait for a first line on every socket, and return how many were `hello`."""
+        firsts = {}
+        while len(firsts) < len(self.sockets):
+            firsts.update(self.read())
+        return sum(b'"hello"' in data and b'"error"' not in data for data in firsts.values())
 
     def join(self, hands=1_000_000):
         for i, sock in enumerate(self.sockets.values()):

@@ -23,7 +23,7 @@ def school():
     with dealer() as server:
         empty, began = server.memory(), time.perf_counter()
         with Crowd(server.port, players) as crowd:
-            crowd.greeted()
+            greeted = crowd.greeted()
             burst = time.perf_counter() - began
             gc.disable()  # or our own pauses would count against the dealer
             crowd.join()
@@ -48,7 +48,8 @@ def school():
             stopping = time.perf_counter() - began
     waits = sorted([*waits, *(now - sent for sent in asked.values())])
     slow = waits[len(waits) * 99 // 100]
-    yield "A burst of 10,000 connections", "none lost", f"all greeted in {burst:.1f} s", True
+    result = f"{greeted:,} greeted in {burst:.1f} s"
+    yield "A burst of 10,000 connections", "none lost", result, greeted == players
     what = "10,000 players, each moving every 5 s"
     result = f"{slow * 1e3:.1f} ms of {len(waits):,} answers; no error"
     yield f"{what}: 99th percentile", "≤ 10 ms", result, slow <= 0.01 and len(waits) > 50_000
