@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from drawpoker.client.messages import Card, Deal, Drawn, Result, Score, Start, Turn
 from drawpoker.common.fairness import Mismatch, check_ending, check_match, pack_seat
+from drawpoker.common.fields import MALFORMED
 from drawpoker.common.protocol import Fields, from_hex, hex_pair
 from drawpoker.common.ranking import fast_strength, winner_of
 from drawpoker.common.shuffle import first_seat
@@ -94,7 +95,7 @@ class Audit:
             check_ending(fields["reason"], fields["winner"], claimed, self._tally, start.hands)
         except Mismatch as mismatch:
             return str(mismatch)
-        except (KeyError, TypeError, ValueError):
+        except MALFORMED:
             return "the dealer did not give its commitment, secret and entropy"
         return None
 

@@ -25,10 +25,6 @@ class BotCrashed(PokerError):
         self.trace = "".join(traceback.format_exception(type(error), error, frames))
 
 
-def bot_name(bot: str) -> str:
-    return os.path.splitext(os.path.basename(bot))[0]
-
-
 def load_bot(bot: str) -> Bot:
     check_bot(bot)
     if bot in BOTS:

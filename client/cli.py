@@ -8,15 +8,16 @@ from contextlib import ExitStack
 from functools import partial
 
 from drawpoker.client import words
-from drawpoker.client.botfile import BotCrashed, bot_name, load_bot
+from drawpoker.client.botfile import BotCrashed, load_bot
 from drawpoker.client.connection import Connection
 from drawpoker.client.kit import Narrator, play_match, raise_unless_fair_and_finished
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.player import Quit
 from drawpoker.client.terminal.private import private_dealer
 from drawpoker.client.terminal.session import Session, ask_seed
-from drawpoker.common.command import BUILT_IN_BOTS, BadInput, Parser, label, run, whole
+from drawpoker.common.command import BUILT_IN_BOTS, BadInput, Parser, bot_name, label, run, whole
 from drawpoker.common.protocol import MAX_HANDS, MAX_NAME, MAX_TABLE
+from drawpoker.common.ranking import score_share
 from drawpoker.common.text import counted, safe
 
 _EXAMPLES = """\
@@ -94,7 +95,7 @@ def _run_bot(args: argparse.Namespace) -> int:
     assert narrator.start
     print(words.end_line(end, name, narrator.start.opponent))
     if hands := end.score.wins + end.score.losses + end.score.ties:
-        share = (end.score.wins + end.score.ties / 2) / hands
+        share = score_share(end.score.wins, end.score.ties, hands)
         print(f"{name} scored {share:.1%} over {counted(hands, 'hand')}.")
     print(words.fairness_line(end))
     return words.exit_status(end)

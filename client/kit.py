@@ -13,7 +13,7 @@ from drawpoker.client import words
 from drawpoker.client.connection import Connection
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
 from drawpoker.client.messages import Deal, Drawn, End, Refusal, Result, Start, Turn
-from drawpoker.common.cards import split_cards
+from drawpoker.common.cards import code_line, split_cards
 from drawpoker.common.progress import Progress
 from drawpoker.common.protocol import LATE_CODES, encode
 
@@ -85,9 +85,8 @@ async def _move(connection: Connection, turn: Turn, answer: object) -> object:
 def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
     if isinstance(answer, list) and answer and all(type(n) is int and n <= 5 for n in answer):
         why = f"{why} (a number means a card from 0 to 51, not a position)"
-    holding = " ".join(map(str, turn.cards))
     return IllegalMove(
-        f"illegal move in hand {turn.hand}: holding {holding}, "
+        f"illegal move in hand {turn.hand}: holding {code_line(turn.cards)}, "
         f"exchange() returned {reprlib.repr(answer)}: {why}"
     )
 

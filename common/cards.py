@@ -75,6 +75,10 @@ def codes(cards: Iterable[int]) -> list[str]:
     return [CODES[card] for card in cards]
 
 
+def code_line(cards: Iterable[int]) -> str:
+    return " ".join(codes(cards))
+
+
 def split_cards(text: str) -> list[str]:
     """Split `text` into words, keeping a name such as "Queen of Hearts" as one."""
     words: list[str] = []

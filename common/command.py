@@ -88,6 +88,10 @@ def check_bot(bot: str) -> None:
         raise BadInput(f"there is no bot file {bot}")
 
 
+def bot_name(bot: str) -> str:
+    return os.path.splitext(os.path.basename(bot))[0]
+
+
 def python_command(module: str) -> list[str]:
     """Return how to start one of our modules. -P keeps a user's random.py off its path."""
     return [sys.executable, "-P", "-m", f"drawpoker.{module}"]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import IO
 
-from drawpoker.common.cards import codes
+from drawpoker.common.cards import code_line
 from drawpoker.common.ranking import winner_of
 from drawpoker.common.shuffle import cards_in_play, first_seat, match_key, share
 
@@ -74,14 +74,10 @@ def _fault(
     due: list[int], stock: list[int], dealt: bytes, new: bytes, final: bytes, drew: int
 ) -> str | None:
     if dealt and set(dealt) != set(due):
-        return f"was dealt {_show(dealt)}, but the shuffle gives {_show(due)}"
+        return f"was dealt {code_line(dealt)}, but the shuffle gives {code_line(due)}"
     if new and list(new) != stock[: len(new)]:
-        return f"drew {_show(new)}, but the shuffle gives {_show(stock[: len(new)])}"
+        return f"drew {code_line(new)}, but the shuffle gives {code_line(stock[: len(new)])}"
     taken = set(final).difference(due)
     if final and (taken != set(stock[: len(taken)]) or drew not in (-1, len(taken))):
-        return f"showed {_show(final)}, which its deal and draw cannot give"
+        return f"showed {code_line(final)}, which its deal and draw cannot give"
     return None
-
-
-def _show(cards: Sequence[int]) -> str:
-    return " ".join(codes(cards))

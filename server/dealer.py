@@ -151,14 +151,14 @@ class Dealer:
         sockets.tune(sock)
         tls, limit = self._tls, self.settings.handshake_seconds
         try:
-            if tls and await sockets.first_byte(sock, limit / 2) != _TLS_HANDSHAKE:
+            if tls and await sockets.first_byte(sock, limit) != _TLS_HANDSHAKE:
                 tls = None  # so that a plain client can read what is wrong
                 self._refusing[connection] = _TLS_REQUIRED
             await asyncio.get_running_loop().connect_accepted_socket(
                 lambda: connection,
                 sock,
                 ssl=tls,
-                ssl_handshake_timeout=limit / 2 if tls else None,
+                ssl_handshake_timeout=limit if tls else None,
             )
         except OSError as error:
             step = "TLS handshake" if tls else "connection"

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 
-from drawpoker.common.cards import CODES
+from drawpoker.common.cards import CODES, code_line
 from drawpoker.common.protocol import Fields, ProtocolError, encode
 from drawpoker.common.ranking import winner_of
 from drawpoker.common.shuffle import cards_in_play, first_seat, match_key, share
@@ -125,7 +125,7 @@ class Match:
             raise ProtocolError("not_your_turn", 'it is not your turn; wait for "turn"')
         for card in discard:
             if card not in mover.held.cards:
-                holding = " ".join(CODES[held] for held in mover.held.cards)
+                holding = code_line(mover.held.cards)
                 raise ProtocolError(
                     "card_not_held", f"you do not hold {CODES[card]}; choose from {holding}"
                 )

@@ -16,7 +16,7 @@ class Settings:
     idle_seconds: float = 300  # 0: no limit
     linger_seconds: float = 2  # for a dismissed peer to read why
     guess_seconds: float = 0.5  # what a wrong password costs its address
-    handshake_seconds: float = 10
+    handshake_seconds: float = 5  # to begin a TLS handshake, and again to finish it
 
     max_connections: int = 12_000
     max_per_address: int = 256

@@ -1,6 +1,6 @@
 """What poker-hand says about cards: in full, in one line, or as JSON."""
 
-from drawpoker.common.cards import CODES, card_name, codes
+from drawpoker.common.cards import CODES, card_name, code_line, codes
 from drawpoker.common.describe import CATEGORY_NAMES, describe, explain, showdown_entry
 from drawpoker.common.display import Style
 from drawpoker.common.odds import HANDS_IN_CATEGORY, advise
@@ -35,15 +35,15 @@ def in_full(cards: list[int], style: Style) -> str:
 
 def in_one_line(cards: list[int]) -> str:
     if len(cards) == 5:
-        return f"{' '.join(codes(showdown_order(cards)))}: {describe(fast_strength(cards))}"
+        return f"{code_line(showdown_order(cards))}: {describe(fast_strength(cards))}"
     one, two = cards[:5], cards[5:]
-    hands = " vs ".join(" ".join(codes(showdown_order(hand))) for hand in (one, two))
+    hands = " vs ".join(code_line(showdown_order(hand)) for hand in (one, two))
     return f"{hands}: {_VERDICTS[who_wins(one, two)]} ({explain(one, two)})"
 
 
 def advice_in_one_line(cards: list[int], opponent_drew: int | None) -> str:
     best = advise(cards, opponent_drew)[0]
-    move = f"exchange {' '.join(codes(best.discard))}" if best.discard else "keep all five"
+    move = f"exchange {code_line(best.discard)}" if best.discard else "keep all five"
     return f"{in_one_line(cards)}; {move} (estimated chance to win {best.win:.1%})"
 
 

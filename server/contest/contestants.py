@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from drawpoker.common.command import BadInput, check_bot, python_command
+from drawpoker.common.command import BadInput, bot_name, check_bot, python_command
 from drawpoker.common.protocol import MAX_NAME
 from drawpoker.common.text import safe
 
@@ -49,5 +49,5 @@ def _read(spec: str) -> tuple[str, str, str | list[str]]:
     except BadInput as error:
         hint = "" if rest.endswith(".py") else '; write any other program as "cmd:COMMAND"'
         raise BadInput(f"{error}{hint}") from None
-    short = os.path.splitext(os.path.basename(rest))[0]
+    short = bot_name(rest)
     return label or short, label or rest, [*python_command("client"), "--quiet", f"--bot={rest}"]

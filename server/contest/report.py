@@ -10,6 +10,7 @@ from typing import TextIO
 
 from drawpoker.common.display import table
 from drawpoker.common.protocol import Fields
+from drawpoker.common.ranking import score_share
 from drawpoker.common.text import counted
 from drawpoker.server.contest.leg import Conduct, LegResult
 from drawpoker.server.contest.score import Score, score_legs
@@ -53,11 +54,10 @@ class Pairing:
         ]
 
     def verdict(self) -> str:
-        low, high = self.score.interval
-        if low <= 0.5 <= high:
+        if self.score.too_close:
             verdict = "too close to call"
         else:
-            better, worse = self.players if low > 0.5 else self.players[::-1]
+            better, worse = self.players if self.score.interval[0] > 0.5 else self.players[::-1]
             verdict = f"{better} beats {worse}"
         return verdict + (", counting forfeited hands" if self.forfeits() else "")
 
@@ -72,7 +72,8 @@ def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     rows: list[Fields] = []
     for name, total in totals.items():
         hands = total["wins"] + total["ties"] + total["losses"]
-        rows.append({"player": name, "score": (total["wins"] + total["ties"] / 2) / hands, **total})
+        share = score_share(total["wins"], total["ties"], hands)
+        rows.append({"player": name, "score": share, **total})
     return sorted(rows, key=lambda row: -row["score"])
 
 
@@ -136,8 +137,7 @@ def _standings_text(pairings: Sequence[Pairing]) -> str:
     order = standings(pairings)
     shares = {}
     for pairing in pairings:
-        low, high = pairing.score.interval
-        mark = "?" if low <= 0.5 <= high else " "
+        mark = "?" if pairing.score.too_close else " "
         shares[pairing.players] = f"{pairing.score.share:.1%}{mark}"
         shares[pairing.players[1], pairing.players[0]] = f"{1 - pairing.score.share:.1%}{mark}"
     rows = [["", "Standings", "Score", "Wins", "Ties", "Losses", "Forfeited legs"]]

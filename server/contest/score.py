@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from math import sqrt
 
+from drawpoker.common.ranking import score_share
+
 _Z = 1.959964  # 95%
 
 
@@ -23,7 +25,11 @@ class Score:
 
     @property
     def share(self) -> float:
-        return (self.wins[0] + self.ties / 2) / self.hands if self.hands else 0.5
+        return score_share(self.wins[0], self.ties, self.hands) if self.hands else 0.5
+
+    @property
+    def too_close(self) -> bool:
+        return self.interval[0] <= 0.5 <= self.interval[1]
 
 
 def score_legs(out: Sequence[int], back: Sequence[int]) -> Score:

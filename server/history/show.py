@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from drawpoker.common.describe import explain, score_text
 from drawpoker.common.display import Style, table
 from drawpoker.common.protocol import Fields
+from drawpoker.common.ranking import score_share
 from drawpoker.common.text import counted
 from drawpoker.server.history.reader import Ended, Played, Started
 
@@ -96,4 +97,4 @@ class Summary:
 
 
 def _share(totals: Counter[str]) -> float:
-    return (totals["Won"] + totals["Tied"] / 2) / (totals["Hands"] or 1)
+    return score_share(totals["Won"], totals["Tied"], totals["Hands"] or 1)
