@@ -81,7 +81,10 @@ def read_history(path: str) -> Iterator[tuple[int, Record]]:
         else:
             doubts.append((number, fields))
             if len(doubts) > 20:
-                break
+                if not all(doubt.torn for _, doubt in doubts):
+                    break
+                yield from doubts  # torn lines are ours, and records may still follow
+                doubts = None
     for number, doubt in doubts or ():
         if not doubt.torn:
             raise BadInput(f"{path} is not a history file: line {number} is no record")

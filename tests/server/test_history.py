@@ -130,6 +130,11 @@ def test_other_files_are_named_and_left_alone(tmp_path, text):
     assert "cannot read" in refusal("poker-replay", tmp_path / "none")
 
 
+def test_records_after_many_torn_lines_are_read(tmp_path):
+    (tmp_path / "h").write_text('{"format":1,"ty\n' * 30 + SAMPLE.read_text())
+    assert verify(tmp_path / "h") == verify(SAMPLE)
+
+
 def test_names_in_a_file_cannot_act_on_the_terminal(tmp_path):
     records = [{**RECORDS[0], "players": ["\x1b[2J", "Ben"]}, *RECORDS[1:]]
     assert "\x1b" not in run("poker-replay", save(tmp_path / "h", records)).stdout
