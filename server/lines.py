@@ -1,6 +1,6 @@
 """The messages of every hand, written from templates.
 
-This is several times quicker than a JSON encoder. It is safe because nothing here
+This keeps the JSON encoder off the hot path. It is safe because nothing here
 comes from a player: only numbers, card codes and our own words.
 """
 
