@@ -1,0 +1,238 @@
+"""Ask an installation everything that a program may rely on.
+
+`python -m tests.release.probe BIN > tests/release/VERSION.json` records the release whose
+commands are in the folder BIN. The tests put the same questions to today's code.
+"""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from tests.support.peers import PATIENCE
+
+HERE = Path(__file__).parent
+SAMPLE = HERE.parent / "server/history-format-1.jsonl"
+# Text for people, and values that differ from run to run. Only their type is promised.
+FREE = {"message", "server", "token", "output"}
+RANDOM = {"commitment", "secret", "cards"}  # with no seed
+
+COMMANDS = [
+    "poker-hand --json 29",
+    "poker-hand --json AS AH 5D 5C 6H",
+    "poker-hand --json AS AH 5D 5C 6H vs AC AD 5S 5H 4C",
+    "poker-hand --json 0 1 2 3 4 13 14 15 16 17",
+    "poker-hand --json --advise --opponent-drew 1 AS KS QS JS TS",
+    "poker-hand --json --seed 42",
+    "poker-hand --json --seed 7 --deck --rng dealer",
+    "poker-hand --json --seed 42 --deck --rng classic",
+    "poker-hand --json --file hands.txt",
+    "poker-hand --json --file bad.txt",
+    "poker-hand 52",
+    "poker-hand AS AS 5D 5C 6H",
+    "poker-replay sample --json",
+    "poker-replay sample --json --match 1 --hand 2",
+    "poker-replay sample --json --verify",
+    "poker-replay false --json --verify",
+    "poker-replay damaged --json --verify",
+    "poker-replay damaged --summary",
+    "poker-replay sample --match 9",
+    "poker-replay missing",
+    "poker-match pat textbook two=mybot.py --json --hands 40 --seed 1 --jobs 2 --csv out.csv",
+    "poker-match expert crash.py --json --hands 10 --seed 2 --turn-seconds 30 --history out.jsonl",
+    "poker-match pat",
+    "poker-client --solo pat --seed 42 --name Ann",
+    "poker-client --solo mybot.py --hands 9",
+    "poker-client --solo crash.py --hands 3",
+    "poker-client --hotseat --seed 42 --name Ann --name Ben",
+    "poker-client --bot missing.py",
+    "poker-server --port 70000",
+]
+FILES = {
+    "hands.txt": "hand\n2H 9H 4H 5H 7H\n0,1,2,3,4,14,15,16,17,18\n",
+    "bad.txt": "2H 9H 4H 5H 7H\n2H 9H\n",
+    "mybot.py": "def exchange(turn): return turn.cards[3:]",
+    "crash.py": "def exchange(turn): return [] if turn.hand < 2 else 1 / 0",
+    "sample": SAMPLE.read_text("utf-8"),
+    "false": SAMPLE.read_text("utf-8").replace('"winner":1', '"winner":2', 1),
+    "damaged": SAMPLE.read_text("utf-8") + "rubbish\n",
+}
+
+
+def masked(value, free=FREE):
+    if isinstance(value, dict):
+        return {k: type(v).__name__ if k in free else masked(v, free) for k, v in value.items()}
+    return [masked(item, free) for item in value] if isinstance(value, list) else value
+
+
+def outcome(argv, line):
+    """Return a command's exit status, its JSON, and the files that it wrote."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in FILES.items():
+            Path(folder, name).write_text(text, "utf-8")
+        done = subprocess.run(
+            argv(*line.split()), cwd=folder, input="3 4 5\n\n", capture_output=True, text=True
+        )
+        found = {"status": done.returncode}
+        if "--json" in line:
+            found["json"] = masked([json.loads(row) for row in done.stdout.splitlines()])
+        if "out.csv" in line:
+            found["csv"] = [r.split(",") for r in Path(folder, "out.csv").read_text().splitlines()]
+        if "out.jsonl" in line:
+            records = map(json.loads, Path(folder, "out.jsonl").read_text().splitlines())
+            # A crash is seen as a leave or as a drop, whichever comes first.
+            found["history"] = masked(list(records), {"id", "time", "cause"})
+    return found
+
+
+def flags(argv, command):
+    text = subprocess.check_output(argv(command, "--help"), text=True)
+    return sorted(set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", text, re.MULTILINE)))
+
+
+class Caller:
+    """A raw player that keeps all that it is sent."""
+
+    def __init__(self, stack, port):
+        self.socket = stack.enter_context(socket.create_connection(("127.0.0.1", port), PATIENCE))
+        self.file = stack.enter_context(self.socket.makefile("rb"))
+        self.heard = []
+
+    def ask(self, until, kind, **fields):
+        self.socket.sendall(json.dumps({"type": kind, **fields}).encode() + b"\n")
+        return self.until(until)
+
+    def until(self, kind):
+        while True:
+            self.heard.append(message := json.loads(self.file.readline()))
+            if message["type"] == kind:
+                return message
+
+    def drop(self):
+        self.file.close()
+        self.socket.close()
+
+
+@contextmanager
+def _dealer(argv, *args):
+    command = argv("poker-server", "--host", "127.0.0.1", "--port", "0", "--quiet", *args)
+    with ExitStack() as stack:
+        process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        stack.callback(process.kill)
+        first = re.fullmatch(r"Listening on 127\.0\.0\.1:(\d+)\n", process.stdout.readline())
+        yield process, lambda: Caller(stack, int(first[1]))
+
+
+def _pair(call, **join):
+    ann, ben = call(), call()
+    ann.ask("waiting", "join", name="Ann", **join)
+    ben.start, ann.start = ben.ask("start", "join", name="Bén", **join), ann.until("start")
+    return ann, ben
+
+
+def refusals(argv):
+    with _dealer(argv, "--seed", "42", "--hands", "2", "--matches", "1") as (process, call):
+        idle = call()
+        for kind in ("leave", "nonsense", "join", "resume"):
+            idle.ask("error", kind, token="x")
+        idle.socket.sendall(b"{oops\n")
+        idle.until("error")
+        idle.ask("error", "join", protocol=2)
+        ann, ben = _pair(call, table="ours")
+        ben.ask("error", "exchange", hand=1, discard=[])
+        for hand, discard in [(2, []), (1, ["AS"]), (1, [3]), (1, ["5D", "5d"]), (1, "5D")]:
+            ann.ask("error", "exchange", hand=hand, discard=discard)
+        ann.ask("error", "join", name="Ann")
+        ann.ask("error", "entropy", value="00" * 32)
+        ann.ask("pong", "ping")
+        ann.ask("drawn", "exchange", hand=1, discard=["5D", "4D", "2H"])
+        ben.ask("result", "exchange", hand=1, discard=["2S"])
+        ben.ask("drawn", "exchange", hand=2, discard=[])
+        ann.ask("end", "exchange", hand=2, discard=["ks", "QH"])
+        ben.until("end")
+        for caller in (idle, ann, ben):
+            caller.drop()
+        return masked([idle.heard, ann.heard, ben.heard, process.wait(PATIENCE)])
+
+
+def time_outs(argv):
+    with _dealer(argv, "--seed", "1", "--turn-seconds", "0.05") as (_, call):
+        ann, ben = _pair(call, hands=9)
+        for caller in (ann, ben):
+            caller.until("end")
+        return masked([ann.heard, ben.heard])
+
+
+def resumes(argv):
+    with _dealer(argv, "--seed", "42", "--turn-seconds", "0") as (process, call):
+        ann, ben = _pair(call, hands=3)
+        ann.ask("drawn", "exchange", hand=1, discard=["5D"])
+        ben.ask("result", "exchange", hand=1, discard=[])
+        ben.ask("drawn", "exchange", hand=2, discard=["9D"])
+        ann.until("result")
+        ann.until("turn")
+        ann.drop()
+        ben.until("opponent")
+        back, usurper, late = call(), call(), call()
+        back.ask("turn", "resume", token=ann.start["token"])
+        usurper.ask("turn", "resume", token=ann.start["token"])
+        back.until("error")
+        usurper.ask("end", "leave")
+        ben.until("end")
+        late.ask("end", "resume", token=ben.start["token"])
+        one, two = _pair(call)
+        process.terminate()
+        for caller in (one, two):
+            caller.until("error")
+        callers = ann, ben, back, usurper, late, one, two
+        return masked([*(caller.heard for caller in callers), process.wait(PATIENCE)])
+
+
+def entropy_and_password(argv):
+    value = b"\1" * 32
+    with _dealer(argv, "--password", "sesame", "--turn-seconds", "0") as (_, call):
+        stranger, ann, ben, again = call(), call(), call(), call()
+        stranger.ask("error", "join", name="Cy")
+        join = {"name": "Ann", "password": "sesame", "ticket": "ab" * 32}
+        ann.ask("waiting", "join", entropy_hash=sha256(value).hexdigest(), **join)
+        ben.ask("start", "join", name="Ben", password="sesame")
+        again.ask("start", "join", **join)
+        again.ask("turn", "entropy", value=value.hex())
+        again.ask("end", "leave")
+        ben.until("end")
+        return masked([stranger.heard, ben.heard, again.heard], FREE | RANDOM)
+
+
+CONVERSATIONS = {f.__name__: f for f in (refusals, time_outs, resumes, entropy_and_password)}
+
+
+def names(python):
+    return json.loads(subprocess.check_output([python, "-P", HERE / "names.py"]))
+
+
+def _record(folder):
+    def argv(command, *args):
+        return [str(Path(folder, command).absolute()), *args]
+
+    commands = sorted({line.split()[0] for line in COMMANDS})
+    return {
+        "conversations": {name: talk(argv) for name, talk in CONVERSATIONS.items()},
+        "commands": {line: outcome(argv, line) for line in COMMANDS},
+        "flags": {command: flags(argv, command) for command in commands},
+        **names(Path(folder, "python")),
+    }
+
+
+if __name__ == "__main__":
+    sections = (
+        f"{json.dumps(section)}:{{\n"
+        + ",\n".join(f"{json.dumps(key)}:{json.dumps(value)}" for key, value in rows.items())
+        + "\n}"
+        for section, rows in _record(sys.argv[1]).items()
+    )
+    print("{" + ",\n".join(sections) + "}")
