@@ -106,7 +106,7 @@ def _greeting(host: str, port: int, dealer: Dealer, tls: bool) -> str:
 
 async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
     tls = _tls(args.tls_cert, args.tls_key)
-    lobby = Lobby(_settings(args), observers)
+    lobby = Lobby(_settings(args), asyncio.get_running_loop(), observers)
     dealer = Dealer(lobby, tls)
     signals.on_stop_signal(lobby.finished.set)
     if args.exit_with_stdin:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from drawpoker.common.protocol import MAX_LINE, LineSplitter, ProtocolError, decode
 from drawpoker.server import lines
+from drawpoker.server.clock import Timer
 
 if TYPE_CHECKING:
     from drawpoker.server.dealer import Dealer
@@ -37,7 +37,7 @@ class Connection(asyncio.BufferedProtocol):
         self._errors = 0
         self._flood_lines = 0
         self._flood_ends = 0.0
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: Timer | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -106,7 +106,7 @@ class Connection(asyncio.BufferedProtocol):
             self._timer.cancel()
             self._timer = None
         if idle and (limit := self.dealer.settings.idle_seconds):
-            self._timer = asyncio.get_running_loop().call_later(limit, self._idled)
+            self._timer = self.dealer.lobby.clock.call_later(limit, self._idled)
 
     def _take(self, received: list[bytes]) -> None:
         for index, line in enumerate(received):
@@ -153,7 +153,7 @@ class Connection(asyncio.BufferedProtocol):
             self._transport.resume_reading()
 
     def _is_flooding(self) -> bool:
-        settings, now = self.dealer.settings, time.monotonic()
+        settings, now = self.dealer.settings, self.dealer.lobby.clock.time()
         if self._flood_lines > settings.flood_lines and now < self._flood_ends:
             limit = f"{settings.flood_lines} lines in {settings.flood_seconds:g} s"
             self.refuse(ProtocolError("flooding", f"more than {limit} without an exchange"))
@@ -175,7 +175,7 @@ class Connection(asyncio.BufferedProtocol):
         self._flush()
         self.set_idle(False)
         linger = self.dealer.settings.linger_seconds
-        self._timer = asyncio.get_running_loop().call_later(linger, self.abort)
+        self._timer = self.dealer.lobby.clock.call_later(linger, self.abort)
         if not self._transport.can_write_eof():
             self._transport.close()  # TLS says goodbye by itself
         else:

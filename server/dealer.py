@@ -34,7 +34,7 @@ class Dealer:
     def __init__(self, lobby: Lobby, tls: ssl.SSLContext | None = None) -> None:
         self.lobby = lobby
         self.settings = lobby.settings
-        self.doorman = Doorman(self.settings)
+        self.doorman = Doorman(self.settings, lobby.clock)
         # One buffer serves all, since each read is used up before the next. Its size is
         # also the most that one peer gets out of one turn of the loop.
         self.buffer = memoryview(bytearray(protocol.MAX_LINE))

@@ -6,6 +6,7 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from drawpoker.common.protocol import ProtocolError
+from drawpoker.server.clock import Clock
 from drawpoker.server.settings import Settings
 
 
@@ -15,8 +16,9 @@ def _digest(password: str) -> bytes:
 
 
 class Doorman:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
         self._expected = _digest(settings.password or "")
+        self._clock = clock
         self._delay = settings.guess_seconds
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -30,6 +32,8 @@ class Doorman:
             queue.release()
             return
         # On a timer, so that hanging up does not shorten the wait for the next guess.
-        asyncio.get_running_loop().call_later(self._delay, queue.release)
-        await asyncio.sleep(self._delay)
+        waited = asyncio.Event()
+        self._clock.call_later(self._delay, queue.release)
+        self._clock.call_later(self._delay, waited.set)
+        await waited.wait()
         raise ProtocolError("bad_password", "the password is wrong")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import os
-import time
 from collections import OrderedDict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from drawpoker.common.protocol import Fields, ProtocolError, encode
 from drawpoker.common.shuffle import new_secret
 from drawpoker.common.text import quoted
 from drawpoker.server import requests
+from drawpoker.server.clock import Clock
 from drawpoker.server.log import log
 from drawpoker.server.match import Observer, Terms
 from drawpoker.server.requests import Join
@@ -26,8 +26,11 @@ _PONG = encode("pong")
 
 
 class Lobby:
-    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
+    def __init__(
+        self, settings: Settings, clock: Clock, observers: Sequence[Observer] = ()
+    ) -> None:
         self.settings = settings
+        self.clock = clock
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self._observers = observers
         self._matches = 0
@@ -139,7 +142,7 @@ class Lobby:
             entropy_hashes=(None, None) if seeded else (first.entropy_hash, second.entropy_hash),
             tokens=(os.urandom(16).hex(), os.urandom(16).hex()),
         )
-        table = Table(terms, settings.grace_seconds, self._observers, self._ended)
+        table = Table(terms, settings.grace_seconds, self.clock, self._observers, self._ended)
         keys = self._tables[table] = []
         for seat, request in enumerate((first, second), 1):
             for key in (terms.tokens[seat - 1], request.ticket):
@@ -183,7 +186,7 @@ class Lobby:
 
     def _ended(self, table: Table) -> None:
         # `end` may die with a connection, so even a player who seems present may come back.
-        until = time.monotonic() + self.settings.grace_seconds
+        until = self.clock.time() + self.settings.grace_seconds
         texts = [table.match.catch_up(seat, None) for seat in (1, 2)]
         for key in self._tables.pop(table):
             self._endings[key] = until, texts[self._seats.pop(key)[1] - 1]
@@ -196,7 +199,7 @@ class Lobby:
             self.finished.set()
 
     def _forget_endings(self) -> None:
-        endings, now = self._endings, time.monotonic()
+        endings, now = self._endings, self.clock.time()
         while endings and (
             len(endings) > self.settings.max_endings or next(iter(endings.values()))[0] <= now
         ):

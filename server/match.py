@@ -66,7 +66,6 @@ class Match:
         self,
         terms: Terms,
         on_showdown: Callable[["Match", int, str], None],
-        shuffle: Callable[[bytes, int], list[int]] = cards_in_play,
     ) -> None:
         """`on_showdown` gets the winner and `lines.outcome`, while `seats` still hold the hand."""
         self.terms = terms
@@ -80,7 +79,6 @@ class Match:
         self.to_move: Seat | None = None
         self.ending: Fields | None = None
         self._on_showdown = on_showdown
-        self._shuffle = shuffle
         self._key = b""
         self._first, self._second = self.seats
         # A seat cannot miss more results than this without forfeiting on time.
@@ -188,7 +186,7 @@ class Match:
 
     def _deal(self) -> Lines:
         self.hand = hand = self.hand + 1
-        deck, number = self._shuffle(self._key, hand), first_seat(hand)
+        deck, number = cards_in_play(self._key, hand), first_seat(hand)
         self.to_move = self._first = first = self.seats[number - 1]
         self._second = second = self.seats[2 - number]
         for seat in self.seats:

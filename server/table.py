@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from drawpoker.common.protocol import encode
+from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.match import Lines, Match, Observer, Terms
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Table:
         self,
         terms: Terms,
         grace: float,
+        clock: Clock,
         observers: Sequence[Observer],
         on_end: Callable[[Table], None],
     ) -> None:
@@ -27,10 +29,10 @@ class Table:
         self._grace = grace
         self._observers = observers
         self._on_end = on_end
-        self._loop = asyncio.get_running_loop()
+        self._clock = clock
         self._deadline = 0.0
-        self._clock: asyncio.TimerHandle | None = None
-        self._away: dict[int, asyncio.TimerHandle] = {}
+        self._alarm: Timer | None = None
+        self._away: dict[int, Timer] = {}
 
     def start(self, one: Connection, two: Connection) -> None:
         self._seat(1, one)
@@ -54,14 +56,14 @@ class Table:
         if two:
             two.send(lines[1])
         if ending:
-            for timer in (self._clock, *self._away.values()):
+            for timer in (self._alarm, *self._away.values()):
                 if timer:
                     timer.cancel()
             self._on_end(self)
         elif seconds := self.match.terms.turn_seconds:
             # Moving a deadline is far cheaper than a new timer for every turn.
-            self._deadline = self._loop.time() + seconds
-            if self._clock is None:
+            self._deadline = self._clock.time() + seconds
+            if self._alarm is None:
                 self._wind_clock()
 
     def drop(self, seat: int) -> None:
@@ -69,7 +71,7 @@ class Table:
         if not self._grace:
             self._give_up(seat)
             return
-        self._away[seat] = self._loop.call_later(self._grace, self._give_up, seat)
+        self._away[seat] = self._clock.call_later(self._grace, partial(self._give_up, seat))
         if opponent := self.players[2 - seat]:
             opponent.send(encode("opponent", status="away", seconds=self._grace))
 
@@ -97,17 +99,19 @@ class Table:
         player.set_idle(False)
 
     def _until(self, moment: float) -> float:
-        return max(0, round(moment - self._loop.time(), 3))
+        return max(0, round(moment - self._clock.time(), 3))
 
     def _showdown(self, match: Match, winner: int, outcome: str) -> None:
         for observer in self._observers:
             observer.showdown(match, winner, outcome)
 
     def _wind_clock(self) -> None:
-        self._clock = self._loop.call_at(self._deadline, self._clock_rang, self._deadline)
+        self._alarm = self._clock.call_later(
+            self._deadline - self._clock.time(), partial(self._clock_rang, self._deadline)
+        )
 
     def _clock_rang(self, deadline: float) -> None:
-        self._clock = None
+        self._alarm = None
         if deadline == self._deadline:
             self.advance(self.match.time_out())
         else:

@@ -8,6 +8,7 @@ import pytest
 from drawpoker.server.dealer import Dealer
 from drawpoker.server.lobby import Lobby
 from drawpoker.server.settings import Settings
+from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes
 from tests.support.peers import Peer, Served
 
@@ -30,13 +31,14 @@ def processes(tmp_path):
 
 @pytest.fixture
 async def serve():
-    """Start dealers in this process. An exception in any callback fails the test."""
+    """Start dealers in this process, on stepped clocks. An error in a callback fails the test."""
     served, crashes = [], []
     asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))
 
     def start(*observers, tls=None, **settings):
-        dealer = Dealer(Lobby(Settings(**{"seed": 42, **settings}), observers), tls)
-        served.append(Served(dealer, dealer.listen("127.0.0.1", 0)[1]))
+        clock = SteppedClock()
+        dealer = Dealer(Lobby(Settings(**{"seed": 42, **settings}), clock, observers), tls)
+        served.append(Served(dealer, dealer.listen("127.0.0.1", 0)[1], clock))
         return served[-1]
 
     yield start

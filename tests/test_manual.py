@@ -18,6 +18,10 @@ PAGES = [
     "protocol.md",
     *(f"{d}/README.md" for d in ("client", "server", "common", "tests")),
 ]
+HOMES = {
+    **dict.fromkeys(("poker-client", "poker-hand", "poker-match"), "client/README.md"),
+    **dict.fromkeys(("poker-server", "poker-replay"), "server/README.md"),
+}
 
 
 def page(name):
@@ -76,12 +80,14 @@ def test_the_library_example():
     assert (failed, bool(tried)) == (0, True)
 
 
-def test_every_flag_name_and_code_is_in_the_manual():
-    manual = "".join(map(page, PAGES))
-    for command in SCRIPTS:
-        assert [
-            f for f in re.findall(r"--[a-z-]+\b", run(command, "--help").stdout) if f not in manual
-        ] == []
+@pytest.mark.parametrize("command", SCRIPTS)
+def test_every_flag_is_on_its_commands_page(command):
+    flag = re.compile(r"--[a-z][a-z-]*")
+    flags = set(flag.findall(run(command, "--help").stdout)) - {"--help", "--version"}
+    assert flags - set(flag.findall(page(HOMES[command]))) == set()
+
+
+def test_every_name_and_code_is_in_the_manual():
     for package, name in ((client, "client/README.md"), (common, "common/README.md")):
         assert [public for public in package.__all__ if f"`{public}" not in page(name)] == []
     source = "".join(path.read_text("utf-8") for path in (ROOT / "server").rglob("*.py"))

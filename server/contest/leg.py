@@ -59,7 +59,7 @@ class Leg(Lobby, Observer):
         observers: Sequence[Observer],
         result: LegResult,
     ) -> None:
-        super().__init__(settings, [self, *observers])
+        super().__init__(settings, asyncio.get_running_loop(), [self, *observers])
         self._contestants = contestants
         self._result = result
         self._doors = [Dealer(self), Dealer(self)]

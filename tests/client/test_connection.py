@@ -152,7 +152,7 @@ async def test_a_refused_exchange_can_be_mended_and_the_connection_used_again(se
     served = serve()
     async with Connection(served.address) as dealer:
         for _ in range(2):
-            opponent = asyncio.create_task((await served.waiter()).play_out())
+            opponent = await served.pat_opponent()
             await dealer.join("Ben")
             async for message in dealer:
                 if isinstance(message, Turn):
@@ -171,7 +171,7 @@ def swap_a_replacement(patch, position):
             deck[position] = next(card for card in range(52) if card not in deck)
         return deck
 
-    patch.setattr(Match.__init__, "__defaults__", (stacked,))
+    patch.setattr(match_module, "cards_in_play", stacked)
 
 
 def change_the_secret(patch):
@@ -227,9 +227,10 @@ async def test_an_honest_match_that_ends_early_is_verified(serve, ending):
     elif ending == "shutdown":
         await served.dealer.close()
     else:
-        (table,) = served.dealer.lobby._tables
-        table.match.seats[0].strikes = 2
-        table.advance(table.match.time_out())
+        for _ in range(2):
+            served.clock.advance(120)
+            await opponent.until("turn")
+        served.clock.advance(120)
     end = (await mine)[-1]
     assert (end.deal, end.reason == "complete") == ("verified", False)
 
@@ -319,12 +320,11 @@ def test_bad_addresses(text):
 @pytest.mark.parametrize("lost", [("deal", "turn", "drawn"), ("drawn",)])
 async def test_a_dealer_may_not_play_our_hand_for_us(serve, lost):
     served = serve(seed=None)
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
 
     def meddle(way, message):
         if message["type"] == "turn":
-            (table,) = served.dealer.lobby._tables
-            table.advance(table.match.exchange(2, message["hand"], []))
+            served.clock.advance(120)
         theirs = message.get("seat") == 1
         return None if message["type"] in (*lost, "exchange") and not theirs else message
 
@@ -340,7 +340,7 @@ async def test_a_false_match_winner_is_caught(serve, reason):
         return {**message, **lie} if message["type"] == "end" else message
 
     served = serve()
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
     async with proxy(served.port, meddle) as address:
         assert "winner" in (await player(address, 1))[-1].mismatch
     await opponent
@@ -348,13 +348,11 @@ async def test_a_false_match_winner_is_caught(serve, reason):
 
 async def test_hands_that_time_out_while_away_are_verified(serve):
     served, cut = serve(seed=None), []
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
 
     def meddle(way, message):
         if message["type"] == "turn" and not cut:
-            (table,) = served.dealer.lobby._tables
-            for _ in range(2):
-                cut.append(table.advance(table.match.time_out()))
+            cut.append(served.clock.advance(2 * 120))
             return CUT
         return message
 

@@ -3,9 +3,9 @@ import dataclasses
 
 import pytest
 
-from drawpoker.client import Card, IllegalMove, UnfairDeal, link, play
+from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, link, play
 from drawpoker.client.bots import BOTS, textbook_discard
-from drawpoker.common import parse_cards
+from drawpoker.common import advise, parse_cards
 from drawpoker.common.command import BUILT_IN_BOTS
 from tests.support.peers import PATIENCE, proxy
 
@@ -14,7 +14,7 @@ from tests.support.peers import PATIENCE, proxy
 async def table(serve):
     """A dealer at which an opponent who keeps all five is waiting."""
     served = serve()
-    served.opponent = asyncio.create_task((await served.waiter()).play_out())
+    served.opponent = await served.pat_opponent()
     yield served
     await served.opponent
 
@@ -44,6 +44,15 @@ def test_cards():
 )
 def test_textbook(hand, discard):
     assert textbook_discard(parse_cards(hand)) == parse_cards(discard)
+
+
+def test_expert_heeds_the_opponents_draw():
+    cards = parse_cards("5C 7S 4D 9S 6H")
+    moves = {
+        drew: tuple(BOTS["expert"](Turn(1, cards, drew, None, None))) for drew in (None, *range(6))
+    }
+    assert moves == {drew: advise(cards, drew)[0].discard for drew in moves}
+    assert len(set(moves.values())) > 1
 
 
 async def test_play(table, capsys):

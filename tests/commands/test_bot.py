@@ -9,7 +9,7 @@ from tests.support.peers import PATIENCE
 
 async def play_file(serve, path, status=0):
     served = serve()
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
     done = await asyncio.to_thread(
         run, "poker-client", served.address, "--bot", path, status=status
     )
@@ -56,7 +56,7 @@ async def test_one_ctrl_c_stops_a_bot_in_an_endless_loop(serve, processes, tmp_p
     source = "def exchange(turn):\n    print('thinking', flush=True)\n    while True: pass"
     (tmp_path / "mine.py").write_text(source)
     served = serve()
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
     bot = processes.start("poker-client", served.address, "--bot", "mine.py")
     await asyncio.to_thread(bot.out.expect, "thinking")
     bot.send_signal(signal.SIGINT)

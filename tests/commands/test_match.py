@@ -40,6 +40,16 @@ def test_the_report_is_the_same_for_any_jobs(tmp_path):
     assert "Verified 6 matches, 600 hands" in run("poker-replay", tmp_path / "h", "--verify").stdout
 
 
+def test_each_pair_gets_deals_of_its_own_in_both_legs(match, tmp_path):
+    match("pat", "pat", "pat", "--hands", 2, "--seed", 5, "--history", "h")
+    deals = {}
+    for line in run("poker-replay", tmp_path / "h", "--json").stdout.splitlines():
+        hand = json.loads(line)
+        deals.setdefault(frozenset(hand["players"]), set()).add(str(hand["dealt"]))
+    assert [len(dealt) for dealt in deals.values()] == [1, 1, 1]
+    assert len(set.union(*deals.values())) == 3
+
+
 def test_no_bot_gets_the_seed_or_shortens_the_match(match, tmp_path):
     spy = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="x", hands=1, table="t"')
     spy = spy.replace("json.loads(line)", "json.loads(line); print(line, file=log)")

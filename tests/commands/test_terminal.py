@@ -142,7 +142,8 @@ def test_hotseat_piped():
     assert "One Pair, Jacks" in before
     assert "7♦" not in before
     assert "J♠" not in after[: after.index("Final hand")]
-    assert "Player 1 wins: One Pair beats High Card." in after
+    assert "Player 1 wins: One Pair beats High Card.\nScore: Player 1: 1, Player 2: 0." in after
+    assert "Player 1 wins the match: Player 1: 1, Player 2: 0." in after
 
 
 def test_hotseat_on_a_terminal(processes):
@@ -164,7 +165,7 @@ def test_hotseat_on_a_terminal(processes):
 @pytest.mark.parametrize("flags", [(), ("--bot", "pat")])
 async def test_a_deal_that_does_not_match_is_loud(serve, flags):
     served = serve(seed=None)
-    opponent = asyncio.create_task((await served.waiter()).play_out())
+    opponent = await served.pat_opponent()
     async with proxy(served.port, lambda _, message: {**message, "secret": "0" * 64}) as address:
         done = await asyncio.to_thread(run, "poker-client", address, *flags, input="\n", status=1)
     assert "DOES NOT MATCH" in done.stdout

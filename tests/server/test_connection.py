@@ -127,10 +127,11 @@ async def test_a_peer_that_never_reads_is_dropped(serve):
 
 
 async def test_only_the_idle_are_dropped_as_idle(serve):
-    served = serve(idle_seconds=0.3)
+    served = serve()
     waiter = await served.waiter()
     dribbler = await served.peer()
     dribbler.writer.write(b'{"type":')
+    served.clock.advance(300)
     assert await dribbler.dismissed() == "idle"
     assert await waiter.unread() == []
 
@@ -163,24 +164,19 @@ async def test_passwords(serve):
     assert types(await peer.unread()) == ["waiting"]
 
 
-async def test_guesses_from_one_address_take_turns(serve):
-    served = serve(password="right", guess_seconds=10 * PATIENCE)
+async def test_guesses_from_one_address_take_turns_even_if_the_guesser_hangs_up(serve):
+    served = serve(password="right")
     wrong, right, bystander = [await served.peer() for _ in range(3)]
     for peer, guess in ((wrong, "wrong"), (right, "right")):
-        peer.send("join", name="Cy", password=guess)
+        peer.send("join", name=guess, password=guess)
         await bystander.unread()
         await bystander.unread()
-    assert len(served.dealer.doorman._queues["127.0.0.1"]._waiters) == 1
-    assert not served.dealer.lobby._waiting
-    await served.dealer.doorman.check("127.0.0.2", "right")
-
-    queue = served.dealer.doorman._queues["127.0.0.1"]
-    for connection in list(served.dealer._open):
-        if connection._admission:
-            connection.abort()
-    await bystander.unread()
-    await bystander.unread()
-    assert (queue.locked(), len(queue._waiters)) == (True, 0)
+    await wrong.drop()
+    elsewhere = await Peer.connect(served.port, local_addr=("127.0.0.2", 0))
+    elsewhere.send("join", name="elsewhere", password="right")
+    await elsewhere.until("waiting")
+    served.clock.advance(0.5)
+    assert (await right.until("start"))["players"] == ["elsewhere", "right"]
 
 
 @pytest.mark.parametrize("speaks_first", [True, False])

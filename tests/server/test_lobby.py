@@ -1,4 +1,5 @@
 import asyncio
+from hashlib import sha256
 
 import pytest
 
@@ -53,27 +54,78 @@ async def test_leaving(serve):
 
 
 async def test_the_clock_keeps_all_five_then_forfeits(serve):
-    ann, _ = await serve(turn_seconds=0.01).pair(hands=9)
+    served = serve()
+    ann, _ = await served.pair(hands=9)
+    served.clock.advance(5 * 120)
     messages = await ann.through("end")
     assert [m["timed_out"] for m in messages if m["type"] == "drawn"] == [True] * 4
     assert (messages[-1]["cause"], messages[-1]["winner"]) == ("timed_out", 2)
 
 
+async def test_each_turn_has_the_whole_clock(serve):
+    served = serve()
+    ann, ben = await served.pair()
+    served.clock.advance(100)
+    ann.send("exchange", hand=1, discard=[])
+    await ben.until("turn")
+    served.clock.advance(119)
+    assert await ben.unread() == []
+    served.clock.advance(1)
+    assert (await ben.next())["timed_out"]
+
+
+async def test_one_seats_entropy_wins_the_other_no_time(serve):
+    served = serve(seed=None)
+    ann, ben = await served.pair(entropy_hash=sha256(bytes(32)).hexdigest())
+    served.clock.advance(100)
+    ann.send("entropy", value="00" * 32)
+    await ann.unread()
+    served.clock.advance(20)
+    assert [(m["cause"], m["winner"]) for m in await ben.unread()] == [("timed_out", 1)]
+
+
 async def test_neither_a_refusal_nor_a_return_wins_time(serve):
     served = serve()
     ann, _ = await served.pair()
-    (table,) = served.dealer.lobby._tables
-    table._deadline = deadline = table._deadline - 100
+    served.clock.advance(100)
     ann.send("exchange", hand=1, discard=["AS"])
     await ann.until("error")
     await ann.drop()
     again = await served.peer()
     again.send("resume", token=ann.start["token"])
-    assert (await again.until("turn"))["seconds"] <= 20
-    assert table._deadline == deadline
+    assert (await again.until("turn"))["seconds"] == 20
+    served.clock.advance(20)
+    assert (await again.next())["timed_out"]
 
 
-@pytest.mark.parametrize("grace", [0, 0.01])
+async def test_coming_back_ends_the_grace(serve):
+    served = serve()
+    ann, ben = await served.pair()
+    await ann.drop()
+    await ben.until("opponent")
+    served.clock.advance(29)
+    again = await served.peer()
+    again.send("resume", token=ann.start["token"])
+    await ben.until("opponent")
+    served.clock.advance(60)
+    assert await ben.unread() == []
+
+
+async def test_the_idle_limit_holds_before_and_after_a_match_and_not_during_it(serve):
+    served = serve(turn_seconds=0)
+    ann, ben = await served.pair()
+    quitter = await served.waiter()
+    served.clock.advance(1000)
+    quitter.send("leave")
+    await asyncio.gather(ann.play_out(), ben.play_out())
+    assert await quitter.unread() == []
+    served.clock.advance(299)
+    assert await ann.unread() == []
+    served.clock.advance(1)
+    assert [await peer.dismissed() for peer in (ann, ben, quitter)] == ["idle"] * 3
+
+
+@pytest.mark.parametrize("grace", [0, 30])
 @pytest.mark.parametrize("phase", ["entropy", "first turn", "second turn"])
 @pytest.mark.parametrize("seat", [1, 2])
 async def test_a_drop_never_leaves_the_other_hanging(serve, grace, phase, seat):
@@ -83,8 +135,11 @@ async def test_a_drop_never_leaves_the_other_hanging(serve, grace, phase, seat):
         peers[0].send("exchange", hand=1, discard=[])
         await peers[1].until("turn")
     await peers[seat - 1].drop()
+    if grace:
+        await peers[2 - seat].until("opponent")
+        served.clock.advance(grace)
     messages = await peers[2 - seat].through("end")
-    assert ("opponent" in types(messages)) == bool(grace)
+    assert "opponent" not in types(messages)
     assert (messages[-1]["cause"], messages[-1]["winner"]) == ("dropped", 3 - seat)
 
 
@@ -117,16 +172,19 @@ async def test_coming_back_closes_the_old_connection(serve):
 
 
 async def test_every_result_missed_through_time_outs_is_sent(serve):
-    served = serve()
+    served = serve(turn_seconds=1)
     ann, ben = await served.pair(hands=9)
-    (table,) = served.dealer.lobby._tables
     ann.send("exchange", hand=1, discard=[])
     await ann.until("drawn")
     await ann.drop()
     await ben.until("opponent")
-    while not (match := table.match).ending:
-        mine = match.to_move.number == 2
-        table.advance(match.exchange(2, match.hand, []) if mine else match.time_out())
+    for hand in (1, 2, 3):
+        ben.send("exchange", hand=hand, discard=[])
+        assert "error" not in types(await ben.unread())
+        served.clock.advance(2 if hand == 2 else 0)
+    ben.send("exchange", hand=4, discard=[])
+    await ben.unread()
+    served.clock.advance(1)
     again = await served.peer()
     again.send("resume", token=ann.start["token"])
     assert [m["hand"] for m in await again.through("end") if m["type"] == "result"] == [1, 2, 3]
@@ -136,7 +194,7 @@ async def test_every_result_missed_through_time_outs_is_sent(serve):
     ("settings", "expected"),
     [
         ({}, ["start", "result", "end"]),
-        ({"grace_seconds": 0}, ["error"]),
+        ({"grace_seconds": 29}, ["error"]),
         ({"max_endings": 0}, ["error"]),
     ],
 )
@@ -144,6 +202,7 @@ async def test_coming_back_after_the_end(serve, settings, expected):
     served = serve(**settings)
     ann, ben = await served.pair()
     await asyncio.gather(ann.play_out(), ben.play_out())
+    served.clock.advance(29)
     again = await served.peer()
     again.send("resume", token=ann.start["token"])
     assert types(await again.unread()) == expected
@@ -189,11 +248,18 @@ async def test_endless_returns_forfeit(serve):
 
 
 async def test_deserted_tables_are_bounded(serve):
-    served = serve(max_connections=6)
+    served, tokens = serve(max_connections=6), []
     bystander = await served.peer()
     for _ in range(10):
         for peer in await served.pair():
             await peer.drop()
             await bystander.unread()
+        tokens.append(peer.start["token"])
     await bystander.unread()
-    assert [table.match.terms.number for table in served.dealer.lobby._tables] == [8, 9, 10]
+    ended = []
+    for token in tokens:
+        bystander.send("resume", token=token)
+        ended.append("end" in types(await bystander.unread()))
+        bystander.send("leave")
+        await bystander.unread()
+    assert ended == [True] * 7 + [False] * 3

@@ -12,10 +12,15 @@ from drawpoker.server import lines
 from drawpoker.server.match import Match, Terms
 
 
-def new_match(deck=None, hands=1, hashes=(None, None)):
-    terms = Terms(1, None, ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b"))
-    shuffle = [lambda key, hand: list(deck)] if deck else []
-    return Match(terms, lambda *_: None, *shuffle)
+@pytest.fixture
+def new_match(monkeypatch):
+    def make(deck=None, hands=1, hashes=(None, None)):
+        if deck:
+            monkeypatch.setattr("drawpoker.server.match.cards_in_play", lambda *_: list(deck))
+        terms = Terms(1, None, ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b"))
+        return Match(terms, lambda *_: None)
+
+    return make
 
 
 def read(text):
@@ -27,7 +32,7 @@ def state(match):
     return match.catch_up(1, 1), match.catch_up(2, 1), seats
 
 
-def test_each_player_draws_from_a_stock_of_their_own():
+def test_each_player_draws_from_a_stock_of_their_own(new_match):
     for taken in (0, 5):
         match = new_match(range(52))
         match.start()
@@ -35,7 +40,7 @@ def test_each_player_draws_from_a_stock_of_their_own():
         assert read(match.exchange(2, 1, [1, 9])[1])[0]["new"] == [CODES[15], CODES[16]]
 
 
-def test_seats_take_turns_to_be_first_and_a_tie_is_a_tie():
+def test_seats_take_turns_to_be_first_and_a_tie_is_a_tie(new_match):
     match = new_match(parse_cards("AS AC KS KC 9D 9H 5S 5C 2S 2C") + list(range(40, 45)) * 2, 2)
     assert [m["type"] for m in read(match.start()[0])] == ["start", "deal", "turn"]
     match.exchange(1, 1, [])
@@ -46,7 +51,7 @@ def test_seats_take_turns_to_be_first_and_a_tie_is_a_tie():
     assert (end["reason"], end["winner"], end["wins"], end["ties"]) == ("complete", 0, [0, 0], 2)
 
 
-def test_a_forfeit_loses_even_from_ahead():
+def test_a_forfeit_loses_even_from_ahead(new_match):
     match = new_match(hands=21)
     match.start()
     while match.hand < 21:
@@ -58,7 +63,7 @@ def test_a_forfeit_loses_even_from_ahead():
     assert (end["wins"][leader], end["wins"][1 - leader]) == (max(before), min(before) + 1)
 
 
-def test_only_three_time_outs_in_a_row_forfeit():
+def test_only_three_time_outs_in_a_row_forfeit(new_match):
     match = new_match(hands=10)
     match.start()
     while not match.ending:
@@ -69,7 +74,7 @@ def test_only_three_time_outs_in_a_row_forfeit():
     assert (match.hand, match.ending["winner"], match.ending["cause"]) == (6, 2, "timed_out")
 
 
-def test_the_deal_waits_for_entropy_and_uses_it():
+def test_the_deal_waits_for_entropy_and_uses_it(new_match):
     one, two = b"\1" * 32, b"\2" * 32
     match = new_match(hashes=(sha256(one).digest(), sha256(two).digest()))
     assert len(read(match.start()[0])) == 1
@@ -83,13 +88,13 @@ def test_the_deal_waits_for_entropy_and_uses_it():
     assert set(deal["cards"]) == {CODES[card] for card in deck[0:10:2]}
 
 
-def test_withheld_entropy_forfeits():
+def test_withheld_entropy_forfeits(new_match):
     match = new_match(hands=4, hashes=(None, bytes(32)))
     match.start()
     assert read(match.time_out()[0])[0]["wins"] == [4, 0]
 
 
-def seen_before_showdown(deck, me, seed):
+def seen_before_showdown(new_match, deck, me, seed):
     """Return every byte that one seat gets while it tries everything, legal or not."""
     rng, match = random.Random(seed), new_match(deck)
     text = match.start()[me - 1]
@@ -111,21 +116,22 @@ def seen_before_showdown(deck, me, seed):
 
 
 @pytest.mark.parametrize("me", [1, 2])
-def test_nothing_hidden_leaks(me):
+def test_nothing_hidden_leaks(new_match, me):
     mine = {*range(me - 1, 10, 2), *range(5 + 5 * me, 10 + 5 * me)}
     for seed in range(100):
         deck = shuffle_deck(seed)
         rest = [card for i, card in enumerate(deck) if i not in mine]
         random.Random(seed).shuffle(rest)
         other = [card if i in mine else rest.pop() for i, card in enumerate(deck)]
-        assert seen_before_showdown(deck, me, seed) == seen_before_showdown(other, me, seed)
+        assert seen_before_showdown(new_match, deck, me, seed) == seen_before_showdown(
+            new_match, other, me, seed
+        )
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_actions_keep_every_rule(seed):
+def test_random_actions_keep_every_rule(new_match, seed):
     rng = random.Random(seed)
     match = new_match(hands=rng.randint(1, 12))
-    match._shuffle = lambda key, hand: shuffle_deck(seed, hand=hand)
     texts = list(match.start())
     while not match.ending:
         seat, before, roll = rng.randint(1, 2), state(match), rng.random()

@@ -76,6 +76,7 @@ class Peer:
 class Served:
     dealer: object
     port: int
+    clock: object = None
 
     @property
     def address(self):
@@ -91,6 +92,10 @@ class Served:
         peer.send("join", name=name, **join)
         await peer.until("waiting")
         return peer
+
+    async def pat_opponent(self, **join):
+        """Seat a player who keeps all five; return the task that gives all their messages."""
+        return asyncio.create_task((await self.waiter(**join)).play_out())
 
     async def pair(self, **join):
         """Return two seated peers, each with its `start` read."""
