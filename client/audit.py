@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from drawpoker.client.messages import Card, Deal, Drawn, Result, Score, Start, Turn
-from drawpoker.common.fairness import Mismatch, check_ending, check_match, pack_seat
+from drawpoker.common.fairness import UNKNOWN, Account, Ledger, Mismatch, Seen
 from drawpoker.common.fields import MALFORMED
 from drawpoker.common.protocol import Fields, from_hex, hex_pair
-from drawpoker.common.ranking import fast_strength, winner_of
-from drawpoker.common.shuffle import first_seat
+from drawpoker.common.shuffle import seat_of
 
 
 class Audit:
@@ -23,8 +22,7 @@ class Audit:
         self._fields = fields
         self._entropy = entropy
         self._fault: str | None = None
-        self._packed = io.BytesIO()
-        self._tally = [0, 0, 0]  # ties, then each seat's wins
+        self._ledger = Ledger(start.hands, io.BytesIO())
         self._forget_hand()
 
     def _forget_hand(self) -> None:
@@ -39,7 +37,7 @@ class Audit:
 
     def deal(self, deal: Deal) -> None:
         self._dealt = deal.cards
-        if deal.hand != self.played + 1 or deal.first != first_seat(deal.hand):
+        if deal.hand != self.played + 1 or deal.first != seat_of(1, deal.hand):
             self._flag("the order of play was changed")
 
     def turn(self, turn: Turn) -> None:
@@ -67,14 +65,11 @@ class Audit:
             self._flag("your exchange was not the one that you asked for")
         if drawn and held != set(drawn.cards):
             self._flag("your cards changed before the showdown")
-        strengths = fast_strength(mine), fast_strength(theirs)
-        winner = winner_of(*(strengths if result.seat == 1 else strengths[::-1]))
-        self._tally[winner] += 1
-        if result.hand != self.played + 1:
-            self._flag("there was no result")
-        if result.winner != winner or self._by_seat(result.score) != self._tally:
-            self._flag("the winner or the score was wrong")
-        self._pack(mine, theirs)
+        try:
+            account = self._account(mine, theirs, result.winner)
+            self._ledger.add(result.hand, account, self._by_seat(result.score))
+        except Mismatch as mismatch:
+            self._fault = self._fault or str(mismatch)
         self.played = result.hand
         self._forget_hand()
 
@@ -82,17 +77,16 @@ class Audit:
         """Return what does not match, or None if all does."""
         start = self._start
         if self._dealt:
-            self._pack((), ())
+            self._ledger.add_unfinished(self._account((), (), UNKNOWN))
         try:
             hashes = hex_pair(self._fields["entropy_hashes"])
             if not start.seeded and hashes[start.seat - 1] != sha256(self._entropy).digest():
                 return "the dealer left your entropy out of the shuffle"
             commitment, secret = from_hex(self._fields["commitment"]), from_hex(fields["secret"])
-            check_match(commitment, hashes, secret, hex_pair(fields["entropy"]), self._packed)
+            self._ledger.check_deals(commitment, hashes, secret, hex_pair(fields["entropy"]))
             if self._fault:
                 return self._fault
-            claimed = self._by_seat(score)
-            check_ending(fields["reason"], fields["winner"], claimed, self._tally, start.hands)
+            self._ledger.check_ending(fields["reason"], fields["winner"], self._by_seat(score))
         except Mismatch as mismatch:
             return str(mismatch)
         except MALFORMED:
@@ -104,10 +98,10 @@ class Audit:
             return [score.ties, score.wins, score.losses]
         return [score.ties, score.losses, score.wins]
 
-    def _pack(self, mine: Sequence[int], theirs: Sequence[int]) -> None:
-        drawn = self._drawn
-        new, count = (drawn.new, drawn.count) if drawn else ((), None)
+    def _account(self, mine: Sequence[int], theirs: Sequence[int], winner: int) -> Account:
+        drawn, their_count = self._drawn, self._opponent_drew
+        new, count = (drawn.new, drawn.count) if drawn else ((), UNKNOWN)
         # With no turn we chose nothing, so the hand can only have timed out.
-        me = pack_seat(self._dealt, new, mine, count if self._turn else 0)
-        them = pack_seat((), (), theirs, self._opponent_drew)
-        self._packed.write(me + them if self._start.seat == 1 else them + me)
+        me = Seen(bytes(self._dealt), bytes(new), bytes(mine), count if self._turn else 0)
+        them = Seen(b"", b"", bytes(theirs), UNKNOWN if their_count is None else their_count)
+        return Account(me, them, winner) if self._start.seat == 1 else Account(them, me, winner)

@@ -68,7 +68,7 @@ class Connection:
         if self._link is None:
             await self._open()  # dealers close idle connections between matches
         request = {"name": name, "table": table, "hands": hands, "password": self._password or None}
-        self._seat = Seat(request, self._send)
+        self._seat = Seat(request, self.send_line)
         self._seat.greet()
 
     async def exchange(self, turn: Turn, discard: Iterable[int | str]) -> None:
@@ -103,7 +103,8 @@ class Connection:
             if type(message) is End:
                 return
 
-    def _send(self, line: str) -> None:
+    def send_line(self, line: str) -> None:
+        """For the kit alone: send a line as it is, unless the socket is down."""
         if self._link and self._link.greeted:
             self._link.send(line)
 

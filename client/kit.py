@@ -77,7 +77,7 @@ async def _move(connection: Connection, turn: Turn, answer: object) -> object:
         await connection.exchange(turn, cards)
     except ValueError as error:
         # The dealer gets it all the same, since it is the one that counts illegal moves.
-        connection._send(encode("exchange", hand=turn.hand, discard=reprlib.repr(answer)))
+        connection.send_line(encode("exchange", hand=turn.hand, discard=reprlib.repr(answer)))
         raise _illegal(turn, answer, error) from None
     return cards
 

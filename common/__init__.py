@@ -1,6 +1,7 @@
 """The rules of the game. The names in `__all__` are public; everything else may change."""
 
 from drawpoker.common.cards import card_code, card_name, parse_card, parse_cards
+from drawpoker.common.game import Game
 from drawpoker.common.odds import Option, advise
 from drawpoker.common.ranking import (
     Category,
@@ -20,6 +21,7 @@ from drawpoker.common.shuffle import deal_hands, shuffle_deck
 
 __all__ = [
     "Category",
+    "Game",
     "Option",
     "advise",
     "card_code",

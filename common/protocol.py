@@ -33,6 +33,9 @@ class ProtocolError(Exception):
         self.code = code
         self.fatal = code in FATAL_CODES
 
+    def line(self) -> str:
+        return encode("error", code=self.code, message=str(self), fatal=self.fatal)
+
 
 class LineSplitter:
     """Cuts a byte stream into lines, holding at most one line's worth."""

@@ -84,7 +84,7 @@ def fast_strength(cards: Sequence[int]) -> int:
 
 
 @cache
-def showdown_key(value: int) -> Callable[[int], int]:
+def _showdown_key(value: int) -> Callable[[int], int]:
     """Return the sort key that puts a hand of this strength in showdown order."""
     places = bytearray(52)
     for place, rank in enumerate(ranks_of(value)):
@@ -92,9 +92,9 @@ def showdown_key(value: int) -> Callable[[int], int]:
     return bytes(places).__getitem__
 
 
-def showdown_order(cards: Sequence[int]) -> list[int]:
+def showdown_order(cards: Sequence[int]) -> tuple[int, ...]:
     """Larger groups first, then higher ranks, then spades, clubs, diamonds, hearts."""
-    return sorted(cards, key=showdown_key(fast_strength(cards)))
+    return tuple(sorted(cards, key=_showdown_key(fast_strength(cards))))
 
 
 def winner_of(one: int, two: int) -> int:

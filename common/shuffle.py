@@ -6,9 +6,11 @@ from hashlib import sha256, shake_256
 
 from drawpoker.common.cards import check_cards
 
+CARDS_IN_PLAY = 20  # two hands, and five replacements for each
+
 # For each swap: its position, the cards left, and the first byte that would bias it.
 _STEPS = tuple((i, 52 - i, 256 - 256 % (52 - i)) for i in range(51))
-_IN_PLAY = _STEPS[:20]
+_IN_PLAY = _STEPS[:CARDS_IN_PLAY]
 _FRESH = list(range(52))
 
 
@@ -43,8 +45,8 @@ def _shuffle(key: bytes, hand: int, steps: Sequence[tuple[int, int, int]], size:
 
 
 def cards_in_play(key: bytes, hand: int) -> list[int]:
-    """Return the top twenty cards. No hand uses more, and later swaps never move them."""
-    return _shuffle(key, hand, _IN_PLAY, 32)[:20]
+    """Return the top of the deck, which later swaps never move."""
+    return _shuffle(key, hand, _IN_PLAY, 32)[:CARDS_IN_PLAY]
 
 
 def shuffle_deck(
@@ -80,8 +82,9 @@ def classic_deck(seed: int) -> list[int]:
     return deck
 
 
-def first_seat(hand: int) -> int:
-    return 2 - hand % 2
+def seat_of(player: int, hand: int) -> int:
+    """Turn a `Game`'s player into a seat, or back: seat 2 draws first in even hands. 0 stays 0."""
+    return player if hand % 2 or not player else 3 - player
 
 
 def share(deck: list[int], is_first: bool) -> tuple[list[int], list[int]]:

@@ -13,11 +13,13 @@ from contextlib import ExitStack
 from drawpoker.common.command import BadInput, Failure, Parser, cause, run, seconds, whole
 from drawpoker.common.protocol import DEFAULT_PORT, MAX_HANDS, join_address
 from drawpoker.server import signals, sockets
-from drawpoker.server.dealer import MAX_REFUSING, Dealer, is_loopback
+from drawpoker.server.events import Observer
 from drawpoker.server.history.writer import History
+from drawpoker.server.listener import MAX_REFUSING, Listener, is_loopback
 from drawpoker.server.lobby import Lobby
-from drawpoker.server.log import BackgroundLog, MatchLog, log
-from drawpoker.server.match import Observer
+from drawpoker.server.log import BackgroundLog, log
+from drawpoker.server.matchlog import log_match
+from drawpoker.server.pairing import FirstCome
 from drawpoker.server.settings import Settings
 
 _SPARE_FILES = MAX_REFUSING + 16
@@ -88,8 +90,8 @@ def _tls(cert: str | None, key: str | None) -> ssl.SSLContext | None:
     return context
 
 
-def _greeting(host: str, port: int, dealer: Dealer, tls: bool) -> str:
-    flags = (" --tls" if tls else "") + (" --password ..." if dealer.settings.password else "")
+def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
+    flags = (" --tls" if tls else "") + (" --password ..." if settings.password else "")
     if host in ("0.0.0.0", "::"):
         places = {"On this machine": "localhost", "On another": sockets.outward_address()}
     else:
@@ -99,20 +101,21 @@ def _greeting(host: str, port: int, dealer: Dealer, tls: bool) -> str:
         rows.append(f"  {place + ':':16} poker-client {join_address(name, port)}{flags}")
     if tls:
         rows.append("With a self-signed certificate, players need it as --tls-ca FILE.")
-    if dealer.settings.seed is not None:
+    if settings.seed is not None:
         rows.append("Seeded cards can be guessed: use them for practice and tests.")
     return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])
 
 
 async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
     tls = _tls(args.tls_cert, args.tls_key)
-    lobby = Lobby(_settings(args), asyncio.get_running_loop(), observers)
-    dealer = Dealer(lobby, tls)
+    settings, clock = _settings(args), asyncio.get_running_loop()
+    lobby = Lobby(settings, clock, FirstCome(), observers)
+    listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)
     if args.exit_with_stdin:
         signals.on_input_closed(lobby.finished.set)
     try:
-        host, port = dealer.listen((args.host and args.host.strip("[]")) or None, args.port)
+        host, port = listener.listen((args.host and args.host.strip("[]")) or None, args.port)
     except UnicodeError:
         raise BadInput(f"--host {args.host} is not a host name or an address") from None
     except OSError as error:
@@ -124,10 +127,10 @@ async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
         raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
     try:
         # One write, for a script that reads the first line and closes the pipe.
-        print(_greeting(host, port, dealer, tls is not None), end="", flush=True)
+        print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()
     finally:
-        await dealer.close()
+        await listener.close()
 
 
 def _main(args: argparse.Namespace) -> int:
@@ -138,9 +141,9 @@ def _main(args: argparse.Namespace) -> int:
         log.setLevel(logging.WARNING if args.quiet else logging.INFO)
         # asyncio warns of every write to a peer that has just gone.
         logging.getLogger("asyncio").setLevel(logging.ERROR)
-        observers: list[Observer] = [MatchLog()]
+        observers: list[Observer] = [log_match]
         if args.history is not None:
-            observers.append(stack.enter_context(History(args.history)))
+            observers.append(stack.enter_context(History(args.history)).observe)
         asyncio.run(_serve(args, observers))
     gc.freeze()  # or Python would sweep up a full house before it exits
     return 0

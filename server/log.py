@@ -7,9 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from drawpoker.common.protocol import Fields
-from drawpoker.common.text import counted, quoted, safe
-from drawpoker.server.match import Match, Observer
+from drawpoker.common.text import counted, safe
 
 log = logging.getLogger("drawpoker.server")
 
@@ -43,19 +41,3 @@ class BackgroundLog(logging.Handler):
             # Not sys.stderr: a thread stuck holding its lock would abort Python's exit.
             with suppress(OSError):
                 os.write(2, f"{line}\n".encode(sys.stderr.encoding, "backslashreplace"))
-
-
-class MatchLog(Observer):
-    def started(self, match: Match) -> None:
-        terms = match.terms
-        table = f" at table {quoted(terms.table, 64)}" if terms.table else ""
-        one, two = map(quoted, terms.players)
-        hands = counted(terms.hands, "hand")
-        log.info("match %d: %s against %s%s, %s", terms.number, one, two, table, hands)
-
-    def ended(self, match: Match, ending: Fields) -> None:
-        winner = ending["winner"]
-        who = f"{quoted(match.terms.players[winner - 1])} wins" if winner else "no winner"
-        how = ", ".join(filter(None, (ending["reason"], ending["cause"])))
-        score = f"{match.wins[0]}-{match.wins[1]}, {counted(match.ties, 'tie')}"
-        log.info("match %d: %s (%s), %s", match.terms.number, who, how, score)

@@ -1,107 +1,64 @@
 """A match as a state machine, with no I/O and no clock.
 
-    entropy owed -> first player's turn -> second player's turn -> next hand ... -> ended
+    entropy owed -> a `Game` for each hand -> ended
 
-Each action returns the lines for seat 1 and seat 2, so this file alone decides who
-sees what. An action that is refused raises ProtocolError before it changes anything.
+Each action returns the events that follow from it. An action that is refused raises
+ProtocolError before it changes anything.
 """
 
-from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 
-from drawpoker.common.cards import CODES, code_line
-from drawpoker.common.protocol import Fields, ProtocolError, encode
+from drawpoker.common.game import Cards, Game
+from drawpoker.common.protocol import ProtocolError
 from drawpoker.common.ranking import winner_of
-from drawpoker.common.shuffle import cards_in_play, first_seat, match_key, share
-from drawpoker.server import lines
-from drawpoker.server.lines import Holding
+from drawpoker.common.shuffle import cards_in_play, match_key, seat_of
+from drawpoker.server.events import (
+    CardsDrawn,
+    Event,
+    HandDealt,
+    HandEnded,
+    MatchEnded,
+    MatchStarted,
+    SeatResumed,
+    Terms,
+    TurnDue,
+)
 
 TIME_OUTS_TO_FORFEIT = 3
 
-Lines = tuple[str, str]
 
+@dataclass(slots=True)
+class _Side:
+    """What a match remembers of one seat from hand to hand."""
 
-@dataclass(frozen=True, slots=True)
-class Terms:
-    """What is settled when two players are paired. Pairs are in seat order."""
-
-    number: int
-    table: str | None
-    players: tuple[str, str]
-    hands: int
-    seeded: bool
-    turn_seconds: float | None
-    secret: bytes
-    entropy_hashes: tuple[bytes | None, bytes | None]
-    tokens: tuple[str, str]
-
-
-class Seat:
-    """One player's part in the match; `dealt` to `timed_out` are about the current hand."""
-
-    __slots__ = (
-        *("dealt", "discard", "entropy", "held", "last_move", "new", "number"),
-        *("owes_entropy", "stock", "strikes", "time_outs", "timed_out"),
-    )
-    dealt: Holding
-    held: Holding
-    stock: list[int]
-    discard: list[int]
-    new: list[int]
-    timed_out: bool
-
-    def __init__(self, number: int, owes_entropy: bool) -> None:
-        self.number = number
-        self.owes_entropy = owes_entropy
-        self.entropy: bytes | None = None
-        self.time_outs = 0
-        self.strikes = 0  # time-outs in a row
-        self.last_move = 0  # the last hand in which it sent an exchange
+    owes_entropy: bool
+    entropy: bytes | None = None
+    strikes: int = 0  # time-outs in a row
+    last_move: int = 0  # the last hand in which it moved by itself
 
 
 class Match:
-    def __init__(
-        self,
-        terms: Terms,
-        on_showdown: Callable[["Match", int, str], None],
-    ) -> None:
-        """`on_showdown` gets the winner and `lines.outcome`, while `seats` still hold the hand."""
+    # About the current hand.
+    _game: Game
+    _deal: HandDealt
+    _moves: list[CardsDrawn]
+
+    def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.seats = (
-            Seat(1, terms.entropy_hashes[0] is not None),
-            Seat(2, terms.entropy_hashes[1] is not None),
-        )
         self.hand = 0
-        self.wins = [0, 0]
-        self.ties = 0
-        self.to_move: Seat | None = None
-        self.ending: Fields | None = None
-        self._on_showdown = on_showdown
+        self.to_move = 0  # a seat, while a hand is being played
+        self.ending: MatchEnded | None = None
+        self._sides = [_Side(digest is not None) for digest in terms.entropy_hashes]
+        self._score = [0, 0, 0]  # ties, then each seat's wins
         self._key = b""
-        self._first, self._second = self.seats
-        # A seat cannot miss more results than this without forfeiting on time.
-        self._results: deque[tuple[int, str]] = deque(maxlen=TIME_OUTS_TO_FORFEIT + 1)
+        self._results: list[HandEnded] = []  # those that a seat may have missed
 
-    def opening(self) -> Fields:
-        """Return the fields of `start` that are the same for both seats."""
-        terms = self.terms
-        return {
-            "match": terms.number,
-            "players": terms.players,
-            "hands": terms.hands,
-            "seeded": terms.seeded,
-            "commitment": sha256(terms.secret).hexdigest(),
-            "entropy_hashes": [digest and digest.hex() for digest in terms.entropy_hashes],
-        }
+    def start(self) -> list[Event]:
+        return [MatchStarted(self.terms), *self._begin()]
 
-    def start(self) -> Lines:
-        one, two = self._begin()
-        return self._start_line(1) + one, self._start_line(2) + two
-
-    def give_entropy(self, seat: int, value: bytes) -> Lines:
-        giver = self.seats[seat - 1]
+    def give_entropy(self, seat: int, value: bytes) -> list[Event]:
+        giver = self._sides[seat - 1]
         if self.ending or not giver.owes_entropy:
             raise ProtocolError(
                 "wrong_state", 'no entropy is due; send it once, if "start" shows your hash'
@@ -111,147 +68,107 @@ class Match:
         giver.entropy, giver.owes_entropy = value, False
         return self._begin()
 
-    def exchange(self, seat: int, hand: int, discard: list[int]) -> Lines:
-        mover = self.to_move
-        if mover is None:
+    def exchange(self, seat: int, hand: int, discard: list[int]) -> list[Event]:
+        if not self.to_move:
             raise ProtocolError("wrong_state", 'no hand is being played; wait for "turn"')
         if hand != self.hand:
             raise ProtocolError(
                 "wrong_hand", f'this is hand {self.hand}; answer with the "hand" of its "turn"'
             )
-        if seat != mover.number:
+        if seat != self.to_move:
             raise ProtocolError("not_your_turn", 'it is not your turn; wait for "turn"')
-        for card in discard:
-            if card not in mover.held.cards:
-                holding = code_line(mover.held.cards)
-                raise ProtocolError(
-                    "card_not_held", f"you do not hold {CODES[card]}; choose from {holding}"
-                )
-        mover.strikes, mover.last_move = 0, hand
-        return self._draw(mover, discard, False)
+        try:
+            drawn = self._draw(discard, False)
+        except ValueError as error:
+            raise ProtocolError("card_not_held", str(error)) from None
+        side = self._sides[seat - 1]
+        side.strikes, side.last_move = 0, hand
+        return self._after(drawn)
 
-    def time_out(self) -> Lines:
-        mover = self.to_move
-        if mover is None:
-            return self.forfeit(1 if self.seats[0].owes_entropy else 2, "timed_out")
-        mover.time_outs += 1
-        mover.strikes += 1
-        if mover.strikes == TIME_OUTS_TO_FORFEIT:
-            return self.forfeit(mover.number, "timed_out")
-        return self._draw(mover, [], True)
+    def time_out(self) -> list[Event]:
+        if not self.to_move:
+            return self.forfeit(1 if self._sides[0].owes_entropy else 2, "timed_out")
+        side = self._sides[self.to_move - 1]
+        side.strikes += 1
+        if side.strikes == TIME_OUTS_TO_FORFEIT:
+            return self.forfeit(self.to_move, "timed_out")
+        return self._after(self._draw([], True))
 
-    def forfeit(self, seat: int, cause: str) -> Lines:
-        self.wins[2 - seat] += self.terms.hands - sum(self.wins) - self.ties
-        return self._end("forfeit", 3 - seat, cause)
+    def forfeit(self, seat: int, cause: str) -> list[Event]:
+        self._score[3 - seat] += self.terms.hands - sum(self._score)
+        return [self._end("forfeit", 3 - seat, cause)]
 
-    def abandon(self) -> Lines:
-        return self._end("shutdown", 0)
+    def abandon(self) -> list[Event]:
+        return [self._end("shutdown", 0)]
 
-    def catch_up(self, seat: int, seconds_left: float | None) -> str:
+    def catch_up(self, seat: int, seconds_left: float | None) -> list[Event]:
         """Return all that a seat may have missed. It changes nothing."""
-        me = self.seats[seat - 1]
-        owed = me.owes_entropy and not self.ending
-        text = self._start_line(
-            seat, resumed=True, wins=self.wins, ties=self.ties, entropy_due=owed
-        )
-        # Its last exchange shows that it had read every earlier result.
-        for hand, line in self._results:
-            if hand >= me.last_move or (self.ending and hand == self._results[-1][0]):
-                text += line
+        side, (ties, one, two) = self._sides[seat - 1], self._score
+        owed = side.owes_entropy and not self.ending
+        start = SeatResumed(self.terms, seat, (one, two), ties, owed)
+        # Its last move shows that it had read every earlier result.
+        missed = [result for result in self._results if result.deal.hand >= side.last_move]
         if self.ending:
-            return text + encode("end", **self.ending)
-        if self.to_move is None:
-            return text
-        first = self._first
-        text += lines.deal(self.hand, first.number, me.dealt)
-        if self.to_move is not first:
-            own, other = lines.drawn(
-                self.hand, first.number, first.timed_out, first.held, first.new
-            )
-            text += own if me is first else other
-        if self.to_move is me:
-            drew = None if me is first else len(first.new)
-            text += lines.turn(self.hand, me.held, drew, seconds_left)
-        return text
+            return [start, *(missed or self._results[-1:]), self.ending]
+        if not self.to_move:
+            return [start]
+        return [start, *missed, self._deal, *self._moves, self._turn(seconds_left)]
 
-    def _start_line(self, seat: int, **more: object) -> str:
-        token = self.terms.tokens[seat - 1]
-        return encode("start", **self.opening(), seat=seat, token=token, **more)
+    def _begin(self) -> list[Event]:
+        if any(side.owes_entropy for side in self._sides):
+            return []
+        self._key = match_key(self.terms.secret, [side.entropy for side in self._sides])
+        return self._next_hand()
 
-    def _begin(self) -> Lines:
-        if any(seat.owes_entropy for seat in self.seats):
-            return "", ""
-        self._key = match_key(self.terms.secret, [seat.entropy for seat in self.seats])
-        return self._deal()
-
-    def _deal(self) -> Lines:
+    def _next_hand(self) -> list[Event]:
         self.hand = hand = self.hand + 1
-        deck, number = cards_in_play(self._key, hand), first_seat(hand)
-        self.to_move = self._first = first = self.seats[number - 1]
-        self._second = second = self.seats[2 - number]
-        for seat in self.seats:
-            cards, seat.stock = share(deck, seat is first)
-            seat.dealt = seat.held = Holding(cards)
-        to_first = lines.deal(hand, number, first.held)
-        to_first += lines.turn(hand, first.held, None, self.terms.turn_seconds)
-        to_second = lines.deal(hand, number, second.held)
-        return (to_first, to_second) if number == 1 else (to_second, to_first)
+        self._game = Game(cards_in_play(self._key, hand))
+        self._deal, self._moves = HandDealt(hand, seat_of(1, hand), self._cards()), []
+        self.to_move = seat_of(self._game.to_move or 0, hand)
+        return [self._deal, self._turn(self.terms.turn_seconds)]
 
-    def _draw(self, mover: Seat, discard: list[int], timed_out: bool) -> Lines:
-        mover.discard, mover.timed_out = discard, timed_out
-        mover.new = mover.stock[: len(discard)]
-        if discard:
-            kept = [card for card in mover.held.cards if card not in discard]
-            mover.held = Holding(kept + mover.new)
-        own, other = lines.drawn(self.hand, mover.number, timed_out, mover.held, mover.new)
-        one = two = ""
-        if mover is self._first:
-            self.to_move = self._second
-            other += lines.turn(self.hand, self._second.held, len(discard), self.terms.turn_seconds)
-        else:
-            one, two = self._showdown()
-        return (own + one, other + two) if mover.number == 1 else (other + one, own + two)
+    def _cards(self) -> tuple[Cards, Cards]:
+        one, two = self._game.cards(1), self._game.cards(2)
+        return (one, two) if seat_of(1, self.hand) == 1 else (two, one)
 
-    def _showdown(self) -> Lines:
-        held_one, held_two = self.seats[0].held, self.seats[1].held
-        winner = winner_of(held_one.strength, held_two.strength)
-        if winner:
-            self.wins[winner - 1] += 1
-        else:
-            self.ties += 1
-        outcome = lines.outcome(self.hand, winner, held_one, held_two, self.wins, self.ties)
-        self._on_showdown(self, winner, outcome)
-        result = lines.result(outcome)
-        self._results.append((self.hand, result))
-        if self.hand == self.terms.hands:
-            one, two = self._end("complete", winner_of(*self.wins))
-        else:
-            one, two = self._deal()
-        return result + one, result + two
+    def _turn(self, seconds: float | None) -> TurnDue:
+        game = self._game
+        player = game.to_move or 0
+        return TurnDue(self.hand, self.to_move, game.cards(player), game.drew(3 - player), seconds)
 
-    def _end(self, reason: str, winner: int, cause: str | None = None) -> Lines:
-        self.to_move = None
-        self.ending = {
-            "reason": reason,
-            "cause": cause,
-            "winner": winner,
-            "wins": self.wins,
-            "ties": self.ties,
-            "secret": self.terms.secret.hex(),
-            "entropy": [seat.entropy and seat.entropy.hex() for seat in self.seats],
-        }
-        line = encode("end", **self.ending)
-        return line, line
+    def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:
+        game = self._game
+        player = game.to_move or 0
+        new = game.exchange(discard)
+        return CardsDrawn(self.hand, self.to_move, timed_out, discard, new, game.cards(player))
 
+    def _after(self, move: CardsDrawn) -> list[Event]:
+        """Return a move that the game has taken, with all that it leads to."""
+        self._moves.append(move)
+        if player := self._game.to_move:
+            self.to_move = seat_of(player, self.hand)
+            return [move, self._turn(self.terms.turn_seconds)]
+        result = self._result()
+        if self.hand < self.terms.hands:
+            return [move, result, *self._next_hand()]
+        return [move, result, self._end("complete", winner_of(*result.wins))]
 
-class Observer:
-    """Told of each step of a match before the players are."""
+    def _result(self) -> HandEnded:
+        winner = seat_of(self._game.winner or 0, self.hand)
+        self._score[winner] += 1
+        ties, one, two = self._score
+        result = HandEnded(self._deal, self._moves, winner, self._cards(), (one, two), ties)
+        # The limit on time-outs in a row keeps this list short.
+        read = min(self._sides[0].last_move, self._sides[1].last_move)
+        self._results = [old for old in self._results if old.deal.hand >= read]
+        self._results.append(result)
+        return result
 
-    def started(self, match: Match) -> None:
-        pass
-
-    def showdown(self, match: Match, winner: int, outcome: str) -> None:
-        pass
-
-    def ended(self, match: Match, ending: Fields) -> None:
-        pass
+    def _end(self, reason: str, winner: int, cause: str | None = None) -> MatchEnded:
+        self.to_move = 0
+        ties, one, two = self._score
+        entropy = self._sides[0].entropy, self._sides[1].entropy
+        self.ending = MatchEnded(
+            reason, cause, winner, (one, two), ties, self.terms.secret, entropy
+        )
+        return self.ending

@@ -1,121 +1,105 @@
 """A match in time: the players in its seats, the turn clock and the grace for a drop."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from drawpoker.common.protocol import encode
 from drawpoker.server.clock import Clock, Timer
-from drawpoker.server.match import Lines, Match, Observer, Terms
-
-if TYPE_CHECKING:
-    from drawpoker.server.connection import Connection
+from drawpoker.server.events import Event, Observer, SeatAway, SeatBack
+from drawpoker.server.match import Match
+from drawpoker.server.player import Player
+from drawpoker.server.views import views_of
 
 
 class Table:
     def __init__(
         self,
-        terms: Terms,
-        grace: float,
+        match: Match,
+        players: Sequence[Player],
         clock: Clock,
         observers: Sequence[Observer],
-        on_end: Callable[[Table], None],
+        on_end: Callable[["Table"], None],
     ) -> None:
-        self.match = Match(terms, self._showdown)
-        self.players: list[Connection | None] = [None, None]
-        self.returns = [0, 0]  # in this turn
-        self._grace = grace
+        self.match = match
+        self._players: list[Player | None] = [*players]
+        self._clock = clock
         self._observers = observers
         self._on_end = on_end
-        self._clock = clock
+        self._returns = [0, 0]  # in this turn
         self._deadline = 0.0
         self._alarm: Timer | None = None
         self._away: dict[int, Timer] = {}
 
-    def start(self, one: Connection, two: Connection) -> None:
-        self._seat(1, one)
-        self._seat(2, two)
-        for observer in self._observers:
-            observer.started(self.match)
-        self.advance(self.match.start())
+    def player(self, seat: int) -> Player | None:
+        return self._players[seat - 1]
 
-    def advance(self, lines: Lines) -> None:
-        """Send what an action of the match returned, and give the next move a fresh clock."""
-        if not lines[0]:
+    def advance(self, events: list[Event]) -> None:
+        """Tell what an action of the match returned, and give the next move a fresh clock."""
+        if not events:
             return  # one seat's entropy has come; the other's clock runs on
-        self.returns = [0, 0]
-        ending = self.match.ending
-        if ending:
-            for observer in self._observers:
-                observer.ended(self.match, ending)
-        one, two = self.players
-        if one:
-            one.send(lines[0])
-        if two:
-            two.send(lines[1])
-        if ending:
-            for timer in (self._alarm, *self._away.values()):
-                if timer:
-                    timer.cancel()
+        self._returns = [0, 0]
+        match = self.match
+        for observe in self._observers:
+            for event in events:
+                observe(match.terms, event)
+        self._tell(events)
+        if match.ending:
+            for timer in filter(None, (self._alarm, *self._away.values())):
+                timer.cancel()
             self._on_end(self)
-        elif seconds := self.match.terms.turn_seconds:
+        elif seconds := match.terms.turn_seconds:
             # Moving a deadline is far cheaper than a new timer for every turn.
             self._deadline = self._clock.time() + seconds
             if self._alarm is None:
-                self._wind_clock()
+                self._set_alarm()
 
-    def drop(self, seat: int) -> None:
-        self.players[seat - 1] = None
-        if not self._grace:
+    def vacate(self, seat: int) -> None:
+        self._players[seat - 1] = None
+
+    def hold(self, seat: int, grace: float) -> None:
+        """Keep an empty seat for `grace` seconds; then it forfeits."""
+        if not grace:
             self._give_up(seat)
             return
-        self._away[seat] = self._clock.call_later(self._grace, partial(self._give_up, seat))
-        if opponent := self.players[2 - seat]:
-            opponent.send(encode("opponent", status="away", seconds=self._grace))
+        self._away[seat] = self._clock.call_later(grace, partial(self._give_up, seat))
+        self._tell([SeatAway(seat, grace)])
 
-    def resume(self, seat: int, player: Connection) -> None:
-        """Put a player back. The turn clock has run on meanwhile."""
-        self._seat(seat, player)
-        self.returns[seat - 1] += 1
+    def resume(self, seat: int, player: Player) -> int:
+        """Put a player back, with the clock running on. Return their returns in this turn."""
+        self._players[seat - 1] = player
         if timer := self._away.pop(seat, None):
             timer.cancel()
-            if opponent := self.players[2 - seat]:
-                opponent.send(encode("opponent", status="back"))
+            self._tell([SeatBack(seat)])
         left = self._until(self._deadline) if self.match.terms.turn_seconds else None
-        text = self.match.catch_up(seat, left)
-        if timer := self._away.get(3 - seat):
-            text += encode("opponent", status="away", seconds=self._until(timer.when()))
-        player.send(text)
+        events = self.match.catch_up(seat, left)
+        events += [SeatAway(other, self._until(end.when())) for other, end in self._away.items()]
+        player.send(views_of(events)[seat])
+        self._returns[seat - 1] += 1
+        return self._returns[seat - 1]
 
     def end_grace(self) -> None:
         """The seat that has been away longest forfeits now."""
         self._give_up(next(iter(self._away)))
 
-    def _seat(self, seat: int, player: Connection) -> None:
-        self.players[seat - 1] = player
-        player.table, player.seat = self, seat
-        player.set_idle(False)
+    def _tell(self, events: list[Event]) -> None:
+        (one, two), (_, to_one, to_two) = self._players, views_of(events)
+        if one and to_one:
+            one.send(to_one)
+        if two and to_two:
+            two.send(to_two)
 
     def _until(self, moment: float) -> float:
         return max(0, round(moment - self._clock.time(), 3))
 
-    def _showdown(self, match: Match, winner: int, outcome: str) -> None:
-        for observer in self._observers:
-            observer.showdown(match, winner, outcome)
+    def _set_alarm(self) -> None:
+        ring = partial(self._alarm_rang, self._deadline)
+        self._alarm = self._clock.call_later(self._deadline - self._clock.time(), ring)
 
-    def _wind_clock(self) -> None:
-        self._alarm = self._clock.call_later(
-            self._deadline - self._clock.time(), partial(self._clock_rang, self._deadline)
-        )
-
-    def _clock_rang(self, deadline: float) -> None:
+    def _alarm_rang(self, deadline: float) -> None:
         self._alarm = None
         if deadline == self._deadline:
             self.advance(self.match.time_out())
         else:
-            self._wind_clock()
+            self._set_alarm()
 
     def _give_up(self, seat: int) -> None:
         self.advance(self.match.forfeit(seat, "dropped"))

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-from drawpoker.server.dealer import Dealer
+from drawpoker.server.listener import Listener
 from drawpoker.server.lobby import Lobby
+from drawpoker.server.pairing import FirstCome
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes
@@ -36,15 +37,16 @@ async def serve():
     asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))
 
     def start(*observers, tls=None, **settings):
-        clock = SteppedClock()
-        dealer = Dealer(Lobby(Settings(**{"seed": 42, **settings}), clock, observers), tls)
-        served.append(Served(dealer, dealer.listen("127.0.0.1", 0)[1], clock))
+        clock, settings = SteppedClock(), Settings(**{"seed": 42, **settings})
+        lobby = Lobby(settings, clock, FirstCome(), [one.observe for one in observers])
+        listener = Listener(settings, clock, lobby, tls)
+        served.append(Served(listener.listen("127.0.0.1", 0)[1], clock, listener, lobby))
         return served[-1]
 
     yield start
     await Peer.close_all()
     for one in served:
-        await one.dealer.close()
+        await one.listener.close()
     assert not crashes
 
 

@@ -26,10 +26,11 @@ from drawpoker.common.protocol import MAX_HANDS
 from drawpoker.server import signals, sockets
 from drawpoker.server.contest import report
 from drawpoker.server.contest.contestants import Contestant, read_contestants
-from drawpoker.server.contest.leg import Leg, LegResult
+from drawpoker.server.contest.leg import Leg
 from drawpoker.server.contest.process import Reaper, start_reaper
+from drawpoker.server.contest.referee import LegResult
+from drawpoker.server.events import Observer
 from drawpoker.server.history.writer import History
-from drawpoker.server.match import Observer
 from drawpoker.server.settings import Settings
 
 _PROG = "poker-match"
@@ -51,12 +52,13 @@ async def _play(
 ) -> bool:
     """Play the legs, `jobs` at a time. Return whether a signal cut them short."""
     stop, progress, queue = asyncio.Event(), Progress(), iter(legs)
+    clock = asyncio.get_running_loop()
     signals.on_stop_signal(stop.set)
 
     async def work() -> None:
         for contestants, settings, result in queue:
             if not stop.is_set():
-                await Leg(contestants, settings, observers, result).play(reaper, stop)
+                await Leg(contestants, settings, clock, observers, result).play(reaper, stop)
 
     total = sum(settings.hands for _, settings, _ in legs)
     workers = asyncio.gather(*(work() for _ in range(min(jobs, len(legs)))))
@@ -115,7 +117,9 @@ def _main(args: argparse.Namespace) -> int:
 
     sockets.raise_file_limit(64 + 32 * args.jobs)
     with ExitStack() as stack:
-        observers = [] if args.history is None else [stack.enter_context(History(args.history))]
+        observers: list[Observer] = []
+        if args.history is not None:
+            observers.append(stack.enter_context(History(args.history)).observe)
         reaper = stack.enter_context(start_reaper())
         interrupted = asyncio.run(_play(legs, observers, reaper, args.jobs))
 

@@ -32,8 +32,6 @@ class BotProcess(asyncio.SubprocessProtocol):
         self, reaper: Reaper, on_output: Callable[[], None], on_exit: Callable[[], None]
     ) -> None:
         self.written = 0
-        self.status: int | None = None
-        self.ended_itself = False
         self._reaper = reaper
         self._on_output = on_output
         self._on_exit = on_exit
@@ -53,19 +51,20 @@ class BotProcess(asyncio.SubprocessProtocol):
         else:
             await loop.subprocess_exec(lambda: self, *command, **options)
 
-    async def stop(self, patience: float) -> None:
-        """Let it exit by itself for `patience` seconds; then end it and its children."""
+    async def stop(self, patience: float) -> int | None:
+        """End it and its children. Return its status if it exits by itself within `patience`."""
         if self._transport is None:
-            return
+            return None
         with suppress(TimeoutError):
             await asyncio.wait_for(self._exited.wait(), patience)
-        self.ended_itself = self._exited.is_set()
+        status = self._transport.get_returncode()
         self.kill()
         self._reaper(f"-{self._transport.get_pid()}")
         await self._exited.wait()
         with suppress(TimeoutError):  # a child that left the session may hold the pipes
             await asyncio.wait_for(self._drained.wait(), 1)
         self._transport.close()
+        return status
 
     def error_tail(self) -> str:
         lines = self._errors.decode(errors="replace").strip().splitlines()[-8:]
@@ -82,8 +81,6 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._on_output()
 
     def process_exited(self) -> None:
-        assert self._transport
-        self.status = self._transport.get_returncode()
         self._exited.set()
         self._on_exit()
 

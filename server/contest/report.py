@@ -12,7 +12,7 @@ from drawpoker.common.display import table
 from drawpoker.common.protocol import Fields
 from drawpoker.common.ranking import score_share
 from drawpoker.common.text import counted
-from drawpoker.server.contest.leg import Conduct, LegResult
+from drawpoker.server.contest.referee import Conduct, LegResult
 from drawpoker.server.contest.score import Score, score_legs
 
 
@@ -37,7 +37,7 @@ class Pairing:
         return [sum(leg.illegal for leg in self.conduct(player)) for player in (0, 1)]
 
     def legs_forfeited(self) -> list[int]:
-        return [sum(bool(leg.forfeit) for leg in self.conduct(player)) for player in (0, 1)]
+        return [sum(bool(leg.fault) for leg in self.conduct(player)) for player in (0, 1)]
 
     def forfeits(self) -> list[Fields]:
         return [
@@ -45,12 +45,12 @@ class Pairing:
                 "player": name,
                 "leg": leg + 1,
                 "hands": self.legs[leg].forfeited,
-                "reason": conduct.forfeit,
+                "reason": conduct.reason(),
                 "output": conduct.output,
             }
             for player, name in enumerate(self.players)
             for leg, conduct in enumerate(self.conduct(player))
-            if conduct.forfeit
+            if conduct.fault
         ]
 
     def verdict(self) -> str:

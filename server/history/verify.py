@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
 from drawpoker.common.describe import showdown_entry
-from drawpoker.common.fairness import Mismatch, check_ending, check_match, pack_seat
-from drawpoker.common.ranking import fast_strength, winner_of
-from drawpoker.common.shuffle import first_seat
+from drawpoker.common.fairness import Account, Ledger, Mismatch, Seen, replay
+from drawpoker.common.shuffle import seat_of
 from drawpoker.server.history.reader import Ended, Played, Started
 
 
@@ -17,49 +16,60 @@ class MatchCheck:
         if not start.intact:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
-        self.played = 0
-        self._tally = [0, 0, 0]  # ties, then each seat's wins
-        self._packed = SpooledTemporaryFile(max_size=2**18)  # noqa: SIM115 (see close)
+        self._file = SpooledTemporaryFile(max_size=2**18)  # noqa: SIM115 (see close)
+        self._ledger = Ledger(start.hands, self._file)
+
+    @property
+    def played(self) -> int:
+        return self._ledger.played
 
     def close(self) -> None:
-        self._packed.close()
+        self._file.close()
 
     def add(self, hand: Played) -> None:
-        self.played += 1
-        if hand.hand != self.played or self.played > self._start.hands:
-            raise Mismatch(f"hand {hand.hand} is out of sequence")
-        winner = winner_of(*map(fast_strength, hand.final))
-        self._tally[winner] += 1
-        for fault in self._faults(hand, winner):
+        one, two = (
+            Seen(bytes(dealt), bytes(new), bytes(final), len(new))
+            for dealt, new, final in zip(hand.dealt, hand.draws, hand.final, strict=True)
+        )
+        account = Account(one, two, hand.winner)
+        self._ledger.add(hand.hand, account, [hand.ties, *hand.wins])
+        for fault in _faults(hand):
             raise Mismatch(f"in hand {hand.hand}, {fault}")
-        for dealt, draws in zip(hand.dealt, hand.draws, strict=True):
-            self._packed.write(pack_seat(dealt, draws, (), None))
+        # The secret may never come, so first see that the hand holds by its own cards.
+        replay(_stacked_deck(hand), hand.hand, account)
 
     def end(self, end: Ended) -> None:
         start = self._start
-        check_ending(end.reason, end.winner, [end.ties, *end.wins], self._tally, start.hands)
-        check_match(start.commitment, start.entropy_hashes, end.secret, end.entropy, self._packed)
+        self._ledger.check_ending(end.reason, end.winner, [end.ties, *end.wins])
+        self._ledger.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
 
-    def _faults(self, hand: Played, winner: int) -> Iterator[str]:
-        if hand.first != first_seat(hand.hand):
-            yield "the wrong seat draws first"
-        seen = [*hand.dealt[0], *hand.dealt[1], *hand.draws[0], *hand.draws[1]]
-        if len(set(seen)) < len(seen):
-            yield "a card is dealt twice"
-        for i in (0, 1):
-            dealt, discards, draws = set(hand.dealt[i]), hand.discards[i], hand.draws[i]
-            if len(discards) != len(draws) or not dealt.issuperset(discards):
-                yield f"seat {i + 1}'s discards do not fit its deal and its draw"
-            if discards and hand.timed_out[i]:
-                yield f"seat {i + 1} both timed out and exchanged"
-            if dealt.difference(discards).union(draws) != set(hand.final[i]):
-                yield f"seat {i + 1} shows cards that it did not hold"
-            if not showdown_entry(hand.final[i]).items() <= hand.fields["showdown"][i].items():
-                yield f"seat {i + 1}'s hand is misnamed"
-        if hand.winner != winner:
-            yield "the winner is not the one that the cards give"
-        if [hand.ties, *hand.wins] != self._tally:
-            yield "the score is not what the hands give"
+
+def _faults(hand: Played) -> Iterator[str]:
+    """Yield what is wrong with the fields that a replay does not read."""
+    if hand.first != seat_of(1, hand.hand):
+        yield "the wrong seat draws first"
+    seen = [*hand.dealt[0], *hand.dealt[1], *hand.draws[0], *hand.draws[1]]
+    if len(set(seen)) < len(seen):
+        yield "a card is dealt twice"
+    for i in (0, 1):
+        if set(hand.discards[i]) != set(hand.dealt[i]) - set(hand.final[i]):
+            yield f"seat {i + 1}'s discards do not fit its deal and its final hand"
+        if hand.discards[i] and hand.timed_out[i]:
+            yield f"seat {i + 1} both timed out and exchanged"
+        if not showdown_entry(hand.final[i]).items() <= hand.fields["showdown"][i].items():
+            yield f"seat {i + 1}'s hand is misnamed"
+
+
+def _stacked_deck(hand: Played) -> list[int]:
+    """Return a deck that deals and draws what the record says."""
+    first, second = hand.first - 1, 2 - hand.first
+    deck = [
+        card for pair in zip(hand.dealt[first], hand.dealt[second], strict=True) for card in pair
+    ]
+    spare = set(range(52)).difference(deck, *hand.draws)
+    for new in (hand.draws[first], hand.draws[second]):
+        deck += [*new, *(spare.pop() for _ in range(5 - len(new)))]
+    return deck
 
 
 class Verifier:

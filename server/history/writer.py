@@ -8,18 +8,28 @@ from datetime import UTC, datetime
 from typing import Self
 
 from drawpoker.common.command import BadInput, cause
-from drawpoker.common.protocol import Fields, to_json
-from drawpoker.common.shuffle import first_seat
+from drawpoker.common.protocol import to_json
 from drawpoker.common.text import counted
+from drawpoker.server.events import Event, HandEnded, MatchEnded, MatchStarted, Terms
 from drawpoker.server.history.layout import FORMAT, OPENING, match_id
-from drawpoker.server.lines import card_list
 from drawpoker.server.log import log
-from drawpoker.server.match import Match, Observer
+from drawpoker.server.views import card_list, end_fields, result_members, start_fields
 
 MAX_BACKLOG = 16 * 2**20
 
 
-class History(Observer):
+def _hand_members(result: HandEnded) -> str:
+    deal, (one, two) = result.deal, sorted(result.moves, key=lambda move: move.seat)
+    return (
+        f'{result_members(result)},"first":{deal.first},'
+        f'"dealt":[{card_list(deal.cards[0])},{card_list(deal.cards[1])}],'
+        f'"discards":[{card_list(one.discard)},{card_list(two.discard)}],'
+        f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
+        + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
+    )
+
+
+class History:
     """Each record goes to the operating system at once, or waits in memory while the disk is full.
 
     When that backlog is full too, a match stops being recorded for good. The file then
@@ -28,7 +38,7 @@ class History(Observer):
 
     def __init__(self, path: str) -> None:
         self._path = path
-        self._ids: dict[Match, str] = {}
+        self._ids: dict[Terms, str] = {}
         self._backlog = bytearray()
         self._failing = False
         self._given_up = 0
@@ -55,27 +65,17 @@ class History(Observer):
             matches = counted(self._given_up, "match", "matches")
             log.warning("history: %s could not be recorded in full", matches)
 
-    def started(self, match: Match) -> None:
-        time = datetime.now(UTC).isoformat(timespec="microseconds")
-        fields = {"time": time, "table": match.terms.table, **match.opening()}
-        self._ids[match] = match_id(fields)
-        self._add(match, "start", to_json(fields)[1:-1])
-
-    def showdown(self, match: Match, winner: int, outcome: str) -> None:
-        one, two = match.seats
-        self._add(
-            match,
-            "hand",
-            f'{outcome},"first":{first_seat(match.hand)},'
-            f'"dealt":[{one.dealt.json},{two.dealt.json}],'
-            f'"discards":[{card_list(one.discard)},{card_list(two.discard)}],'
-            f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
-            + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower(),
-        )
-
-    def ended(self, match: Match, ending: Fields) -> None:
-        self._add(match, "end", to_json(ending)[1:-1])
-        self._ids.pop(match, None)
+    def observe(self, terms: Terms, event: Event) -> None:
+        if isinstance(event, MatchStarted):
+            time = datetime.now(UTC).isoformat(timespec="microseconds")
+            fields = {"time": time, "table": terms.table, **start_fields(terms)}
+            self._ids[terms] = match_id(fields)
+            self._add(terms, "start", to_json(fields)[1:-1])
+        elif isinstance(event, HandEnded):
+            self._add(terms, "hand", _hand_members(event))
+        elif isinstance(event, MatchEnded):
+            self._add(terms, "end", to_json(end_fields(event))[1:-1])
+            self._ids.pop(terms, None)
 
     def _follow_old_records(self) -> None:
         status = os.fstat(self._file.fileno())
@@ -92,7 +92,7 @@ class History(Observer):
             if old.read() != b"\n":
                 self._backlog += b"\n"  # a torn line must not swallow the next record
 
-    def _add(self, match: Match, kind: str, fields: str) -> None:
+    def _add(self, match: Terms, kind: str, fields: str) -> None:
         if match not in self._ids:
             return
         if len(self._backlog) >= MAX_BACKLOG:

@@ -22,9 +22,10 @@ from drawpoker.client import (
     link,
 )
 from drawpoker.client.endpoint import parse_address
+from drawpoker.common import Game
 from drawpoker.common.cards import CODES
 from drawpoker.common.shuffle import cards_in_play
-from drawpoker.server import lobby
+from drawpoker.server import lobby, views
 from drawpoker.server import match as match_module
 from drawpoker.server.match import Match
 from tests.support.peers import CUT, PATIENCE, listening, proxy
@@ -175,9 +176,9 @@ def swap_a_replacement(patch, position):
 
 
 def change_the_secret(patch):
-    opening = Match.opening
+    fields = views.start_fields
     other = sha256(b"other").hexdigest()
-    patch.setattr(Match, "opening", lambda self: {**opening(self), "commitment": other})
+    patch.setattr(views, "start_fields", lambda terms: {**fields(terms), "commitment": other})
 
 
 def drop_the_hash(patch):
@@ -187,6 +188,16 @@ def drop_the_hash(patch):
 
 def ignore_the_entropy(patch):
     patch.setattr(match_module, "match_key", lambda secret, _: sha256(secret + bytes(64)).digest())
+
+
+def call_every_hand_a_tie(patch):
+    class Tied(Game):
+        def exchange(self, discard):
+            new = super().exchange(discard)
+            self.winner = self.winner and 0
+            return new
+
+    patch.setattr(match_module, "Game", Tied)
 
 
 def ignore_a_discard(patch):
@@ -205,7 +216,7 @@ def ignore_a_discard(patch):
         (drop_the_hash, "left your entropy out"),
         (ignore_the_entropy, "in hand 1"),
         (ignore_a_discard, "not the one that you asked for"),
-        (lambda patch: patch.setattr(match_module, "winner_of", lambda a, b: 0), "winner"),
+        (call_every_hand_a_tie, "in hand 1, the winner"),
     ],
 )
 async def test_both_seats_catch_a_dishonest_dealer(serve, monkeypatch, cheat, why):
@@ -225,7 +236,7 @@ async def test_an_honest_match_that_ends_early_is_verified(serve, ending):
     if ending == "leave":
         opponent.send("leave")
     elif ending == "shutdown":
-        await served.dealer.close()
+        await served.listener.close()
     else:
         for _ in range(2):
             served.clock.advance(120)

@@ -41,7 +41,7 @@ def test_a_port_in_use(processes):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 async def test_a_signal_tells_everyone_and_exits_0(serve, processes, number):
     server = processes.server()
-    served = Served(None, server.port)
+    served = Served(server.port)
     ann, ben = await served.pair()
     others = [await served.waiter(), await served.peer()]
     server.send_signal(number)
@@ -52,7 +52,7 @@ async def test_a_signal_tells_everyone_and_exits_0(serve, processes, number):
 
 async def test_the_log_and_matches(serve, processes):
     server = processes.server("--seed", 42, "--matches", 1, "--password", "sesame")
-    ann, ben = await Served(None, server.port).pair(password="sesame", table='x" wins')
+    ann, ben = await Served(server.port).pair(password="sesame", table='x" wins')
     await asyncio.gather(ann.play_out(), ben.play_out())
     assert server.wait(PATIENCE) == 0
     assert f"poker-client {server.address}" in server.out.rest()
@@ -64,7 +64,7 @@ async def test_the_log_and_matches(serve, processes):
 
 async def test_an_unread_log_stops_no_game(serve, processes):
     server = processes.server()
-    ann, ben = await Served(None, server.port).pair()
+    ann, ben = await Served(server.port).pair()
     for _ in range(600):  # twice what a pipe holds
         ann.send("leave")
         ann.send("join", name="x" * 32, table="y" * 64)
@@ -79,7 +79,7 @@ async def test_an_unread_log_stops_no_game(serve, processes):
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="lowers another process's limit")
 async def test_running_out_of_file_descriptors(serve, processes):
     server = processes.server()
-    served = Served(None, server.port)
+    served = Served(server.port)
     ann, ben = await served.pair()
     resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (16, 16))
     crowd = [await Peer.connect(server.port) for _ in range(20)]

@@ -5,7 +5,7 @@ import ssl
 
 import pytest
 
-from drawpoker.server import dealer
+from drawpoker.server import listener
 from tests.support.peers import PATIENCE, Peer, types
 
 
@@ -114,14 +114,15 @@ async def test_an_accepted_message_forgives_errors_and_playing_is_no_flood(serve
         assert len(await peer.unread()) == 49
 
 
-async def test_a_peer_that_never_reads_is_dropped(serve):
+async def test_a_peer_that_never_reads_is_dropped(serve, monkeypatch):
+    def small(sock):
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+
+    monkeypatch.setattr(listener.sockets, "tune", small)
     served = serve(flood_lines=10**9)
     ann, ben = await served.pair()
     ann.writer.transport.pause_reading()
     ann.writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    for connection in served.dealer._open:
-        sock = connection._transport.get_extra_info("socket")
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     ann.writer.write(b'{"type":"ping"}\n' * 50_000)
     assert (await ben.until("end"))["cause"] == "dismissed"
 
@@ -138,10 +139,10 @@ async def test_only_the_idle_are_dropped_as_idle(serve):
 
 @pytest.mark.parametrize("limit", ["max_connections", "max_per_address"])
 async def test_a_full_dealer_says_so_and_recovers(serve, monkeypatch, limit):
-    monkeypatch.setattr(dealer, "is_loopback", lambda address: False)
+    monkeypatch.setattr(listener, "is_loopback", lambda address: False)
     served = serve(**{limit: 2})
     ann, ben = await served.pair()
-    extras = [await Peer.connect(served.port) for _ in range(dealer.MAX_REFUSING + 5)]
+    extras = [await Peer.connect(served.port) for _ in range(listener.MAX_REFUSING + 5)]
     assert {await extra.dismissed() for extra in extras} == {"server_full"}
     await ann.drop()
     await ben.until("opponent")

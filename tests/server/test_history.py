@@ -153,7 +153,7 @@ async def test_appending_after_a_torn_line(serve, tmp_path, kept):
 
 async def test_kill_9_loses_no_hand_that_was_seen(serve, processes, tmp_path):
     server = processes.server("--history", "h")
-    ann, ben = await Served(None, server.port).pair(hands=9)
+    ann, ben = await Served(server.port).pair(hands=9)
     ann.send("exchange", hand=1, discard=[])
     await ben.until("turn")
     ben.send("exchange", hand=1, discard=[])

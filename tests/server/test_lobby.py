@@ -206,7 +206,6 @@ async def test_coming_back_after_the_end(serve, settings, expected):
     again = await served.peer()
     again.send("resume", token=ann.start["token"])
     assert types(await again.unread()) == expected
-    assert not served.dealer.lobby._seats
 
 
 async def test_tokens_do_not_come_from_the_seed(serve):
@@ -231,9 +230,9 @@ async def test_no_more_matches_start_than_asked_for(serve):
     late = await served.peer()
     late.send("join", name="Di")
     assert await late.dismissed() == "shutting_down"
-    assert not served.dealer.lobby.finished.is_set()
+    assert not served.lobby.finished.is_set()
     await asyncio.gather(ann.play_out(), ben.play_out())
-    await asyncio.wait_for(served.dealer.lobby.finished.wait(), PATIENCE)
+    await asyncio.wait_for(served.lobby.finished.wait(), PATIENCE)
 
 
 async def test_endless_returns_forfeit(serve):

@@ -74,9 +74,11 @@ class Peer:
 
 @dataclass
 class Served:
-    dealer: object
     port: int
+    # Only for a dealer in this process.
     clock: object = None
+    listener: object = None
+    lobby: object = None
 
     @property
     def address(self):

@@ -1,0 +1,77 @@
+"""Seat contestants by the port that they come in by.
+
+Each contestant gets a port to itself, so nothing that a bot puts in `join` can change its
+seat, its name, its opponent or the number of hands.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from drawpoker.common.protocol import Fields, ProtocolError
+from drawpoker.server.contest.referee import Referee
+from drawpoker.server.lobby import Lobby
+from drawpoker.server.pairing import Waiter
+from drawpoker.server.player import Player
+from drawpoker.server.requests import Join
+
+
+class ByDoor:
+    """The pairing policy of one leg."""
+
+    def __init__(self, names: Sequence[str], referee: Referee, on_wait: Callable[[], None]) -> None:
+        self._names = names
+        self._referee = referee
+        self._on_wait = on_wait
+        self._seats: dict[Player, int] = {}
+        self._waiting: dict[int, Waiter] = {}
+
+    def came_in(self, player: Player, seat: int) -> None:
+        self._seats[player] = seat
+
+    def has_joined(self, seat: int) -> bool:
+        return self._referee.started or seat in self._waiting
+
+    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
+        seat = self._seats[waiter.player]
+        if self._referee.over or self._referee.fault_of(seat):
+            raise ProtocolError("shutting_down", "this leg is over")
+        if self.has_joined(seat):
+            raise ProtocolError("wrong_state", "this contestant has its seat already")
+        self._waiting[seat] = Waiter(waiter.player, Join(self._names[seat - 1]))
+        if len(self._waiting) == 2 and not self._referee.fault_of(3 - seat):
+            return self._waiting[1], self._waiting[2]
+        self._on_wait()
+        return None
+
+    def is_waiting(self, player: Player) -> bool:
+        return any(waiter.player is player for waiter in self._waiting.values())
+
+    def withdraw(self, player: Player) -> None:
+        if self.is_waiting(player):
+            del self._waiting[self._seats[player]]
+        self._seats.pop(player, None)
+
+
+@dataclass(frozen=True)
+class Door:
+    """Stands between one contestant's port and the lobby, and knows whose messages pass."""
+
+    seat: int
+    lobby: Lobby
+    policy: ByDoor
+    referee: Referee
+
+    def handle(self, player: Player, message: Fields) -> None:
+        if message["type"] == "join":
+            self.policy.came_in(player, self.seat)
+        self.lobby.handle(player, message)
+
+    def refused(self, player: Player, error: ProtocolError) -> None:
+        self.referee.refused(self.seat, error)
+        self.lobby.refused(player, error)
+
+    def lost(self, player: Player) -> None:
+        self.lobby.lost(player)
+
+    def abandon_all(self) -> None:
+        self.lobby.abandon_all()

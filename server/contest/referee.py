@@ -1,0 +1,112 @@
+"""What came of a leg: who won each hand, and how each bot behaved."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from drawpoker.common.protocol import LATE_CODES, ProtocolError
+from drawpoker.server.events import CardsDrawn, Event, HandEnded, MatchEnded, MatchStarted, Terms
+
+
+class Fault(Enum):
+    """Why a bot forfeits. `{}` is its detail. The first four are the protocol's causes."""
+
+    LEFT = "left the match"
+    DROPPED = "closed its connection"
+    TIMED_OUT = "ran out of time three turns in a row"
+    DISMISSED = "was dismissed by the dealer"
+    NOT_STARTED = "could not be started: {}"
+    NOT_JOINED = "did not join within {:g} s"
+    FLOODED = "flooded its output"
+    EXITED = "exited with status {}"
+    SIGNALLED = "was ended by signal {}"
+
+
+@dataclass
+class Conduct:
+    """How one seat behaved."""
+
+    timeouts: int = 0
+    illegal: int = 0
+    last_refusal: str = ""
+    fault: Fault | None = None
+    detail: object = None
+    output: str = ""
+
+    def reason(self) -> str:
+        assert self.fault
+        refusal = f" (last refusal: {self.last_refusal})" if self.last_refusal else ""
+        return self.fault.value.format(self.detail) + refusal
+
+
+@dataclass
+class LegResult:
+    winners: bytearray = field(default_factory=bytearray)  # a seat or 0, for each hand
+    forfeited: int = 0  # how many of those were not played
+    seats: tuple[Conduct, Conduct] = field(default_factory=lambda: (Conduct(), Conduct()))
+
+
+class Referee:
+    """The only one who writes a leg's result."""
+
+    def __init__(self, hands: int, result: LegResult) -> None:
+        self.result = result
+        self.started = False
+        self.over = False
+        self._hands = hands
+
+    def observe(self, terms: Terms, event: Event) -> None:
+        if type(event) is HandEnded:
+            self.result.winners.append(event.winner)
+        elif type(event) is CardsDrawn:
+            self.result.seats[event.seat - 1].timeouts += event.timed_out
+        elif type(event) is MatchStarted:
+            self.started = True
+        elif type(event) is MatchEnded:
+            if event.cause:
+                fault, loser = Fault[event.cause.upper()], 3 - event.winner
+                self.result.seats[loser - 1].timeouts += fault is Fault.TIMED_OUT
+                self.blame(loser, fault)
+                self._award(event.winner)
+            self.over = True
+
+    def refused(self, seat: int, error: ProtocolError) -> None:
+        conduct = self.result.seats[seat - 1]
+        # An answer that came too late has been counted already, as a time-out.
+        if not self.over and not (error.code in LATE_CODES and conduct.timeouts):
+            conduct.illegal += not error.fatal
+            conduct.last_refusal = str(error)
+
+    def fault_of(self, seat: int) -> Fault | None:
+        return self.result.seats[seat - 1].fault
+
+    def blame(self, seat: int, fault: Fault, detail: object = None) -> bool:
+        """Record a seat's first fault in a leg that is not over. Return whether this was it."""
+        if self.over or self.fault_of(seat):
+            return False
+        conduct = self.result.seats[seat - 1]
+        conduct.fault, conduct.detail = fault, detail
+        return True
+
+    def walk_over(self) -> None:
+        """End a leg that cannot start. If both seats are at fault, its hands are ties."""
+        sound = [seat for seat in (1, 2) if not self.fault_of(seat)]
+        self._award(sound[0] if sound else 0)
+        self.over = True
+
+    def stop(self) -> None:
+        """From now on nobody is to blame."""
+        self.over = True
+
+    def post_mortem(self, seat: int, status: int | None, output: str) -> None:
+        """Add what a bot at fault left behind. `status` is None unless it ended by itself."""
+        conduct = self.result.seats[seat - 1]
+        if conduct.fault:
+            conduct.output = output
+        # A crash shows as an exit, a closed socket or a `leave`, whichever is seen first.
+        if status is not None and conduct.fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
+            conduct.fault = Fault.SIGNALLED if status < 0 else Fault.EXITED
+            conduct.detail = abs(status)
+
+    def _award(self, winner: int) -> None:
+        self.result.forfeited = self._hands - len(self.result.winners)
+        self.result.winners += bytes([winner]) * self.result.forfeited
