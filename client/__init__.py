@@ -1,8 +1,7 @@
 """The bot kit. The names in `__all__` are public; everything else may change."""
 
-from drawpoker.client.connection import Connection
+from drawpoker.client.bots.kit import play
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
-from drawpoker.client.kit import play
 from drawpoker.client.messages import (
     Card,
     Deal,
@@ -17,6 +16,7 @@ from drawpoker.client.messages import (
     Turn,
     Waiting,
 )
+from drawpoker.client.net.connection import Connection
 
 __all__ = [
     "Card",

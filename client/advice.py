@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from drawpoker.common.display import Style, table
-from drawpoker.common.odds import advise
+from drawpoker.common.console.columns import tabulate
+from drawpoker.common.console.style import Style
+from drawpoker.common.strategy.adviser import advise
 
 _SHOWN = 5
 _COLUMNS = {
@@ -34,7 +35,7 @@ def advice_text(cards: Sequence[int], opponent_drew: int | None, style: Style) -
         )
     drew = "" if opponent_drew is None else f" who drew {opponent_drew}"
     return (
-        f"{table(rows, left=(0, 1))}\n"
+        f"{tabulate(rows, left=(0, 1))}\n"
         "Pair to Better: exact percentages of all draws from the 47 unseen cards.\n"
         f"Chance to win: estimated, against a mostly textbook player{drew}."
     )

@@ -8,16 +8,18 @@ from contextlib import ExitStack
 from functools import partial
 
 from drawpoker.client import words
-from drawpoker.client.botfile import BotCrashed, load_bot
-from drawpoker.client.connection import Connection
-from drawpoker.client.kit import Narrator, play_match, raise_unless_fair_and_finished
+from drawpoker.client.bots.kit import Narrator, play_as_bot, raise_unless_fair_and_finished
+from drawpoker.client.bots.loader import BotCrashed, load_bot
+from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.player import Quit
-from drawpoker.client.terminal.private import private_dealer
+from drawpoker.client.terminal.own_dealer import own_dealer
+from drawpoker.client.terminal.person import Quit
 from drawpoker.client.terminal.session import Session, ask_seed
-from drawpoker.common.command import BUILT_IN_BOTS, BadInput, Parser, bot_name, label, run, whole
-from drawpoker.common.protocol import MAX_HANDS, MAX_NAME, MAX_TABLE
-from drawpoker.common.ranking import score_share
+from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
+from drawpoker.common.console.bot_names import BUILT_IN_BOTS, bot_name
+from drawpoker.common.console.command import BadInput, run
+from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
+from drawpoker.common.rules.ranking import score_share
 from drawpoker.common.text import counted, safe
 
 _EXAMPLES = """\
@@ -32,12 +34,28 @@ def _parser() -> Parser:
     parser = Parser("poker-client", "Play five-card draw, yourself or through a bot.", _EXAMPLES)
     add, bots = parser.add_argument, f"{', '.join(BUILT_IN_BOTS)} or FILE.py"
     add("address", nargs="?", metavar="HOST[:PORT]", help="default: POKER_ADDRESS, else localhost")
-    add("--name", type=label(MAX_NAME), action="append", default=[], help="twice with --hotseat")
-    add("--table", type=label(MAX_TABLE), help="play only someone who names the same table")
-    add("--hands", type=whole(1, MAX_HANDS), metavar="N", help="the length of match to ask for")
+    add(
+        "--name",
+        type=label_up_to(MAX_NAME),
+        action="append",
+        default=[],
+        help="twice with --hotseat",
+    )
+    add("--table", type=label_up_to(MAX_TABLE), help="play only someone who names the same table")
+    add(
+        "--hands",
+        type=whole_number(1, MAX_HANDS),
+        metavar="N",
+        help="the length of match to ask for",
+    )
     add("--solo", nargs="?", const="expert", metavar="BOT", help=f"play against {bots}")
     add("--hotseat", action="store_true", help="two people at one keyboard")
-    add("--seed", type=whole(0), metavar="N", help="repeatable cards, for --solo and --hotseat")
+    add(
+        "--seed",
+        type=whole_number(0),
+        metavar="N",
+        help="repeatable cards, for --solo and --hotseat",
+    )
     add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add("--password", help="the dealer's password (default: POKER_PASSWORD)")
@@ -88,7 +106,7 @@ def _run_bot(args: argparse.Namespace) -> int:
     connection, bot = _connection(args, args.address), load_bot(args.bot)
     name = args.name[0] if args.name else _as_name(bot_name(args.bot))
     narrator = None if args.quiet else Narrator()
-    end = play_match(connection, bot, name, args.table, args.hands, narrator)
+    end = play_as_bot(connection, bot, name, args.table, args.hands, narrator)
     if narrator is None:
         raise_unless_fair_and_finished(end)
         return 0
@@ -108,7 +126,7 @@ async def _run_terminal(args: argparse.Namespace) -> int:
         if not address and (bot or args.hotseat):
             if args.hotseat and seed is None:
                 seed = await ask_seed(console)
-            address = stack.enter_context(private_dealer(seed))
+            address = stack.enter_context(own_dealer(seed))
         elif console.interactive:
             console.say("Connecting to the dealer... (Ctrl-C quits)")
         session = Session(console, partial(_connection, args, address), args.table, args.hands)

@@ -1,6 +1,6 @@
 """What can go wrong at a table."""
 
-from drawpoker.common.command import Failure
+from drawpoker.common.console.command import Failure
 
 
 class PokerError(Failure):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from drawpoker.common.cards import CODES, SUIT_CODES, check_card, parse_card
-from drawpoker.common.ranking import Category
+from drawpoker.common.rules.cards import CODES, SUIT_CODES, check_card, parse_card
+from drawpoker.common.rules.ranking import Category
 
 Fairness = Literal["verified", "seeded", "mismatch"]
 

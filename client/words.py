@@ -9,7 +9,7 @@ from drawpoker.client.messages import (
     Score,
     Waiting,
 )
-from drawpoker.common.describe import score_text
+from drawpoker.common.rules.describe import score_text
 
 _CAUSES = {
     "left": "left the match",

@@ -1,9 +1,10 @@
 """The rules of the game. The names in `__all__` are public; everything else may change."""
 
-from drawpoker.common.cards import card_code, card_name, parse_card, parse_cards
-from drawpoker.common.game import Game
-from drawpoker.common.odds import Option, advise
-from drawpoker.common.ranking import (
+import sys
+
+from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
+from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.ranking import (
     Category,
     hand_value,
     is_flush,
@@ -17,7 +18,8 @@ from drawpoker.common.ranking import (
     strength,
     who_wins,
 )
-from drawpoker.common.shuffle import deal_hands, shuffle_deck
+from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
+from drawpoker.common.strategy.adviser import Option, advise
 
 __all__ = [
     "Category",
@@ -42,3 +44,7 @@ __all__ = [
     "strength",
     "who_wins",
 ]
+
+# A pickle names its class's module, and bots have saved these two under their 1.0 names.
+sys.modules[f"{__name__}.ranking"] = sys.modules[Category.__module__]
+sys.modules[f"{__name__}.odds"] = sys.modules[Option.__module__]

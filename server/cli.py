@@ -7,19 +7,22 @@ import errno
 import gc
 import logging
 import os
-import ssl
 from contextlib import ExitStack
 
-from drawpoker.common.command import BadInput, Failure, Parser, cause, run, seconds, whole
-from drawpoker.common.protocol import DEFAULT_PORT, MAX_HANDS, join_address
-from drawpoker.server import signals, sockets
-from drawpoker.server.events import Observer
+from drawpoker.common.console.arguments import Parser, duration, whole_number
+from drawpoker.common.console.command import BadInput, Failure, cause, run
+from drawpoker.common.protocol.address import DEFAULT_PORT, join_address
+from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.server import signals
 from drawpoker.server.history.writer import History
-from drawpoker.server.listener import MAX_REFUSING, Listener, is_loopback
-from drawpoker.server.lobby import Lobby
 from drawpoker.server.log import BackgroundLog, log
-from drawpoker.server.matchlog import log_match
-from drawpoker.server.pairing import FirstCome
+from drawpoker.server.net import sockets
+from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
+from drawpoker.server.net.tls import load_certificate
+from drawpoker.server.play.events import Observer
+from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.matchlog import log_match
+from drawpoker.server.play.pairing import FirstCome
 from drawpoker.server.settings import Settings
 
 _SPARE_FILES = MAX_REFUSING + 16
@@ -33,21 +36,31 @@ def _parser() -> Parser:
     parser = Parser("poker-server", "Deal two-player five-card draw over TCP.", _EXAMPLES)
     add = parser.add_argument
     add("--host", help="address to listen on (default: all interfaces, IPv4 and IPv6)")
-    add("--port", type=whole(0, 65535), default=DEFAULT_PORT, help="default 5252; 0: any free one")
-    add("--seed", type=whole(0), metavar="N", help="deal repeatable, guessable cards, for practice")
-    add("--matches", type=whole(1), metavar="N", help="exit after N matches")
+    add(
+        "--port",
+        type=whole_number(0, 65535),
+        default=DEFAULT_PORT,
+        help="default 5252; 0: any free one",
+    )
+    add(
+        "--seed",
+        type=whole_number(0),
+        metavar="N",
+        help="deal repeatable, guessable cards, for practice",
+    )
+    add("--matches", type=whole_number(1), metavar="N", help="exit after N matches")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
     add("--password", help="players must give it (default: POKER_PASSWORD)")
     add("--tls-cert", metavar="FILE", help="speak TLS with this PEM certificate")
     add("--tls-key", metavar="FILE", help="its private key, unless it is in the same file")
     defaults = Settings()
     for flag, kind, text in (
-        ("hands", whole(1, MAX_HANDS), "hands in a match where no player asks"),
-        ("turn-seconds", seconds, "time for a move; 0: no clock"),
-        ("grace-seconds", seconds, "how long a dropped player's seat is held"),
-        ("idle-seconds", seconds, "time neither waiting nor playing; 0: no limit"),
-        ("max-connections", whole(1), "in all"),
-        ("max-per-address", whole(1), "connections from one address, loopback exempt"),
+        ("hands", whole_number(1, MAX_HANDS), "hands in a match where no player asks"),
+        ("turn-seconds", duration, "time for a move; 0: no clock"),
+        ("grace-seconds", duration, "how long a dropped player's seat is held"),
+        ("idle-seconds", duration, "time neither waiting nor playing; 0: no limit"),
+        ("max-connections", whole_number(1), "in all"),
+        ("max-per-address", whole_number(1), "connections from one address, loopback exempt"),
     ):
         default = getattr(defaults, flag.replace("-", "_"))
         add(
@@ -72,24 +85,6 @@ def _settings(args: argparse.Namespace) -> Settings:
     return Settings(**given)
 
 
-def _tls(cert: str | None, key: str | None) -> ssl.SSLContext | None:
-    if cert is None:
-        if key:
-            raise BadInput("--tls-key needs --tls-cert")
-        return None
-    for path in (cert, key):
-        if path is not None and not os.path.isfile(path):
-            raise BadInput(f"there is no file {path}")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    try:
-        context.load_cert_chain(cert, key)
-    except ssl.SSLError:
-        if key:
-            raise BadInput(f"{cert} and {key} are not a PEM certificate and its key") from None
-        raise BadInput(f"{cert} is not a PEM certificate with its key; add --tls-key") from None
-    return context
-
-
 def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
     flags = (" --tls" if tls else "") + (" --password ..." if settings.password else "")
     if host in ("0.0.0.0", "::"):
@@ -107,7 +102,7 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 
 
 async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
-    tls = _tls(args.tls_cert, args.tls_key)
+    tls = load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), asyncio.get_running_loop()
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from drawpoker.server.listener import Listener
-from drawpoker.server.lobby import Lobby
-from drawpoker.server.pairing import FirstCome
+from drawpoker.server.net.listener import Listener
+from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.pairing import FirstCome
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from drawpoker import client, common
-from drawpoker.common.protocol import FATAL_CODES
+from drawpoker.common.protocol.errors import FATAL_CODES
 from tests.support.commands import ROOT, SCRIPTS, blocks, run
 from tests.support.peers import PATIENCE, Peer
 

@@ -1,11 +1,17 @@
 """What poker-hand says about cards: in full, in one line, or as JSON."""
 
-from drawpoker.common.cards import CODES, card_name, code_line, codes
-from drawpoker.common.describe import CATEGORY_NAMES, describe, explain, showdown_entry
-from drawpoker.common.display import Style
-from drawpoker.common.odds import HANDS_IN_CATEGORY, advise
-from drawpoker.common.protocol import Fields
-from drawpoker.common.ranking import Category, category_of, fast_strength, showdown_order, who_wins
+from drawpoker.common.console.style import Style
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.cards import CODES, card_name, code_line, codes
+from drawpoker.common.rules.describe import CATEGORY_NAMES, describe, explain, showdown_entry
+from drawpoker.common.rules.ranking import (
+    Category,
+    category_of,
+    fast_strength,
+    showdown_order,
+    who_wins,
+)
+from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY, advise
 
 _VERDICTS = ("Tie", "Player 1 wins", "Player 2 wins")
 

@@ -8,11 +8,12 @@ import sys
 from drawpoker.client.advice import advice_text
 from drawpoker.client.hand import answers
 from drawpoker.client.hand.reading import read_cards, read_file
-from drawpoker.common.cards import card_name, codes
-from drawpoker.common.command import BadInput, Parser, run, warn, whole
-from drawpoker.common.display import Style
-from drawpoker.common.ranking import showdown_order
-from drawpoker.common.shuffle import classic_deck, deal_hands, shuffle_deck
+from drawpoker.common.console.arguments import Parser, whole_number
+from drawpoker.common.console.command import BadInput, run, warn
+from drawpoker.common.console.style import Style
+from drawpoker.common.rules.cards import card_name, codes
+from drawpoker.common.rules.ranking import showdown_order
+from drawpoker.common.rules.shuffle import classic_deck, deal_hands, shuffle_deck
 
 _PROG = "poker-hand"
 _DESCRIPTION = """\
@@ -98,8 +99,13 @@ def main() -> None:
     add = parser.add_argument
     add("cards", nargs="*", metavar="CARD", help="one, five or ten; with none, it deals five")
     add("--advise", action="store_true", help="show the best cards to exchange")
-    add("--opponent-drew", type=whole(0, 5), metavar="N", help="with --advise, if you know it")
-    add("--seed", type=whole(0), metavar="N", help="deal as poker-server --seed N does")
+    add(
+        "--opponent-drew",
+        type=whole_number(0, 5),
+        metavar="N",
+        help="with --advise, if you know it",
+    )
+    add("--seed", type=whole_number(0), metavar="N", help="deal as poker-server --seed N does")
     add("--deck", action="store_true", help="print all 52 cards of the shuffled deck")
     add("--rng", choices=["dealer", "classic"], help="classic: the old C library generator")
     add("--file", metavar="PATH", help="five or ten cards a line; - for standard input")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import compress
 
-from drawpoker.common.cards import check_cards, parse_word, split_cards
-from drawpoker.common.textfile import read_lines
+from drawpoker.common.console.textfile import read_lines
+from drawpoker.common.rules.cards import check_cards, parse_word, split_cards
 
 _VERSUS = ("vs", "vs.", "v", "versus")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from drawpoker.common.cards import CODES, check_cards, parse_word, split_cards
+from drawpoker.common.rules.cards import CODES, check_cards, parse_word, split_cards
 
 HELP = """\
   1 3   1,3   135   1-3    exchange the cards with those numbers

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from drawpoker.client.terminal.tasks import in_background
-from drawpoker.common.display import Style, takes_escapes
+from drawpoker.common.console.style import Style, takes_escapes
 from drawpoker.common.text import safe
 
 

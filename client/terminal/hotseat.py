@@ -5,10 +5,10 @@ have drawn, then the second's, which also has the result.
 """
 
 from drawpoker.client.messages import Drawn, End, Message, Result, Score, Start, Turn
-from drawpoker.client.terminal.player import Player, Quit, draw_text
+from drawpoker.client.terminal.person import Person, Quit, draw_text
 
 
-async def play_match(one: Player, two: Player) -> End:
+async def play_hotseat(one: Person, two: Person) -> End:
     """Play the match that both have joined, `one` in seat 1. Return the End that `one` got."""
     one.opponent, two.opponent = two.name, one.name
     first, second = one, two
@@ -32,8 +32,8 @@ async def play_match(one: Player, two: Player) -> End:
         one.show_result(last if reader is one else _turned_round(last))
         first, second = second, first
     ends = [
-        last if player is reader and isinstance(last, End) else await player.until(End)
-        for player in (one, two)
+        last if person is reader and isinstance(last, End) else await person.until(End)
+        for person in (one, two)
     ]
     return ends[0]
 
@@ -43,17 +43,17 @@ def _turned_round(result: Result) -> Result:
     return Result(result.hand, 3 - result.seat, result.winner, result.theirs, result.mine, score)
 
 
-async def _pause(player: Player, prompt: str) -> None:
-    if player.console.interactive and await player.console.ask(f"\n{prompt}") in (None, "q"):
+async def _pause(person: Person, prompt: str) -> None:
+    if person.console.interactive and await person.console.ask(f"\n{prompt}") in (None, "q"):
         raise Quit
 
 
-async def _turn(player: Player, news: str) -> Message:
-    turn = await player.until(Turn)
+async def _turn(person: Person, news: str) -> Message:
+    turn = await person.until(Turn)
     if isinstance(turn, End):
         return turn
-    style = player.console.style
-    player.console.say(
-        f"\n{news} {style.bold(player.name)}, your cards:\n\n{style.hand(turn.cards)}\n"
+    style = person.console.style
+    person.console.say(
+        f"\n{news} {style.bold(person.name)}, your cards:\n\n{style.hand(turn.cards)}\n"
     )
-    return await player.take_turn(turn)
+    return await person.take_turn(turn)

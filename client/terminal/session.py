@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
-from drawpoker.client.connection import Connection
-from drawpoker.client.kit import Bot, play_match
+from drawpoker.client.bots.kit import Bot, play_as_bot
 from drawpoker.client.messages import End
-from drawpoker.client.terminal import game, hotseat
+from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.player import Player, Quit
+from drawpoker.client.terminal.hotseat import play_hotseat
+from drawpoker.client.terminal.one_seat import play_one_seat
+from drawpoker.client.terminal.person import Person, Quit
 from drawpoker.client.terminal.tasks import in_background, race
 
 
@@ -24,42 +25,42 @@ class Session:
 
     async def remote(self, name: str) -> int:
         async with self.connect() as connection:
-            player = Player(self.console, connection)
+            person = Person(self.console, connection)
 
             async def match() -> End:
                 await connection.join(name, table=self.table, hands=self.hands)
-                return await game.play_match(player)
+                return await play_one_seat(person)
 
-            return await _repeat(match, player)
+            return await _repeat(match, person)
 
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
-            player = Player(self.console, connection)
+            person = Person(self.console, connection)
 
             async def match() -> End:
                 table = await self._sit_first(connection, name)
                 # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
                 opponent = in_background(
-                    partial(play_match, self.connect(), bot, bot_name, table, self.hands, None)
+                    partial(play_as_bot, self.connect(), bot, bot_name, table, self.hands, None)
                 )
                 try:
-                    end = await race(game.play_match(player), _crash_of(opponent))
+                    end = await race(play_one_seat(person), _crash_of(opponent))
                     if end.cause == "left" and end.winner == end.seat:
                         await opponent  # a bot leaves only on its way to raising
                     return end
                 finally:
                     opponent.cancel()
 
-            return await _repeat(match, player)
+            return await _repeat(match, person)
 
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
-            one, two = Player(self.console, first, names[0]), Player(self.console, second, names[1])
+            one, two = Person(self.console, first, names[0]), Person(self.console, second, names[1])
 
             async def match() -> End:
                 table = await self._sit_first(first, one.name)
                 await second.join(two.name, table=table, hands=self.hands)
-                return await hotseat.play_match(one, two)
+                return await play_hotseat(one, two)
 
             return await _repeat(match, one, two)
 
@@ -77,15 +78,15 @@ async def _crash_of(opponent: asyncio.Future[End]) -> End:
     return await asyncio.Future()
 
 
-async def _repeat(match: Callable[[], Awaitable[End]], *players: Player) -> int:
+async def _repeat(match: Callable[[], Awaitable[End]], *people: Person) -> int:
     while True:
         try:
-            status = players[0].show_end(await match())
+            status = people[0].show_end(await match())
         except Quit:
             status = 0
-        if status or any(player.leaving for player in players):
-            return status or int(any(player.input_ran_out for player in players))
-        if not await players[0].wants_another():
+        if status or any(person.leaving for person in people):
+            return status or int(any(person.input_ran_out for person in people))
+        if not await people[0].wants_another():
             return 0
 
 

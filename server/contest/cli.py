@@ -10,27 +10,20 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import combinations
 
-from drawpoker.common.command import (
-    BUILT_IN_BOTS,
-    BadInput,
-    Failure,
-    Parser,
-    cause,
-    run,
-    seconds,
-    warn,
-    whole,
-)
-from drawpoker.common.progress import Progress
-from drawpoker.common.protocol import MAX_HANDS
-from drawpoker.server import signals, sockets
+from drawpoker.common.console.arguments import Parser, duration, whole_number
+from drawpoker.common.console.bot_names import BUILT_IN_BOTS
+from drawpoker.common.console.command import BadInput, Failure, cause, run, warn
+from drawpoker.common.console.progress import Progress
+from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.server import signals
 from drawpoker.server.contest import report
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.leg import Leg
 from drawpoker.server.contest.process import Reaper, start_reaper
 from drawpoker.server.contest.referee import LegResult
-from drawpoker.server.events import Observer
 from drawpoker.server.history.writer import History
+from drawpoker.server.net import sockets
+from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 _PROG = "poker-match"
@@ -126,9 +119,9 @@ def _main(args: argparse.Namespace) -> int:
     pairings = [pairing for pairing in pairings if pairing.score.hands]
     try:
         if args.json:
-            print(json.dumps(report.as_json(pairings, seed, interrupted)))
+            print(json.dumps(report.report_json(pairings, seed, interrupted)))
         else:
-            print(report.as_text(pairings, seed, interrupted))
+            print(report.report_text(pairings, seed, interrupted))
     finally:
         if args.csv is not None and pairings:
             _save_csv(args.csv, pairings)
@@ -150,11 +143,16 @@ def main() -> None:
     add = parser.add_argument
     kinds = f"{', '.join(BUILT_IN_BOTS)}, FILE.py or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
-    hands = whole(1, 2 * MAX_HANDS)
+    hands = whole_number(1, 2 * MAX_HANDS)
     add("--hands", type=hands, default=10_000, metavar="N", help="for each pair (default 10000)")
-    add("--seed", type=whole(0), metavar="N", help="default: a random one, printed at the end")
-    add("--turn-seconds", type=seconds, default=5, metavar="N", help="for a move (default 5)")
-    add("--jobs", type=whole(1), default=1, metavar="N", help="legs at once; a pair has two")
+    add(
+        "--seed",
+        type=whole_number(0),
+        metavar="N",
+        help="default: a random one, printed at the end",
+    )
+    add("--turn-seconds", type=duration, default=5, metavar="N", help="for a move (default 5)")
+    add("--jobs", type=whole_number(1), default=1, metavar="N", help="legs at once; a pair has two")
     add("--json", action="store_true", help="print the report as one JSON object")
     add("--csv", metavar="FILE", help="also write a row for each pair to FILE")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")

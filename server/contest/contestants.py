@@ -3,8 +3,10 @@
 import os
 from dataclasses import dataclass
 
-from drawpoker.common.command import BadInput, bot_name, check_bot, python_command
-from drawpoker.common.protocol import MAX_NAME
+from drawpoker.common.console.bot_names import bot_name, check_bot
+from drawpoker.common.console.children import python_command
+from drawpoker.common.console.command import BadInput
+from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
 
 

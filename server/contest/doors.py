@@ -7,12 +7,13 @@ seat, its name, its opponent or the number of hands.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from drawpoker.common.protocol import Fields, ProtocolError
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.contest.referee import Referee
-from drawpoker.server.lobby import Lobby
-from drawpoker.server.pairing import Waiter
-from drawpoker.server.player import Player
-from drawpoker.server.requests import Join
+from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.pairing import Waiter
+from drawpoker.server.play.player import Player
+from drawpoker.server.play.requests import Join
 
 
 class ByDoor:

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from drawpoker.common.command import cause
-from drawpoker.server.clock import Clock
+from drawpoker.common.console.command import cause
 from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.doors import ByDoor, Door
 from drawpoker.server.contest.process import BotProcess, Reaper
 from drawpoker.server.contest.referee import Fault, LegResult, Referee
-from drawpoker.server.events import Observer
-from drawpoker.server.listener import Listener
-from drawpoker.server.lobby import Lobby
+from drawpoker.server.net.listener import Listener
+from drawpoker.server.play.clock import Clock
+from drawpoker.server.play.events import Observer
+from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
 
 LEAST_SECONDS_TO_JOIN = 5

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
-from drawpoker.common.command import python_command
+from drawpoker.common.console.children import python_command
 from drawpoker.common.text import safe
 from drawpoker.server.contest.reaper import kill_session
 

@@ -3,8 +3,15 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from drawpoker.common.protocol import LATE_CODES, ProtocolError
-from drawpoker.server.events import CardsDrawn, Event, HandEnded, MatchEnded, MatchStarted, Terms
+from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
+from drawpoker.server.play.events import (
+    CardsDrawn,
+    Event,
+    HandEnded,
+    MatchEnded,
+    MatchStarted,
+    Terms,
+)
 
 
 class Fault(Enum):

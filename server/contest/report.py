@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TextIO
 
-from drawpoker.common.display import table
-from drawpoker.common.protocol import Fields
-from drawpoker.common.ranking import score_share
+from drawpoker.common.console.columns import tabulate
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.ranking import score_share
 from drawpoker.common.text import counted
 from drawpoker.server.contest.referee import Conduct, LegResult
-from drawpoker.server.contest.score import Score, score_legs
+from drawpoker.server.contest.score import PairScore, score_legs
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Pairing:
     legs: tuple[LegResult, LegResult] = field(default_factory=lambda: (LegResult(), LegResult()))
 
     @cached_property
-    def score(self) -> Score:
+    def score(self) -> PairScore:
         return score_legs(self.legs[0].winners, self.legs[1].winners)
 
     def conduct(self, player: int) -> tuple[Conduct, Conduct]:
@@ -77,7 +77,7 @@ def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     return sorted(rows, key=lambda row: -row["score"])
 
 
-def as_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields:
+def report_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields:
     return {
         "seed": str(seed),  # 128 bits do not fit the numbers of most JSON readers
         "interrupted": interrupted,
@@ -100,7 +100,7 @@ def as_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields
     }
 
 
-def as_text(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> str:
+def report_text(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> str:
     so_far = "These are the results so far." if pairings else "No hand was finished."
     parts = [f"Interrupted. {so_far}"] if interrupted else []
     shown: set[tuple[str, str]] = set()
@@ -121,7 +121,7 @@ def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
         tally = (f"{number:,}" for number in (score.wins[i], score.ties, score.wins[1 - i]))
         faults = (f"{numbers[i]:,}" for numbers in (pairing.timeouts(), pairing.illegal()))
         rows.append([pairing.players[i], *tally, f"{share:.2%}", f"{a:.2%}-{b:.2%}", *faults])
-    lines = [f"{one} against {two}, {counted(score.hands, 'hand')}", table(rows)]
+    lines = [f"{one} against {two}, {counted(score.hands, 'hand')}", tabulate(rows)]
     for forfeit in pairing.forfeits():
         hands = counted(forfeit["hands"], "hand")
         lines.append(
@@ -149,7 +149,7 @@ def _standings_text(pairings: Sequence[Pairing]) -> str:
         rows.append([str(rank), name, f"{row['score']:.2%}", *tally])
         cross.append([str(place), name, *(shares.get((name, b["player"]), "- ") for b in order)])
     key = "Each cell is the row's score against the column; ? marks one too close to call."
-    return f"{table(rows, left=[1])}\n\n{table(cross, left=[1])}\n{key}"
+    return f"{tabulate(rows, left=[1])}\n\n{tabulate(cross, left=[1])}\n{key}"
 
 
 def write_csv(file: TextIO, pairings: Sequence[Pairing]) -> None:

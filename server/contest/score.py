@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from math import sqrt
 
-from drawpoker.common.ranking import score_share
+from drawpoker.common.rules.ranking import score_share
 
 _Z = 1.959964  # 95%
 
 
 @dataclass(frozen=True)
-class Score:
+class PairScore:
     """From the first player's side. A tie is half a point."""
 
     wins: tuple[int, int]
@@ -32,7 +32,7 @@ class Score:
         return self.interval[0] <= 0.5 <= self.interval[1]
 
 
-def score_legs(out: Sequence[int], back: Sequence[int]) -> Score:
+def score_legs(out: Sequence[int], back: Sequence[int]) -> PairScore:
     """Score the winning seats of two legs. The first player sat in seat 1, then in seat 2.
 
     A deal's two hands are far from independent, so the unit of the interval is the deal.
@@ -48,7 +48,7 @@ def score_legs(out: Sequence[int], back: Sequence[int]) -> Score:
             if winner is not None
         ]
         deals.append((sum(points), len(points), count))
-    return Score(wins, ties, _interval(deals) if deals else (0, 1))
+    return PairScore(wins, ties, _interval(deals) if deals else (0, 1))
 
 
 def _interval(deals: list[tuple[float, int, float]]) -> tuple[float, float]:

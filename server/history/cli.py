@@ -5,12 +5,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from drawpoker.common.command import BadInput, Parser, run, warn, whole
-from drawpoker.common.display import Style
-from drawpoker.common.protocol import to_json
+from drawpoker.common.console.arguments import Parser, whole_number
+from drawpoker.common.console.command import BadInput, run, warn
+from drawpoker.common.console.style import Style
+from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
 from drawpoker.server.history import show
-from drawpoker.server.history.reader import Ended, Played, Started, Unreadable, read_history
+from drawpoker.server.history.reader import (
+    EndRecord,
+    HandRecord,
+    StartRecord,
+    Unreadable,
+    read_history,
+)
 from drawpoker.server.history.verify import Verifier
 
 _PROG = "poker-replay"
@@ -27,14 +34,14 @@ class _Selection:
         self.damaged = 0
         self._args = args
 
-    def __iter__(self) -> Iterator[tuple[int, Started | Played | Ended]]:
+    def __iter__(self) -> Iterator[tuple[int, StartRecord | HandRecord | EndRecord]]:
         wanted, matches = self._args.match, 0
         for number, record in read_history(self._args.file):
             if isinstance(record, Unreadable):
                 warn(_PROG, f"line {number} is skipped: {record.why}")
                 self.damaged += not record.torn
                 continue
-            start = record if isinstance(record, Started) else record.match
+            start = record if isinstance(record, StartRecord) else record.match
             matches = max(matches, start.place)
             if wanted in (None, start.place):
                 yield number, record
@@ -70,7 +77,7 @@ def _replay(args: argparse.Namespace) -> int:
     selection, summary, style = _Selection(args), show.Summary(), Style.of(sys.stdout)
     found = False
     for _, record in selection:
-        if isinstance(record, Played) and args.hand in (None, record.hand):
+        if isinstance(record, HandRecord) and args.hand in (None, record.hand):
             found = True
             if args.json:
                 print(to_json(show.hand_json(record)))
@@ -78,7 +85,7 @@ def _replay(args: argparse.Namespace) -> int:
             summary.add(record)
             if not args.summary:
                 print(show.hand_text(record, style))
-        elif isinstance(record, Ended) and not args.hand and not args.json:
+        elif isinstance(record, EndRecord) and not args.hand and not args.json:
             summary.add(record)
             if not args.summary:
                 print(show.end_text(record))
@@ -100,8 +107,8 @@ def main() -> None:
     parser = Parser(_PROG, "Show and check a history file.", _EXAMPLES)
     add = parser.add_argument
     add("file", metavar="FILE", help="written by --history; - for standard input")
-    add("--match", type=whole(1), metavar="N", help="only the file's Nth match")
-    add("--hand", type=whole(1), metavar="N", help="only hand N")
+    add("--match", type=whole_number(1), metavar="N", help="only the file's Nth match")
+    add("--hand", type=whole_number(1), metavar="N", help="only hand N")
     add("--summary", action="store_true", help="only the totals by player")
     add("--json", action="store_true", help="an object for each hand, or one for --verify")
     add("--verify", action="store_true", help="exit 1 if a record has been altered")

@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 
-from drawpoker.common.protocol import Fields
+from drawpoker.common.protocol.framing import Fields
 
 FORMAT = 1
 OPENING = '{"format":'  # how every record starts

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from drawpoker.common.cards import BY_CODE
-from drawpoker.common.command import BadInput
-from drawpoker.common.fields import MALFORMED, text, whole
-from drawpoker.common.protocol import Fields, from_hex, hex_pair
-from drawpoker.common.textfile import read_lines
+from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.textfile import read_lines
+from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_text, read_whole
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.server.history.layout import FORMAT, match_id, may_be_torn
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
 @dataclass(eq=False, slots=True)
-class Started:
+class StartRecord:
     place: int  # counting the file's matches from 1
     intact: bool  # its fields are the ones that its id was made from
     time: str
@@ -30,8 +30,8 @@ class Started:
 
 
 @dataclass(slots=True)
-class Played:
-    match: Started
+class HandRecord:
+    match: StartRecord
     hand: int
     first: int
     dealt: list[list[int]]
@@ -46,8 +46,8 @@ class Played:
 
 
 @dataclass(slots=True)
-class Ended:
-    match: Started
+class EndRecord:
+    match: StartRecord
     reason: str
     winner: int
     wins: list[int]
@@ -62,7 +62,7 @@ class Unreadable:
     torn: bool = False
 
 
-Record = Started | Played | Ended | Unreadable
+Record = StartRecord | HandRecord | EndRecord | Unreadable
 
 
 def read_history(path: str) -> Iterator[tuple[int, Record]]:
@@ -111,7 +111,7 @@ class _Matches:
     """Ties each record to the `start` of its match."""
 
     def __init__(self) -> None:
-        self._open: dict[str, Started] = {}
+        self._open: dict[str, StartRecord] = {}
         self._count = 0
 
     def read(self, fields: Fields) -> Record:
@@ -127,16 +127,16 @@ class _Matches:
             except MALFORMED:
                 raise ValueError(f'its "{name}" is missing or malformed') from None
 
-        get("format", lambda value: whole(value, FORMAT))
-        kind, key = get("type", text), get("id", text)
+        get("format", lambda value: read_whole(value, FORMAT))
+        kind, key = get("type", read_text), get("id", read_text)
         if kind == "start":
             self._count += 1
-            self._open[key] = Started(
+            self._open[key] = StartRecord(
                 self._count,
                 key == match_id(fields),
-                get("time", text),
-                get("players", _pair(text)),
-                get("hands", whole),
+                get("time", read_text),
+                get("players", _pair(read_text)),
+                get("hands", read_whole),
                 get("seeded", _flag),
                 get("commitment", from_hex),
                 get("entropy_hashes", hex_pair),
@@ -146,15 +146,15 @@ class _Matches:
             raise ValueError('its "type" is not start, hand or end')
         if key not in self._open:
             raise ValueError("it belongs to no match that is under way")
-        score = get("winner", _winner), get("wins", _COUNTS), get("ties", whole)
+        score = get("winner", _winner), get("wins", _COUNTS), get("ties", read_whole)
         if kind == "end":
-            reason = get("reason", text)
+            reason = get("reason", read_text)
             revealed = get("secret", from_hex), get("entropy", hex_pair)
-            return Ended(self._open.pop(key), reason, *score, *revealed)
-        return Played(
+            return EndRecord(self._open.pop(key), reason, *score, *revealed)
+        return HandRecord(
             self._open[key],
-            get("hand", whole),
-            get("first", lambda value: whole(value, 1, 2)),
+            get("hand", read_whole),
+            get("first", lambda value: read_whole(value, 1, 2)),
             get("dealt", _HANDS),
             get("discards", _CARD_LISTS),
             get("draws", _CARD_LISTS),
@@ -172,7 +172,7 @@ def _flag(value: Any) -> bool:
 
 
 def _winner(value: Any) -> int:
-    return whole(value, 0, 2)
+    return read_whole(value, 0, 2)
 
 
 def _cards(value: Any, least: int = 0) -> list[int]:
@@ -190,7 +190,7 @@ def _pair(read: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return read_both
 
 
-_COUNTS = _pair(whole)
+_COUNTS = _pair(read_whole)
 _FLAGS = _pair(_flag)
 _CARD_LISTS = _pair(_cards)
 _HANDS = _pair(lambda value: _cards(value, 5))

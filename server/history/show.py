@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from drawpoker.common.describe import explain, score_text
-from drawpoker.common.display import Style, table
-from drawpoker.common.protocol import Fields
-from drawpoker.common.ranking import score_share
+from drawpoker.common.console.columns import tabulate
+from drawpoker.common.console.style import Style
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.describe import explain, score_text
+from drawpoker.common.rules.ranking import score_share
 from drawpoker.common.text import counted
-from drawpoker.server.history.reader import Ended, Played, Started
+from drawpoker.server.history.reader import EndRecord, HandRecord, StartRecord
 
 _JSON_FIELDS = (
     *("hand", "first", "dealt", "discards", "draws", "timed_out"),
@@ -15,12 +16,12 @@ _JSON_FIELDS = (
 )
 
 
-def hand_json(hand: Played) -> Fields:
+def hand_json(hand: HandRecord) -> Fields:
     fields = {name: hand.fields[name] for name in _JSON_FIELDS}
     return {"match": hand.match.place, "players": hand.match.players, **fields}
 
 
-def hand_text(hand: Played, style: Style) -> str:
+def hand_text(hand: HandRecord, style: Style) -> str:
     match, names = hand.match, _names(hand.match)
     when = match.time[:16].replace("T", " ")
     rows = [
@@ -38,7 +39,7 @@ def hand_text(hand: Played, style: Style) -> str:
     return "\n".join([*rows, f"Score: {_score(hand)}.", ""])
 
 
-def end_text(end: Ended) -> str:
+def end_text(end: EndRecord) -> str:
     if end.winner:
         verdict = f"{_names(end.match)[end.winner - 1]} wins"
         verdict += " by forfeit" if end.reason == "forfeit" else ""
@@ -47,7 +48,7 @@ def end_text(end: Ended) -> str:
     return f"Match {end.match.place}: {verdict}. {_score(end)}.\n"
 
 
-def verdict_text(totals: Fields, unfinished: list[tuple[Started, int]]) -> str:
+def verdict_text(totals: Fields, unfinished: list[tuple[StartRecord, int]]) -> str:
     rows = [
         f"Match {start.place} is unfinished at {played:,} of {counted(start.hands, 'hand')}. "
         "Its winners are right; without its secret, its shuffles cannot be checked."
@@ -61,12 +62,12 @@ def verdict_text(totals: Fields, unfinished: list[tuple[Started, int]]) -> str:
     return "\n".join(rows)
 
 
-def _names(match: Started) -> list[str]:
+def _names(match: StartRecord) -> list[str]:
     one, two = match.players
     return [one, two] if one != two else [f"{one} (seat 1)", f"{two} (seat 2)"]
 
 
-def _score(record: Played | Ended) -> str:
+def _score(record: HandRecord | EndRecord) -> str:
     return score_text(_names(record.match), record.wins, record.ties)
 
 
@@ -76,10 +77,10 @@ class Summary:
     def __init__(self) -> None:
         self._players: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, record: Played | Ended) -> None:
+    def add(self, record: HandRecord | EndRecord) -> None:
         for seat, name in enumerate(_names(record.match), 1):
             totals = self._players[name]
-            if isinstance(record, Played):
+            if isinstance(record, HandRecord):
                 totals["Hands"] += 1
                 totals[{0: "Tied", seat: "Won"}.get(record.winner, "Lost")] += 1
             else:
@@ -93,7 +94,7 @@ class Summary:
         for name, totals in sorted(self._players.items(), key=lambda item: -_share(item[1])):
             score = f"{_share(totals):.1%}" if totals["Hands"] else "-"
             rows.append([name, score, *(f"{totals[head]:,}" for head in heads)])
-        return table(rows) if self._players else "No hands are recorded."
+        return tabulate(rows) if self._players else "No hands are recorded."
 
 
 def _share(totals: Counter[str]) -> float:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from drawpoker.common.describe import showdown_entry
-from drawpoker.common.fairness import Account, Ledger, Mismatch, Seen, replay
-from drawpoker.common.shuffle import seat_of
-from drawpoker.server.history.reader import Ended, Played, Started
+from drawpoker.common.rules.describe import showdown_entry
+from drawpoker.common.rules.fairness import Account, Ledger, Mismatch, Seen, replay
+from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.server.history.reader import EndRecord, HandRecord, StartRecord
 
 
 class MatchCheck:
     """One match. Its hands wait for the secret in a file, once they outgrow memory."""
 
-    def __init__(self, start: Started) -> None:
+    def __init__(self, start: StartRecord) -> None:
         if not start.intact:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
@@ -26,7 +26,7 @@ class MatchCheck:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, hand: Played) -> None:
+    def add(self, hand: HandRecord) -> None:
         one, two = (
             Seen(bytes(dealt), bytes(new), bytes(final), len(new))
             for dealt, new, final in zip(hand.dealt, hand.draws, hand.final, strict=True)
@@ -38,13 +38,13 @@ class MatchCheck:
         # The secret may never come, so first see that the hand holds by its own cards.
         replay(_stacked_deck(hand), hand.hand, account)
 
-    def end(self, end: Ended) -> None:
+    def end(self, end: EndRecord) -> None:
         start = self._start
         self._ledger.check_ending(end.reason, end.winner, [end.ties, *end.wins])
         self._ledger.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
 
 
-def _faults(hand: Played) -> Iterator[str]:
+def _faults(hand: HandRecord) -> Iterator[str]:
     """Yield what is wrong with the fields that a replay does not read."""
     if hand.first != seat_of(1, hand.hand):
         yield "the wrong seat draws first"
@@ -60,7 +60,7 @@ def _faults(hand: Played) -> Iterator[str]:
             yield f"seat {i + 1}'s hand is misnamed"
 
 
-def _stacked_deck(hand: Played) -> list[int]:
+def _stacked_deck(hand: HandRecord) -> list[int]:
     """Return a deck that deals and draws what the record says."""
     first, second = hand.first - 1, 2 - hand.first
     deck = [
@@ -78,17 +78,17 @@ class Verifier:
     def __init__(self) -> None:
         self.matches = 0
         self.hands = 0
-        self._open: dict[Started, MatchCheck] = {}
+        self._open: dict[StartRecord, MatchCheck] = {}
 
-    def take(self, record: Started | Played | Ended) -> str | None:
+    def take(self, record: StartRecord | HandRecord | EndRecord) -> str | None:
         """Return what is false about a record, if anything."""
-        start = record if isinstance(record, Started) else record.match
+        start = record if isinstance(record, StartRecord) else record.match
         try:
-            if isinstance(record, Started):
+            if isinstance(record, StartRecord):
                 self._open[start] = MatchCheck(start)
             elif start not in self._open:
                 return None
-            elif isinstance(record, Played):
+            elif isinstance(record, HandRecord):
                 self._open[start].add(record)
             else:
                 self._open[start].end(record)
@@ -101,7 +101,7 @@ class Verifier:
             return f"match {start.place} is false: {mismatch}"
         return None
 
-    def unfinished(self) -> Iterator[tuple[Started, int]]:
+    def unfinished(self) -> Iterator[tuple[StartRecord, int]]:
         """At the end of the file, yield the matches with no end, and their hands so far."""
         for start, check in self._open.items():
             check.close()

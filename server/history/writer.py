@@ -7,13 +7,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
-from drawpoker.common.command import BadInput, cause
-from drawpoker.common.protocol import to_json
+from drawpoker.common.console.command import BadInput, cause
+from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
-from drawpoker.server.events import Event, HandEnded, MatchEnded, MatchStarted, Terms
 from drawpoker.server.history.layout import FORMAT, OPENING, match_id
 from drawpoker.server.log import log
-from drawpoker.server.views import card_list, end_fields, result_members, start_fields
+from drawpoker.server.play.events import Event, HandEnded, MatchEnded, MatchStarted, Terms
+from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
 
 MAX_BACKLOG = 16 * 2**20
 

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-from drawpoker.server.sockets import raise_file_limit
+from drawpoker.server.net.sockets import raise_file_limit
 from tests.bench import bots, library, scale, soak, speed
 
 GROUPS = {

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from drawpoker.common import advise, card_code, shuffle_deck
-from drawpoker.common.ranking import fast_strength
+from drawpoker.common.rules.ranking import fast_strength
 from tests.bench.harness import interleaved, ratio
 
 

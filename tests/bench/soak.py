@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drawpoker.client import Connection, Reconnected, Result, Turn
-from drawpoker.client.bots import textbook_discard
+from drawpoker.common.strategy.textbook import textbook_discard
 from tests.bench.harness import dealer
 from tests.support.commands import run
 
@@ -35,8 +35,8 @@ async def player(address, table, rng, counts):
             elif isinstance(message, Result):
                 results.append((message.hand, message.winner))
             counts["drops"] += isinstance(message, Reconnected)
-            if connection._link and rng.random() < DROP_CHANCE:
-                connection._link.abort()
+            if connection._socket and rng.random() < DROP_CHANCE:
+                connection._socket.abort()
     return results, message.reason, message.deal
 
 

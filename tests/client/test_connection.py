@@ -18,16 +18,15 @@ from drawpoker.client import (
     Start,
     Turn,
     Waiting,
-    connection,
-    link,
 )
-from drawpoker.client.endpoint import parse_address
+from drawpoker.client.net import connection, line_socket
 from drawpoker.common import Game
-from drawpoker.common.cards import CODES
-from drawpoker.common.shuffle import cards_in_play
-from drawpoker.server import lobby, views
-from drawpoker.server import match as match_module
-from drawpoker.server.match import Match
+from drawpoker.common.protocol.address import parse_address
+from drawpoker.common.rules.cards import CODES
+from drawpoker.common.rules.shuffle import cards_in_play
+from drawpoker.server.play import lobby, views
+from drawpoker.server.play import match as match_module
+from drawpoker.server.play.match import Match
 from tests.support.peers import CUT, PATIENCE, listening, proxy
 
 
@@ -64,7 +63,7 @@ def of_kind(messages, *kinds):
 async def test_a_cut_at_every_message_changes_no_result(serve, monkeypatch, direction, seat):
     # Unseeded, so that entropy is sent and cut too, yet with the same cards each time.
     monkeypatch.setattr(lobby, "new_secret", lambda seed, match: bytes(32))
-    monkeypatch.setattr("drawpoker.client.seat.new_entropy", lambda: b"\1" * 32)
+    monkeypatch.setattr("drawpoker.client.net.seat.new_entropy", lambda: b"\1" * 32)
 
     async def cut_at(place):
         served, count, cut = serve(seed=None), itertools.count(), []
@@ -97,7 +96,7 @@ async def test_a_cut_at_every_message_changes_no_result(serve, monkeypatch, dire
 
 
 async def test_a_silent_dealer_counts_as_a_drop(serve, monkeypatch):
-    monkeypatch.setattr(link, "TICK_SECONDS", 0.05)
+    monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.05)
     served, silent, done = serve(), False, False
 
     def meddle(way, message):
@@ -115,7 +114,7 @@ async def test_a_silent_dealer_counts_as_a_drop(serve, monkeypatch):
 
 
 async def test_a_quiet_wait_is_no_drop(serve, monkeypatch):
-    monkeypatch.setattr(link, "TICK_SECONDS", 0.02)
+    monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.02)
     served, pongs, enough = serve(), itertools.count(), asyncio.Event()
 
     def meddle(way, message):
@@ -398,6 +397,6 @@ async def test_leaving_while_away(serve):
     async with Connection(served.address) as dealer:
         await dealer.join("Ben")
         await dealer.receive()
-        dealer._link.abort()
+        dealer._socket.abort()
         await dealer.leave()
         assert [message async for message in dealer][-1].cause == "left"

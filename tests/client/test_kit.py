@@ -3,10 +3,12 @@ import dataclasses
 
 import pytest
 
-from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, link, play
-from drawpoker.client.bots import BOTS, textbook_discard
+from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, play
+from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.net import line_socket
 from drawpoker.common import advise, parse_cards
-from drawpoker.common.command import BUILT_IN_BOTS
+from drawpoker.common.console.bot_names import BUILT_IN_BOTS
+from drawpoker.common.strategy.textbook import textbook_discard
 from tests.support.peers import PATIENCE, proxy
 
 
@@ -96,7 +98,7 @@ async def test_an_illegal_answer_says_why_and_leaves(table, answer, why):
 
 
 async def test_a_long_think_keeps_the_connection(table, monkeypatch, capsys):
-    monkeypatch.setattr(link, "TICK_SECONDS", 0.05)
+    monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.05)
     loop = asyncio.get_running_loop()
 
     def ponder(turn):

@@ -3,7 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from drawpoker.common.protocol import LineSplitter, ProtocolError, decode
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.framing import LineSplitter, decode
 
 PIECES = [
     *(b'{"type":"ping"}', b"\n", b"\n", b"\r\n", b"\xef\xbb\xbf", b"\xff", b"[" * 30, b'"', b"{"),

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from drawpoker.common import deal_hands, parse_cards, shuffle_deck
-from drawpoker.common.shuffle import _STEPS, _shuffle, cards_in_play, classic_deck
+from drawpoker.common.rules.shuffle import _STEPS, _shuffle, cards_in_play, classic_deck
 from tests.support.commands import ROOT
 
 VECTORS = [

@@ -5,12 +5,13 @@ from hashlib import sha256
 import pytest
 
 from drawpoker.common import parse_cards, shuffle_deck, who_wins
-from drawpoker.common.cards import CODES
-from drawpoker.common.describe import showdown_entry
-from drawpoker.common.protocol import ProtocolError
-from drawpoker.server.events import Terms
-from drawpoker.server.match import Match
-from drawpoker.server.views import views_of
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.framing import error_line
+from drawpoker.common.rules.cards import CODES
+from drawpoker.common.rules.describe import showdown_entry
+from drawpoker.server.play.events import Terms
+from drawpoker.server.play.match import Match
+from drawpoker.server.play.views import views_of
 from tests.support.peers import types
 
 
@@ -18,7 +19,7 @@ from tests.support.peers import types
 def new_match(monkeypatch):
     def make(deck=None, hands=1, hashes=(None, None)):
         if deck:
-            monkeypatch.setattr("drawpoker.server.match.cards_in_play", lambda *_: list(deck))
+            monkeypatch.setattr("drawpoker.server.play.match.cards_in_play", lambda *_: list(deck))
         terms = Terms(1, None, ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b"))
         return Match(terms)
 
@@ -105,7 +106,7 @@ def seen_before_showdown(match, me, seed):
             if mover != me or card not in held(match, me):
                 with pytest.raises(ProtocolError) as refusal:
                     match.exchange(me, 1, [card])
-                text += refusal.value.line()
+                text += error_line(refusal.value)
         discard = rng.sample(held(match, mover), rng.randint(0, 5))
         events = match.exchange(mover, 1, discard) if rng.random() < 0.8 else match.time_out()
         text += views_of(events)[me]

@@ -1,0 +1,1 @@
+"""The kit, bot files and the built-in bots."""

@@ -1,0 +1,1 @@
+"""The way to a dealer: its address, the socket, and checked messages."""

@@ -1,0 +1,42 @@
+"""Read JSON values that cannot be trusted. A bad one raises one of MALFORMED."""
+
+import re
+from typing import Any
+
+from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.common.text import safe
+
+MALFORMED = (LookupError, TypeError, ValueError)
+
+
+def read_whole(value: Any, least: int = 0, most: int = MAX_HANDS) -> int:
+    if type(value) is not int or not least <= value <= most:
+        raise ValueError
+    return value
+
+
+def read_text(value: Any) -> str:
+    if type(value) is not str:
+        raise TypeError
+    return safe(value[:500])
+
+
+def read_seconds(value: Any) -> float | None:
+    if value is None:
+        return None
+    if type(value) not in (int, float) or not 0 <= value <= 1e9:
+        raise ValueError
+    return float(value)
+
+
+def from_hex(text: object) -> bytes:
+    """Read a secret, a hash or entropy."""
+    if not isinstance(text, str) or not re.fullmatch("[0-9a-fA-F]{64}", text):
+        raise ValueError("must be 32 bytes, written as 64 hex digits")
+    return bytes.fromhex(text)
+
+
+def hex_pair(pair: Any) -> list[bytes | None]:
+    """Read one hex value or null for each seat."""
+    one, two = pair
+    return [None if text is None else from_hex(text) for text in (one, two)]

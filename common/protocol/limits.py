@@ -1,0 +1,18 @@
+"""The protocol's version and sizes."""
+
+from drawpoker.common.text import is_safe
+
+VERSION = 1
+MAX_LINE = 4096
+MAX_HANDS = 1_000_000
+MAX_NAME = 32
+MAX_TABLE = 64
+
+
+def check_label(label: object, limit: int) -> str:
+    """Return a player's or table's name, or raise ValueError with what it must be."""
+    if not isinstance(label, str) or not label.strip() or len(label) > limit:
+        raise ValueError(f"must be text of 1 to {limit} characters, not all blank")
+    if not is_safe(label):
+        raise ValueError("must hold no control characters, direction overrides or surrogates")
+    return label

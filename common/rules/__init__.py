@@ -1,0 +1,1 @@
+"""Cards, ranking, the shuffle and `Game`. No I/O."""

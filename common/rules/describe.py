@@ -1,0 +1,75 @@
+"""Hands in words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from drawpoker.common.rules.cards import RANK_NAMES, codes
+from drawpoker.common.rules.ranking import (
+    Category,
+    category_of,
+    fast_strength,
+    ranks_of,
+    showdown_order,
+)
+from drawpoker.common.text import counted
+
+CATEGORY_NAMES = {
+    category: category.name.replace("_", " ").title().replace("Of A", "of a")
+    for category in Category
+}
+
+
+def _plural(rank: int) -> str:
+    return "Sixes" if RANK_NAMES[rank] == "Six" else RANK_NAMES[rank] + "s"
+
+
+def describe(value: int) -> str:
+    """Describe a strength: "Two Pair, Aces and Fives"."""
+    category, ranks = category_of(value), ranks_of(value)
+    match category:
+        case Category.HIGH_CARD:
+            detail = RANK_NAMES[ranks[0]]
+        case Category.STRAIGHT | Category.FLUSH | Category.STRAIGHT_FLUSH:
+            detail = f"{RANK_NAMES[ranks[0]]} high"
+        case Category.TWO_PAIR:
+            detail = f"{_plural(ranks[0])} and {_plural(ranks[2])}"
+        case Category.FULL_HOUSE:
+            detail = f"{_plural(ranks[0])} over {_plural(ranks[3])}"
+        case _:
+            detail = _plural(ranks[0])
+    return f"{CATEGORY_NAMES[category]}, {detail}"
+
+
+def explain(one: Sequence[int], two: Sequence[int]) -> str:
+    """Say what decides between two hands: "the Six kicker decides"."""
+    worse, better = sorted(map(fast_strength, (one, two)))
+    if better == worse:
+        return "the ranks are equal, and suits never break a tie"
+    if category_of(better) != category_of(worse):
+        return f"{CATEGORY_NAMES[category_of(better)]} beats {CATEGORY_NAMES[category_of(worse)]}"
+    ranks = ranks_of(better)
+    high, low = next((a, b) for a, b in zip(ranks, ranks_of(worse), strict=True) if a != b)
+    if ranks.count(high) > 1:
+        return f"{_plural(high)} beat {_plural(low)}"
+    if high == ranks[0]:
+        return f"{RANK_NAMES[high]} high beats {RANK_NAMES[low]} high"
+    return f"the {RANK_NAMES[high]} kicker decides"
+
+
+def showdown_entry(cards: Sequence[int]) -> dict[str, Any]:
+    """Return a hand as the protocol, the history and `--json` give it."""
+    value = fast_strength(cards)
+    category = category_of(value)
+    return {
+        "cards": codes(showdown_order(cards)),
+        "category": int(category),
+        "name": CATEGORY_NAMES[category],
+        "description": describe(value),
+    }
+
+
+def score_text(names: Sequence[str], wins: Sequence[int], ties: int) -> str:
+    # "Player 1 0" would be hard to read.
+    gap = ": " if any(name[-1:].isdigit() for name in names) else " "
+    parts = [f"{name}{gap}{won:,}" for name, won in zip(names, wins, strict=True)]
+    return ", ".join([*parts, counted(ties, "tie")] if ties else parts)

@@ -1,0 +1,1 @@
+"""How to play well: the adviser and the built-in bots' choices."""

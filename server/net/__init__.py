@@ -1,0 +1,1 @@
+"""Sockets: listening, one peer's limits, passwords and TLS."""

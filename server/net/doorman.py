@@ -1,0 +1,39 @@
+"""The password check."""
+
+import asyncio
+import hmac
+from hashlib import sha256
+from weakref import WeakValueDictionary
+
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.server.play.clock import Clock
+from drawpoker.server.settings import Settings
+
+
+def _digest(password: str) -> bytes:
+    # Digests are equally long, so the comparison hides the password's length too.
+    return sha256(password.encode(errors="surrogatepass")).digest()
+
+
+class Doorman:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._expected = _digest(settings.password or "")
+        self._clock = clock
+        self._delay = settings.guess_seconds
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def check(self, address: str, password: object) -> None:
+        """Judge one attempt at a time for each address, so that guessing in parallel is as slow."""
+        if not isinstance(password, str):
+            raise ProtocolError("bad_password", "this dealer needs a password")
+        queue = self._queues.setdefault(address, asyncio.Lock())
+        await queue.acquire()
+        if hmac.compare_digest(_digest(password), self._expected):
+            queue.release()
+            return
+        # On a timer, so that hanging up does not shorten the wait for the next guess.
+        waited = asyncio.Event()
+        self._clock.call_later(self._delay, queue.release)
+        self._clock.call_later(self._delay, waited.set)
+        await waited.wait()
+        raise ProtocolError("bad_password", "the password is wrong")

@@ -1,0 +1,214 @@
+"""One client's socket: bytes in, lines out, and the limits on a single peer."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Protocol, cast
+
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
+from drawpoker.common.protocol.limits import MAX_LINE
+from drawpoker.server.log import log
+from drawpoker.server.net.doorman import Doorman
+from drawpoker.server.play.clock import Clock, Timer
+from drawpoker.server.play.player import Player
+from drawpoker.server.settings import Settings
+
+
+class Handler(Protocol):
+    """Whoever gives the messages their meaning."""
+
+    def handle(self, player: Player, message: Fields) -> None:
+        """Act on a message, or raise ProtocolError."""
+
+    def refused(self, player: Player, error: ProtocolError) -> None: ...
+
+    def lost(self, player: Player) -> None: ...
+
+    def abandon_all(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What the peers of one listener have in common."""
+
+    settings: Settings
+    clock: Clock
+    handler: Handler
+    doorman: Doorman
+    on_open: Callable[["Peer"], None]
+    on_close: Callable[["Peer"], None]
+    # One buffer serves all, since each read is used up before the next. Its size is
+    # also the most that one peer gets out of one turn of the loop.
+    buffer: memoryview = field(default_factory=lambda: memoryview(bytearray(MAX_LINE)))
+
+
+class Peer(asyncio.BufferedProtocol):
+    __slots__ = (
+        *("_admission", "_batch", "_closing", "_errors", "_flood_ends", "_flood_lines", "_shared"),
+        *("_splitter", "_timer", "_transport", "_trusted", "address"),
+    )
+    _transport: asyncio.Transport
+
+    def __init__(self, shared: Shared, address: str) -> None:
+        self.address = address
+        self._shared = shared
+        self._closing = False
+        self._splitter = LineSplitter(MAX_LINE)
+        self._batch: list[str] | None = None
+        self._trusted = shared.settings.password is None
+        self._admission: asyncio.Task[None] | None = None
+        self._errors = 0
+        self._flood_lines = 0
+        self._flood_ends = 0.0
+        self._timer: Timer | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(self._shared.settings.max_unread_bytes)
+        self.set_idle(True)
+        self._shared.on_open(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._closing = True
+        self.set_idle(False)
+        if self._admission:
+            self._admission.cancel()
+        self._shared.handler.lost(self)
+        self._shared.on_close(self)
+
+    def pause_writing(self) -> None:
+        # Not at once: this is called in the middle of a table's send.
+        self._closing = True
+        asyncio.get_running_loop().call_soon(self._drop_unread)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._shared.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self._closing:
+            return
+        received = self._splitter.feed(self._shared.buffer[:nbytes].tobytes())
+        # A read with no whole line counts too, or a dribble of bytes would be free.
+        self._flood_lines += len(received) or 1
+        if self._flood_lines > 1 and self._is_flooding():
+            return
+        if len(received) == 1:
+            self._take(received)
+        else:
+            self._take_together(received)
+
+    def send(self, text: str) -> None:
+        if self._batch is not None:
+            self._batch.append(text)
+        elif not self._transport.is_closing():
+            self._transport.write(text.encode())
+
+    def hold_output(self) -> None:
+        """Gather what is sent from now on into one write."""
+        self._batch = []
+
+    def refuse(self, error: ProtocolError) -> None:
+        """Report an error, and close the connection if it is fatal."""
+        if self._closing:
+            return
+        self.send(error_line(error))
+        self._closing = error.fatal
+        self._report(error)
+        self._errors += 1
+        if error.fatal:
+            self._hang_up()
+        elif self._errors >= self._shared.settings.max_errors:
+            self.refuse(
+                ProtocolError("too_many_errors", f"{self._errors} messages in a row were refused")
+            )
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def set_idle(self, idle: bool) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if idle and (limit := self._shared.settings.idle_seconds):
+            self._timer = self._shared.clock.call_later(limit, self._idled)
+
+    def _take(self, received: list[bytes]) -> None:
+        for index, line in enumerate(received):
+            if self._closing:
+                return
+            try:
+                message = decode(line)
+                if message is None:
+                    continue
+                if not self._trusted and message["type"] == "join":
+                    self._transport.pause_reading()
+                    admission = self._admit(message.get("password"), received[index:])
+                    self._admission = asyncio.create_task(admission)
+                    return
+                self._shared.handler.handle(self, message)
+            except ProtocolError as error:
+                self.refuse(error)
+            else:
+                self._errors = 0
+                if message["type"] == "exchange":
+                    self._flood_lines = 0
+
+    def _take_together(self, received: list[bytes]) -> None:
+        """Answer lines that came together with one write."""
+        self.hold_output()
+        self._take(received)
+        self._flush()
+
+    def _flush(self) -> None:
+        batch, self._batch = self._batch, None
+        if batch:
+            self.send("".join(batch))
+
+    async def _admit(self, password: object, received: list[bytes]) -> None:
+        try:
+            await self._shared.doorman.check(self.address, password)
+        except ProtocolError as error:
+            self.refuse(error)
+        else:
+            self._trusted = True
+            self._take_together(received)
+        self._admission = None
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def _is_flooding(self) -> bool:
+        settings, now = self._shared.settings, self._shared.clock.time()
+        if self._flood_lines > settings.flood_lines and now < self._flood_ends:
+            limit = f"{settings.flood_lines} lines in {settings.flood_seconds:g} s"
+            self.refuse(ProtocolError("flooding", f"more than {limit} without an exchange"))
+        elif now >= self._flood_ends:
+            self._flood_lines, self._flood_ends = 2, now + settings.flood_seconds
+        return self._closing
+
+    def _report(self, error: ProtocolError) -> None:
+        if error.fatal and error.code not in ("shutting_down", "replaced"):
+            log.info("closed a connection from %s: %s", self.address, error.code)
+        self._shared.handler.refused(self, error)
+
+    def _idled(self) -> None:
+        limit = self._shared.settings.idle_seconds
+        self.refuse(ProtocolError("idle", f"neither waiting nor playing for {limit:g} s"))
+
+    def _drop_unread(self) -> None:
+        self._report(ProtocolError("flooding", "it reads nothing"))
+        self.abort()
+
+    def _hang_up(self) -> None:
+        # Closing a socket with unread input resets it, and the peer may never see the
+        # error. So shut our half only, and throw input away until the peer closes.
+        self._flush()
+        self.set_idle(False)
+        linger = self._shared.settings.linger_seconds
+        self._timer = self._shared.clock.call_later(linger, self.abort)
+        if not self._transport.can_write_eof():
+            self._transport.close()  # TLS says goodbye by itself
+        else:
+            with suppress(OSError):
+                self._transport.write_eof()

@@ -1,0 +1,50 @@
+"""Who plays whom."""
+
+from typing import NamedTuple, Protocol
+
+from drawpoker.server.play.player import Player
+from drawpoker.server.play.requests import Join
+from drawpoker.server.play.seating import REPLACED
+
+
+class Waiter(NamedTuple):
+    player: Player
+    request: Join
+
+
+class PairingPolicy(Protocol):
+    """Keeps those who wait, and says when two of them meet."""
+
+    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
+        """Return the two seats of a match that can start, or keep the newcomer waiting."""
+
+    def is_waiting(self, player: Player) -> bool: ...
+
+    def withdraw(self, player: Player) -> None:
+        """Forget a player, who may not be waiting."""
+
+
+class FirstCome:
+    """Pairs those who name the same table, in order of arrival."""
+
+    def __init__(self) -> None:
+        self._by_table: dict[str | None, Waiter] = {}
+        self._tables: dict[Player, str | None] = {}
+
+    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
+        player, request = waiter
+        if earlier := self._by_table.get(request.table):
+            if not request.ticket or earlier.request.ticket != request.ticket:
+                return earlier, waiter
+            self.withdraw(earlier.player)
+            earlier.player.refuse(REPLACED)
+        self._by_table[request.table] = waiter
+        self._tables[player] = request.table
+        return None
+
+    def is_waiting(self, player: Player) -> bool:
+        return player in self._tables
+
+    def withdraw(self, player: Player) -> None:
+        if player in self._tables:
+            del self._by_table[self._tables.pop(player)]

@@ -1,0 +1,102 @@
+"""Check the fields of what clients send. Whether it is their move is decided elsewhere."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.fields import from_hex
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE, VERSION, check_label
+from drawpoker.common.rules.cards import BY_CODE, CODES
+from drawpoker.common.text import quoted
+
+_SPELLINGS = BY_CODE | {code.replace("T", "10"): card for code, card in BY_CODE.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    name: str
+    table: str | None = None
+    hands: int | None = None
+    entropy_hash: bytes | None = None
+    ticket: str | None = None
+
+
+def _bad(field: str, need: object) -> ProtocolError:
+    return ProtocolError("bad_message", f'"{field}" {need}')
+
+
+def _label(message: Fields, field: str, limit: int) -> str:
+    try:
+        return check_label(message.get(field), limit)
+    except ValueError as error:
+        raise _bad(field, error) from None
+
+
+def read_bytes(message: Fields, field: str) -> bytes:
+    try:
+        return from_hex(message.get(field))
+    except ValueError as error:
+        raise _bad(field, error) from None
+
+
+def read_join(message: Fields) -> Join:
+    given = {field for field, value in message.items() if value is not None}
+    if "protocol" in given:
+        if type(message["protocol"]) is not int:
+            raise _bad("protocol", "must be a whole number")
+        if message["protocol"] != VERSION:
+            raise ProtocolError(
+                "unsupported_protocol", f"this dealer speaks protocol {VERSION} only"
+            )
+    name = _label(message, "name", MAX_NAME)
+    table = None
+    if "table" in given:
+        # Two keyboards may compose the same accent differently.
+        table = unicodedata.normalize("NFC", _label(message, "table", MAX_TABLE))
+    hands = message.get("hands")
+    if hands is not None and (type(hands) is not int or not 1 <= hands <= MAX_HANDS):
+        raise _bad("hands", f"must be a whole number from 1 to {MAX_HANDS}")
+    if "password" in given and type(message["password"]) is not str:
+        raise _bad("password", "must be text")
+    return Join(
+        name,
+        table,
+        hands,
+        read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
+        read_bytes(message, "ticket").hex() if "ticket" in given else None,
+    )
+
+
+def read_token(message: Fields) -> str:
+    token = message.get("token")
+    if type(token) is not str:
+        raise _bad("token", 'must be the text that "start" gave')
+    return token
+
+
+def read_exchange(message: Fields) -> tuple[int, list[int]]:
+    hand, discard = message.get("hand"), message.get("discard")
+    if type(hand) is not int:
+        raise _bad("hand", 'must be the whole number that "turn" gave')
+    if type(discard) is not list:
+        raise _bad("discard", 'must be a list of card codes such as ["5D"]; [] keeps all five')
+    if len(discard) > 5:
+        raise _bad("discard", f"may hold at most five cards, not {len(discard)}")
+    cards: list[int] = []
+    for code in discard:
+        if type(code) is not str:
+            raise ProtocolError(
+                "bad_card", 'write each discard as a card code such as "5D", not as a number'
+            )
+        card = _SPELLINGS.get(code.upper()) if code.isascii() else None
+        if card is None:
+            raise ProtocolError(
+                "bad_card",
+                f"{quoted(code)} is not a card code; write a rank (2-9, T, J, Q, K, A), "
+                "then a suit (S, C, D, H)",
+            )
+        if card in cards:
+            raise ProtocolError("duplicate_card", f"{CODES[card]} is listed twice; list it once")
+        cards.append(card)
+    return hand, cards

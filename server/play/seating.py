@@ -1,0 +1,119 @@
+"""Who sits where, and how a player who has dropped finds the seat again."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.server.play.clock import Clock
+from drawpoker.server.play.events import Observer, Terms
+from drawpoker.server.play.match import Match
+from drawpoker.server.play.player import Player
+from drawpoker.server.play.table import Table
+from drawpoker.server.play.views import views_of
+from drawpoker.server.settings import Settings
+
+Place = tuple[Table, int]  # and a seat at it
+
+REPLACED = ProtocolError("replaced", "another connection has taken this seat")
+
+
+class Seating:
+    """A key is a token from `start` or a ticket from `join`; either finds the seat."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        observers: Sequence[Observer],
+        on_empty: Callable[[], None],
+    ) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._observers = observers
+        self._on_empty = on_empty
+        self._places: dict[Player, Place] = {}
+        self._keys: dict[Table, list[str]] = {}
+        self._held: dict[str, Place] = {}
+        self._deserted: OrderedDict[Table, None] = OrderedDict()
+        self._endings: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and what
+
+    def tables(self) -> list[Table]:
+        return list(self._keys)
+
+    def place_of(self, player: Player) -> Place | None:
+        return self._places.get(player)
+
+    def open_table(
+        self, terms: Terms, players: Sequence[Player], tickets: Sequence[str | None]
+    ) -> None:
+        table = Table(Match(terms), players, self._clock, self._observers, self._ended)
+        keys = self._keys[table] = []
+        for seat, player in enumerate(players, 1):
+            place = self._places[player] = table, seat
+            player.set_idle(False)
+            for key in (terms.tokens[seat - 1], tickets[seat - 1]):
+                if key and key not in self._held:
+                    self._held[key] = place
+                    keys.append(key)
+        table.advance(table.match.start())
+
+    def dismiss(self, player: Player) -> None:
+        """A player who is sent away has no seat to come back to."""
+        if place := self._unseat(player):
+            table, seat = place
+            table.advance(table.match.forfeit(seat, "dismissed"))
+
+    def drop(self, player: Player) -> None:
+        if place := self._unseat(player):
+            table, seat = place
+            table.hold(seat, self._settings.grace_seconds)
+            if not table.player(3 - seat) and not table.match.ending:
+                # These hold no connection, so they need a limit of their own.
+                self._deserted[table] = None
+                if 2 * len(self._deserted) > self._settings.max_connections:
+                    next(iter(self._deserted)).end_grace()
+
+    def resume(self, player: Player, key: str) -> bool:
+        """Return whether the key found a seat, or the end of its match."""
+        self._forget_endings()
+        if key in self._endings:
+            player.send(self._endings[key][1])
+        elif key in self._held:
+            table, seat = self._held[key]
+            if old := table.player(seat):
+                self._unseat(old)  # first, so that it does not forfeit the seat that it gives up
+                old.refuse(REPLACED)
+            self._deserted.pop(table, None)
+            self._places[player] = table, seat
+            player.set_idle(False)
+            if table.resume(seat, player) > (limit := self._settings.max_returns):
+                player.refuse(ProtocolError("flooding", f"more than {limit} returns in one turn"))
+        else:
+            return False
+        return True
+
+    def _unseat(self, player: Player) -> Place | None:
+        if place := self._places.pop(player, None):
+            place[0].vacate(place[1])
+        return place
+
+    def _ended(self, table: Table) -> None:
+        # `end` may die with a connection, so even a player who seems present may come back.
+        until = self._clock.time() + self._settings.grace_seconds
+        texts = {seat: views_of(table.match.catch_up(seat, None))[seat] for seat in (1, 2)}
+        for key in self._keys.pop(table):
+            self._endings[key] = until, texts[self._held.pop(key)[1]]
+        self._forget_endings()
+        self._deserted.pop(table, None)
+        for player in filter(None, map(table.player, (1, 2))):
+            self._unseat(player)
+            player.set_idle(True)
+        if not self._keys:
+            self._on_empty()
+
+    def _forget_endings(self) -> None:
+        endings, now = self._endings, self._clock.time()
+        while endings and (
+            len(endings) > self._settings.max_endings or next(iter(endings.values()))[0] <= now
+        ):
+            endings.popitem(last=False)

@@ -1,0 +1,105 @@
+"""A match in time: the players in its seats, the turn clock and the grace for a drop."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from drawpoker.server.play.clock import Clock, Timer
+from drawpoker.server.play.events import Event, Observer, SeatAway, SeatBack
+from drawpoker.server.play.match import Match
+from drawpoker.server.play.player import Player
+from drawpoker.server.play.views import views_of
+
+
+class Table:
+    def __init__(
+        self,
+        match: Match,
+        players: Sequence[Player],
+        clock: Clock,
+        observers: Sequence[Observer],
+        on_end: Callable[["Table"], None],
+    ) -> None:
+        self.match = match
+        self._players: list[Player | None] = [*players]
+        self._clock = clock
+        self._observers = observers
+        self._on_end = on_end
+        self._returns = [0, 0]  # in this turn
+        self._deadline = 0.0
+        self._alarm: Timer | None = None
+        self._away: dict[int, Timer] = {}
+
+    def player(self, seat: int) -> Player | None:
+        return self._players[seat - 1]
+
+    def advance(self, events: list[Event]) -> None:
+        """Tell what an action of the match returned, and give the next move a fresh clock."""
+        if not events:
+            return  # one seat's entropy has come; the other's clock runs on
+        self._returns = [0, 0]
+        match = self.match
+        for observe in self._observers:
+            for event in events:
+                observe(match.terms, event)
+        self._tell(events)
+        if match.ending:
+            for timer in filter(None, (self._alarm, *self._away.values())):
+                timer.cancel()
+            self._on_end(self)
+        elif seconds := match.terms.turn_seconds:
+            # Moving a deadline is far cheaper than a new timer for every turn.
+            self._deadline = self._clock.time() + seconds
+            if self._alarm is None:
+                self._set_alarm()
+
+    def vacate(self, seat: int) -> None:
+        self._players[seat - 1] = None
+
+    def hold(self, seat: int, grace: float) -> None:
+        """Keep an empty seat for `grace` seconds; then it forfeits."""
+        if not grace:
+            self._give_up(seat)
+            return
+        self._away[seat] = self._clock.call_later(grace, partial(self._give_up, seat))
+        self._tell([SeatAway(seat, grace)])
+
+    def resume(self, seat: int, player: Player) -> int:
+        """Put a player back, with the clock running on. Return their returns in this turn."""
+        self._players[seat - 1] = player
+        if timer := self._away.pop(seat, None):
+            timer.cancel()
+            self._tell([SeatBack(seat)])
+        left = self._until(self._deadline) if self.match.terms.turn_seconds else None
+        events = self.match.catch_up(seat, left)
+        events += [SeatAway(other, self._until(end.when())) for other, end in self._away.items()]
+        player.send(views_of(events)[seat])
+        self._returns[seat - 1] += 1
+        return self._returns[seat - 1]
+
+    def end_grace(self) -> None:
+        """The seat that has been away longest forfeits now."""
+        self._give_up(next(iter(self._away)))
+
+    def _tell(self, events: list[Event]) -> None:
+        (one, two), (_, to_one, to_two) = self._players, views_of(events)
+        if one and to_one:
+            one.send(to_one)
+        if two and to_two:
+            two.send(to_two)
+
+    def _until(self, moment: float) -> float:
+        return max(0, round(moment - self._clock.time(), 3))
+
+    def _set_alarm(self) -> None:
+        ring = partial(self._alarm_rang, self._deadline)
+        self._alarm = self._clock.call_later(self._deadline - self._clock.time(), ring)
+
+    def _alarm_rang(self, deadline: float) -> None:
+        self._alarm = None
+        if deadline == self._deadline:
+            self.advance(self.match.time_out())
+        else:
+            self._set_alarm()
+
+    def _give_up(self, seat: int) -> None:
+        self.advance(self.match.forfeit(seat, "dropped"))

@@ -1,0 +1,172 @@
+"""Turn an event into each viewer's line. This file alone decides who sees what.
+
+The messages of every hand come from templates, which keeps the JSON encoder off the hot
+path. That is safe because nothing in them comes from a player: only numbers, card codes
+and our own words.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from drawpoker.common.protocol.framing import Fields, encode
+from drawpoker.common.rules.cards import CODES
+from drawpoker.common.rules.describe import CATEGORY_NAMES, describe
+from drawpoker.common.rules.game import Cards
+from drawpoker.common.rules.ranking import category_of, fast_strength
+from drawpoker.server.play.events import (
+    CardsDrawn,
+    Event,
+    HandDealt,
+    HandEnded,
+    MatchEnded,
+    MatchStarted,
+    SeatAway,
+    SeatBack,
+    SeatResumed,
+    Terms,
+    TurnDue,
+)
+
+# What someone with no seat may see, then what seat 1 and seat 2 do.
+Views = tuple[str, str, str]
+
+_QUOTED = tuple(f'"{code}"' for code in CODES)
+
+
+def views_of(events: Iterable[Event]) -> Views:
+    public = one = two = ""
+    for event in events:
+        a, b, c = _VIEWS[type(event)](event)
+        public += a
+        one += b
+        two += c
+    return public, one, two
+
+
+def start_fields(terms: Terms) -> Fields:
+    """Return the fields of `start` that both seats and the history share."""
+    return {
+        "match": terms.number,
+        "players": terms.players,
+        "hands": terms.hands,
+        "seeded": terms.seeded,
+        "commitment": sha256(terms.secret).hexdigest(),
+        "entropy_hashes": [digest and digest.hex() for digest in terms.entropy_hashes],
+    }
+
+
+def end_fields(end: MatchEnded) -> Fields:
+    return {
+        "reason": end.reason,
+        "cause": end.cause,
+        "winner": end.winner,
+        "wins": end.wins,
+        "ties": end.ties,
+        "secret": end.secret.hex(),
+        "entropy": [value and value.hex() for value in end.entropy],
+    }
+
+
+def result_members(result: HandEnded) -> str:
+    """Return the fields that a `result` and a history record share, as JSON with no braces."""
+    (one, two), wins = result.showdown, result.wins
+    return (
+        f'"hand":{result.deal.hand},"winner":{result.winner},'
+        f'"showdown":[{_entry(one)},{_entry(two)}],'
+        f'"wins":[{wins[0]},{wins[1]}],"ties":{result.ties}'
+    )
+
+
+def card_list(cards: Sequence[int]) -> str:
+    return f"[{','.join([_QUOTED[card] for card in cards])}]" if cards else "[]"
+
+
+def _five(cards: Cards) -> str:
+    a, b, c, d, e = cards
+    return f"[{_QUOTED[a]},{_QUOTED[b]},{_QUOTED[c]},{_QUOTED[d]},{_QUOTED[e]}]"
+
+
+@cache
+def _words(value: int) -> tuple[str, str]:
+    category = category_of(value)
+    return f'"category":{category:d},"name":"{CATEGORY_NAMES[category]}"', describe(value)
+
+
+def _entry(cards: Cards) -> str:
+    kind, description = _words(fast_strength(cards))
+    return f'{{"cards":{_five(cards)},{kind},"description":"{description}"}}'
+
+
+def _only(seat: int, line: str) -> Views:
+    return ("", line, "") if seat == 1 else ("", "", line)
+
+
+def _start_line(terms: Terms, seat: int, **more: object) -> str:
+    return encode("start", **start_fields(terms), seat=seat, token=terms.tokens[seat - 1], **more)
+
+
+def _started(event: MatchStarted) -> Views:
+    return "", _start_line(event.terms, 1), _start_line(event.terms, 2)
+
+
+def _resumed(event: SeatResumed) -> Views:
+    more = {"wins": event.wins, "ties": event.ties, "entropy_due": event.entropy_due}
+    return _only(event.seat, _start_line(event.terms, event.seat, resumed=True, **more))
+
+
+def _dealt(event: HandDealt) -> Views:
+    head = f'{{"type":"deal","hand":{event.hand},"first":{event.first},"cards":'
+    return "", f"{head}{_five(event.cards[0])}}}\n", f"{head}{_five(event.cards[1])}}}\n"
+
+
+def _turn(event: TurnDue) -> Views:
+    drew, seconds = event.opponent_drew, event.seconds
+    return _only(
+        event.seat,
+        f'{{"type":"turn","hand":{event.hand},"cards":{_five(event.cards)},'
+        f'"opponent_drew":{"null" if drew is None else drew},'
+        f'"seconds":{"null" if seconds is None else seconds}}}\n',
+    )
+
+
+def _drawn(event: CardsDrawn) -> Views:
+    head = (
+        f'{{"type":"drawn","hand":{event.hand},"seat":{event.seat},"count":{len(event.new)},'
+        f'"timed_out":{"true" if event.timed_out else "false"}'
+    )
+    public, kind = head + "}\n", _words(fast_strength(event.cards))[0]
+    own = f'{head},"cards":{_five(event.cards)},"new":{card_list(event.new)},{kind}}}\n'
+    return (public, own, public) if event.seat == 1 else (public, public, own)
+
+
+def _result(event: HandEnded) -> Views:
+    line = f'{{"type":"result",{result_members(event)}}}\n'
+    return line, line, line
+
+
+def _ended(event: MatchEnded) -> Views:
+    line = encode("end", **end_fields(event))
+    return "", line, line  # the secret gives away every card
+
+
+def _away(event: SeatAway) -> Views:
+    return _only(3 - event.seat, encode("opponent", status="away", seconds=event.seconds))
+
+
+def _back(event: SeatBack) -> Views:
+    return _only(3 - event.seat, encode("opponent", status="back"))
+
+
+_VIEWS: dict[type, Callable[[Any], Views]] = {
+    MatchStarted: _started,
+    SeatResumed: _resumed,
+    HandDealt: _dealt,
+    TurnDue: _turn,
+    CardsDrawn: _drawn,
+    HandEnded: _result,
+    MatchEnded: _ended,
+    SeatAway: _away,
+    SeatBack: _back,
+}

@@ -1,0 +1,200 @@
+import asyncio
+import json
+import socket
+import ssl
+
+import pytest
+
+from drawpoker.server.net import listener
+from tests.support.peers import PATIENCE, Peer, types
+
+
+def exchange(hand=1, discard=()):
+    return json.dumps({"type": "exchange", "hand": hand, "discard": discard}).encode()
+
+
+def join(**fields):
+    return json.dumps({"type": "join", "name": "Cy", **fields}).encode()
+
+
+BAD_LINES = [
+    (b"{oops", "bad_json"),
+    (b'{"type":"ping"} x', "bad_json"),
+    (b'{"type":"\xff"}', "bad_json"),
+    (b'{"type":"ping","x":NaN}', "bad_json"),
+    (b"[" * 2000, "bad_json"),
+    (b"[]", "bad_message"),
+    (b'{"type":7}', "bad_message"),
+    (b'{"type":"\\ud800"}', "unknown_type"),
+    (exchange(True), "bad_message"),
+    (exchange(1.0), "bad_message"),
+    (exchange(1, "5D"), "bad_message"),
+    (exchange(1, ["KC", "QH", "5D", "4D", "2H", "AS"]), "bad_message"),
+    (exchange(2), "wrong_hand"),
+    (exchange(1, [3]), "bad_card"),
+    (exchange(1, [["5D"]]), "bad_card"),
+    (exchange(1, ["1S"]), "bad_card"),
+    (exchange(1, ["5D", "5d"]), "duplicate_card"),
+    (exchange(1, ["5D", "10h"]), "card_not_held"),
+    (join(), "wrong_state"),
+    *((join(name=name), "bad_message") for name in (None, "", " ", "x" * 33, 7)),
+    *((join(name=f"a{char}"), "bad_message") for char in "\n\x1b\x9b\u202e\ud800"),
+    *((join(hands=hands), "bad_message") for hands in (0, True, "2", 1_000_001)),
+    (join(table="x" * 65), "bad_message"),
+    (join(entropy_hash="abc"), "bad_message"),
+    (b'{"type":"entropy","value":"' + b"0" * 64 + b'"}', "wrong_state"),
+    (b'{"type":"resume","token":[]}', "bad_message"),
+    (b'{"type":"resume","token":"x"}', "wrong_state"),
+]
+
+
+async def test_bad_lines_get_their_code_and_change_nothing(serve):
+    async def game(bad_lines):
+        served = serve()
+        ann, ben = await served.pair()
+        neighbours = await served.pair(table="next")
+        await ann.until("turn")
+        for line, code in bad_lines:
+            ann.writer.write(line + b"\n")
+            error = await ann.next()
+            assert (error["code"], error["fatal"]) == (code, False), line
+        ann.send("exchange", hand=1, discard=["2H"])
+        return await asyncio.gather(*(peer.play_out(2) for peer in (ann, ben, *neighbours)))
+
+    assert await game(BAD_LINES) == await game([])
+
+
+async def test_messages_out_of_place(serve):
+    served = serve()
+    _, ben = await served.pair()
+    idle = await served.peer()
+    ben.send("exchange", hand=1, discard=[])
+    assert (await ben.until("error"))["code"] == "not_your_turn"
+    idle.send("exchange", hand=1, discard=[])
+    idle.send("leave")
+    idle.send("resume", token="x")
+    assert [m["code"] for m in await idle.unread()] == ["wrong_state", "wrong_state", "bad_token"]
+    idle.send("join", protocol=2)
+    assert await idle.dismissed() == "unsupported_protocol"
+
+
+async def test_lines_split_and_joined(serve):
+    served = serve()
+    peer, other = await served.peer(), await served.peer()
+    for byte in '\ufeff{"type":"join","name":"é","extra":{}}\r\n\n'.encode():
+        peer.writer.write(bytes([byte]))
+        await other.unread()  # so that the dealer reads each byte alone
+    peer.writer.write(b'{"type":"ping"}\n{"type":"leave"}\n{"type":"leave"}\n')
+    assert types(await peer.through("error")) == ["waiting", "pong", "error"]
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (b"x" * 3_000_000, "line_too_long"),
+        (b"x\n" * 60, "too_many_errors"),
+        (b"\n" * 20_000, "flooding"),
+        (b'{"type":"ping"}\n' * 6_000, "flooding"),
+    ],
+    ids=["endless", "errors", "blanks", "pings"],
+)
+async def test_a_peer_over_a_limit_reads_why_and_forfeits(serve, data, code):
+    ann, ben = await serve().pair()
+    ann.writer.write(data)
+    assert await ann.dismissed() == code
+    assert (await ben.until("end"))["cause"] == "dismissed"
+
+
+async def test_an_accepted_message_forgives_errors_and_playing_is_no_flood(serve):
+    ann, ben = await serve(flood_lines=60).pair(hands=200)
+    await asyncio.gather(ann.play_out(), ben.play_out())
+    peer = await serve().peer()
+    for _ in range(3):
+        peer.writer.write(b"x\n" * 49)
+        assert len(await peer.unread()) == 49
+
+
+async def test_a_peer_that_never_reads_is_dropped(serve, monkeypatch):
+    def small(sock):
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+
+    monkeypatch.setattr(listener.sockets, "tune", small)
+    served = serve(flood_lines=10**9)
+    ann, ben = await served.pair()
+    ann.writer.transport.pause_reading()
+    ann.writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    ann.writer.write(b'{"type":"ping"}\n' * 50_000)
+    assert (await ben.until("end"))["cause"] == "dismissed"
+
+
+async def test_only_the_idle_are_dropped_as_idle(serve):
+    served = serve()
+    waiter = await served.waiter()
+    dribbler = await served.peer()
+    dribbler.writer.write(b'{"type":')
+    served.clock.advance(300)
+    assert await dribbler.dismissed() == "idle"
+    assert await waiter.unread() == []
+
+
+@pytest.mark.parametrize("limit", ["max_connections", "max_per_address"])
+async def test_a_full_dealer_says_so_and_recovers(serve, monkeypatch, limit):
+    monkeypatch.setattr(listener, "is_loopback", lambda address: False)
+    served = serve(**{limit: 2})
+    ann, ben = await served.pair()
+    extras = [await Peer.connect(served.port) for _ in range(listener.MAX_REFUSING + 5)]
+    assert {await extra.dismissed() for extra in extras} == {"server_full"}
+    await ann.drop()
+    await ben.until("opponent")
+    assert await (await served.peer()).unread() == []
+
+
+async def test_loopback_has_no_limit_by_address(serve):
+    ann, _ = await serve(max_per_address=1).pair()
+    assert ann.start["players"] == ["Ann", "Ben"]
+
+
+async def test_passwords(serve):
+    served = serve(password="sésame", guess_seconds=0)
+    for guess in (None, "", "sesame", 7, "\ud800"):
+        peer = await served.peer()
+        peer.send("join", name="Cy", password=guess)
+        assert await peer.dismissed() == "bad_password"
+    peer = await served.peer()
+    peer.send("join", name="Cy", password="sésame")
+    assert types(await peer.unread()) == ["waiting"]
+
+
+async def test_guesses_from_one_address_take_turns_even_if_the_guesser_hangs_up(serve):
+    served = serve(password="right")
+    wrong, right, bystander = [await served.peer() for _ in range(3)]
+    for peer, guess in ((wrong, "wrong"), (right, "right")):
+        peer.send("join", name=guess, password=guess)
+        await bystander.unread()
+        await bystander.unread()
+    await wrong.drop()
+    elsewhere = await Peer.connect(served.port, local_addr=("127.0.0.2", 0))
+    elsewhere.send("join", name="elsewhere", password="right")
+    await elsewhere.until("waiting")
+    served.clock.advance(0.5)
+    assert (await right.until("start"))["players"] == ["elsewhere", "right"]
+
+
+@pytest.mark.parametrize("speaks_first", [True, False])
+async def test_a_plain_client_at_a_tls_port_is_told(serve, certificate, speaks_first):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*certificate)
+    served = serve(tls=context, handshake_seconds=PATIENCE if speaks_first else 0.02)
+    peer = await Peer.connect(served.port)
+    if speaks_first:
+        peer.send("join", name="Cy")
+    assert await peer.dismissed() == "tls_required"
+
+
+async def test_a_loop_that_cannot_watch_sockets_still_accepts(serve, monkeypatch):
+    def unsupported(*args):
+        raise NotImplementedError
+
+    monkeypatch.setattr(asyncio.get_running_loop(), "add_reader", unsupported)
+    ann, _ = await serve().pair()
+    assert ann.start["seat"] == 1
