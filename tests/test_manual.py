@@ -13,14 +13,17 @@ from drawpoker.common.protocol.errors import FATAL_CODES
 from tests.support.commands import ROOT, SCRIPTS, blocks, run
 from tests.support.peers import PATIENCE, Peer
 
-PAGES = [
-    "README.md",
-    "protocol.md",
-    *(f"{d}/README.md" for d in ("client", "server", "common", "tests")),
+PAGES = ["README.md", "protocol.md"] + [
+    path.relative_to(ROOT).as_posix()
+    for folder in ("client", "server", "common", "tests")
+    for path in sorted((ROOT / folder).rglob("README.md"))
 ]
 HOMES = {
-    **dict.fromkeys(("poker-client", "poker-hand", "poker-match"), "client/README.md"),
-    **dict.fromkeys(("poker-server", "poker-replay"), "server/README.md"),
+    "poker-client": ["client/terminal", "client/bots"],
+    "poker-hand": ["client/hand"],
+    "poker-match": ["server/contest"],
+    "poker-server": ["server"],
+    "poker-replay": ["server/history"],
 }
 
 
@@ -46,7 +49,7 @@ def test_the_programs_that_connect(processes, monkeypatch):
     monkeypatch.setenv("POKER_ADDRESS", server.address)
     (bare,) = blocks("protocol.md", "python")
     assert "drawpoker" not in bare
-    for source in blocks("client/README.md", "python")[2:]:
+    for source in blocks("client/README.md", "python"):
         one, two = (processes.popen([sys.executable, "-c", text]) for text in (bare, source))
         assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
         assert one.out.rest().startswith("wins by seat")
@@ -57,14 +60,14 @@ def test_the_programs_that_connect(processes, monkeypatch):
     "example",
     [
         example
-        for name in ("README.md", "client/README.md")
+        for name in PAGES
         for block in blocks(name, "console")
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
     ],
     ids=lambda example: example.partition("\n")[0],
 )
 def test_the_commands_print_what_is_shown(example, tmp_path):
-    mybot, better = blocks("client/README.md", "python")[:2]
+    mybot, better = blocks("client/bots/README.md", "python")[:2]
     assert blocks("README.md", "python") == [mybot]
     (tmp_path / "mybot.py").write_text(mybot)
     (tmp_path / "better.py").write_text(better)
@@ -84,7 +87,8 @@ def test_the_library_example():
 def test_every_flag_is_on_its_commands_page(command):
     flag = re.compile(r"--[a-z][a-z-]*")
     flags = set(flag.findall(run(command, "--help").stdout)) - {"--help", "--version"}
-    assert flags - set(flag.findall(page(HOMES[command]))) == set()
+    text = "".join(page(f"{folder}/README.md") for folder in HOMES[command])
+    assert flags - set(flag.findall(text)) == set()
 
 
 def test_every_name_and_code_is_in_the_manual():
@@ -101,3 +105,7 @@ def test_links(name):
         path = (ROOT / name).parent / target if target else ROOT / name
         headings = re.findall("^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    assert [name for name in PAGES[1:] if f"]({name})" not in page("README.md")] == []

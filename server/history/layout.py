@@ -1,4 +1,4 @@
-"""What the writer and the reader of a history file agree on. server/README.md has the rest."""
+"""What the writer and the reader of a history file agree on. README.md has the rest."""
 
 import json
 from hashlib import sha256

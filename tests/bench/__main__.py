@@ -1,4 +1,4 @@
-"""The benchmarks: python -m tests.bench [NAME ...]. Linux only; see tests/README.md."""
+"""The benchmarks: python -m tests.bench [NAME ...]. Linux only; see tests/bench/README.md."""
 
 import argparse
 import os

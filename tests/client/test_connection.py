@@ -356,6 +356,38 @@ async def test_a_false_match_winner_is_caught(serve, reason):
     await opponent
 
 
+@pytest.mark.parametrize(
+    ("kind", "lie", "why"),
+    [
+        ("turn", {"opponent_drew": 4}, "the opponent's draw was misreported"),
+        ("drawn", {"cards": CODES[:5]}, "your cards changed before the showdown"),
+        ("end", {"entropy": [None, None]}, "seat 2's entropy is not the one promised"),
+    ],
+)
+async def test_one_false_field_is_caught(serve, kind, lie, why):
+    served = serve(seed=None)
+    opponent = await served.pat_opponent()
+    async with proxy(served.port, lambda _, m: m | lie if m["type"] == kind else m) as address:
+        assert why in (await player(address))[-1].mismatch
+    await opponent
+
+
+async def test_a_full_dealer_is_tried_again_on_the_way_back(serve):
+    served, hellos = serve(), itertools.count()
+    opponent = await served.pat_opponent()
+    full = {"type": "error", "code": "server_full", "message": "", "fatal": True}
+
+    def meddle(way, message):
+        if message["type"] == "hello":
+            meddle.socket = next(hellos)
+            return full if meddle.socket == 1 else message
+        return CUT if message["type"] == "turn" and meddle.socket == 0 else message
+
+    async with proxy(served.port, meddle) as address:
+        assert ((await player(address))[-1].reason, meddle.socket) == ("complete", 2)
+    await opponent
+
+
 async def test_hands_that_time_out_while_away_are_verified(serve):
     served, cut = serve(seed=None), []
     opponent = await served.pat_opponent()

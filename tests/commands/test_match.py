@@ -50,7 +50,8 @@ def test_each_pair_gets_deals_of_its_own_in_both_legs(match, tmp_path):
     assert len(set.union(*deals.values())) == 3
 
 
-def test_no_bot_gets_the_seed_or_shortens_the_match(match, tmp_path):
+def test_no_bot_gets_a_secret_or_shortens_the_match(match, tmp_path, monkeypatch):
+    monkeypatch.setenv("POKER_PASSWORD", "the teacher's own")
     spy = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="x", hands=1, table="t"')
     spy = spy.replace("json.loads(line)", "json.loads(line); print(line, file=log)")
     spy = f"import os, sys\nlog = open('log', 'a', 1)\nprint(os.environ, file=log)\n{spy}"
@@ -64,6 +65,7 @@ def test_no_bot_gets_the_seed_or_shortens_the_match(match, tmp_path):
     seen = (tmp_path / "log").read_text() + (tmp_path / "argv").read_text()
     assert seen.count('"type":"result"') == 20
     assert seed not in seen
+    assert "POKER_PASSWORD" not in seen
 
 
 @pytest.mark.parametrize(

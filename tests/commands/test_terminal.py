@@ -40,6 +40,8 @@ def test_two_people_play_two_matches(seated):
     assert "One Pair, Jacks\n" in plain(ann.out.expect("Waiting for Ben"))
     assert "Ann took 3 cards" in ben.out.expect("> ")
     assert "J♠" not in ben.out.text
+    ben.type("hint\n")
+    assert "player who drew 3" in ben.out.expect("> ")
     ben.type("5\n")
     assert "Ben took 1 card." in ann.out.expect("One Pair beats High Card")
     assert "Score: You 0, Ann 1." in ben.out.expect("seeded practice deal")

@@ -151,6 +151,22 @@ async def test_appending_after_a_torn_line(serve, tmp_path, kept):
     assert (verify(path)["verified"], verify(path)["unfinished"]) == (4, 1)
 
 
+async def test_time_outs_and_forfeits_stand_against_the_right_seat(serve, tmp_path):
+    with History(str(path := tmp_path / "h")) as history:
+        served = serve(history)
+        ann, ben = await served.pair(hands=2)
+        served.clock.advance(120)
+        ben.send("exchange", hand=1, discard=["2S"])
+        ben.send("leave")
+        await ann.until("end")
+    start, hand, end = map(json.loads, path.read_text().splitlines())
+    assert hand["timed_out"] == [True, False]
+    rows = [row.split() for row in run("poker-replay", path, "--summary").stdout.splitlines()]
+    assert {row[0]: row[-1] for row in rows} == {"Player": "Forfeits", "Ann": "0", "Ben": "1"}
+    save(path, [start, {**hand, "timed_out": [True, True]}, end])
+    assert "both timed out and" in run("poker-replay", path, "--verify", status=1).stderr
+
+
 async def test_kill_9_loses_no_hand_that_was_seen(serve, processes, tmp_path):
     server = processes.server("--history", "h")
     ann, ben = await Served(server.port).pair(hands=9)

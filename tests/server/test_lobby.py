@@ -246,6 +246,46 @@ async def test_endless_returns_forfeit(serve):
     assert (await ben.until("end"))["winner"] == 2
 
 
+async def test_returns_are_counted_for_each_turn_alone(serve):
+    served = serve(max_returns=1)
+    ann, ben = await served.pair()
+    for move in (True, False):
+        again = await served.peer()
+        again.send("resume", token=ann.start["token"])
+        assert "error" not in types(await again.unread())
+        if move:
+            again.send("exchange", hand=1, discard=[])
+            await ben.until("turn")
+
+
+async def test_one_who_comes_back_learns_that_the_other_is_away(serve):
+    served = serve()
+    back = await served.peer()
+    for peer in await served.pair():
+        await peer.drop()
+        await back.unread()
+    await back.unread()
+    served.clock.advance(10)
+    back.send("resume", token=peer.start["token"])
+    assert (await back.unread())[-1] == {"type": "opponent", "status": "away", "seconds": 20}
+
+
+async def test_a_table_that_someone_came_back_to_is_not_deserted(serve):
+    served = serve(max_connections=5)  # room for two deserted tables
+    back = await served.peer()
+    for table in range(3):
+        for peer in await served.pair():
+            await peer.drop()
+            await back.unread()
+        await back.unread()
+        if table == 0:
+            back.send("resume", token=peer.start["token"])
+            await back.until("opponent")
+    assert await back.unread() == []
+    back.send("leave")
+    assert (await back.next())["cause"] == "left"
+
+
 async def test_deserted_tables_are_bounded(serve):
     served, tokens = serve(max_connections=6), []
     bystander = await served.peer()

@@ -114,6 +114,27 @@ async def test_an_accepted_message_forgives_errors_and_playing_is_no_flood(serve
         assert len(await peer.unread()) == 49
 
 
+async def test_the_flood_limit_starts_afresh_and_holds_again(serve):
+    served = serve(flood_lines=20)
+    peer = await served.peer()
+    for _ in range(3):
+        peer.writer.write(b"\n" * 10)
+        assert [await peer.unread(), await peer.unread()] == [[], []]
+        served.clock.advance(10)
+    await peer.unread()
+    peer.writer.write(b"\n" * 30)
+    assert await peer.dismissed() == "flooding"
+
+
+async def test_a_dismissed_peer_that_stays_is_cut_off(serve):
+    served = serve(max_connections=1)
+    stubborn = await served.peer()
+    stubborn.send("join", protocol=2)
+    await stubborn.dismissed()
+    served.clock.advance(2)
+    assert await (await served.peer()).unread() == []
+
+
 async def test_a_peer_that_never_reads_is_dropped(serve, monkeypatch):
     def small(sock):
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
