@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from drawpoker.common.text import quoted
 
+Cards = tuple[int, ...]
+
 RANK_CODES = "23456789TJQKA"
 SUIT_CODES = "SCDH"
 SUIT_SYMBOLS = "♠♣♦♥"

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 
-from drawpoker.common.rules.cards import check_hand
+from drawpoker.common.rules.cards import Cards, check_hand
+
+Holding = tuple[Cards, int]  # five cards in showdown order, and their strength
 
 
 class Category(IntEnum):
@@ -92,9 +94,14 @@ def _showdown_key(value: int) -> Callable[[int], int]:
     return bytes(places).__getitem__
 
 
-def showdown_order(cards: Sequence[int]) -> tuple[int, ...]:
+def ranked(cards: Sequence[int]) -> Holding:
+    value = fast_strength(cards)
+    return tuple(sorted(cards, key=_showdown_key(value))), value
+
+
+def showdown_order(cards: Sequence[int]) -> Cards:
     """Larger groups first, then higher ranks, then spades, clubs, diamonds, hearts."""
-    return tuple(sorted(cards, key=_showdown_key(fast_strength(cards))))
+    return ranked(cards)[0]
 
 
 def winner_of(one: int, two: int) -> int:

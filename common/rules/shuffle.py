@@ -14,6 +14,12 @@ _IN_PLAY = _STEPS[:CARDS_IN_PLAY]
 _FRESH = list(range(52))
 
 
+class Shuffled(tuple[int, ...]):
+    """Cards that come straight from the shuffle, and so need no check."""
+
+    __slots__ = ()
+
+
 def _check_whole(name: str, number: int, least: int) -> None:
     if type(number) is not int or number < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {number!r}")
@@ -44,9 +50,9 @@ def _shuffle(key: bytes, hand: int, steps: Sequence[tuple[int, int, int]], size:
     return deck
 
 
-def cards_in_play(key: bytes, hand: int) -> list[int]:
+def cards_in_play(key: bytes, hand: int) -> Shuffled:
     """Return the top of the deck, which later swaps never move."""
-    return _shuffle(key, hand, _IN_PLAY, 32)[:CARDS_IN_PLAY]
+    return Shuffled(_shuffle(key, hand, _IN_PLAY, 32)[:CARDS_IN_PLAY])
 
 
 def shuffle_deck(
@@ -87,14 +93,9 @@ def seat_of(player: int, hand: int) -> int:
     return player if hand % 2 or not player else 3 - player
 
 
-def share(deck: list[int], is_first: bool) -> tuple[list[int], list[int]]:
-    """Return one player's five cards, and the five replacements that wait for them."""
-    return (deck[0:10:2], deck[10:15]) if is_first else (deck[1:10:2], deck[15:20])
-
-
 def deal_hands(deck: Iterable[int]) -> tuple[list[int], list[int]]:
     """Deal five cards each, alternately, from the top of `deck`, which stays as it is."""
     cards = check_cards(deck)
     if len(cards) < 10:
         raise ValueError(f"two hands take ten cards, but the deck has {len(cards)}")
-    return share(cards, True)[0], share(cards, False)[0]
+    return cards[0:10:2], cards[1:10:2]

@@ -22,7 +22,7 @@ def _hand_members(result: HandEnded) -> str:
     deal, (one, two) = result.deal, sorted(result.moves, key=lambda move: move.seat)
     return (
         f'{result_members(result)},"first":{deal.first},'
-        f'"dealt":[{card_list(deal.cards[0])},{card_list(deal.cards[1])}],'
+        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}],'
         f'"discards":[{card_list(one.discard)},{card_list(two.discard)}],'
         f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
         + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower()

@@ -72,8 +72,6 @@ class Listener:
         for sock in self._sockets:
             sock.close()
         deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS
-        for peer in self._open:
-            peer.hold_output()  # `end` and the error leave together
         self._handler.abandon_all()
         for peer in list(self._open):
             peer.refuse(_SHUTTING_DOWN)

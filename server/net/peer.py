@@ -29,6 +29,23 @@ class Handler(Protocol):
     def abandon_all(self) -> None: ...
 
 
+class Outbox:
+    """Writes for all peers once in a turn of the loop, which is faster than between moves."""
+
+    def __init__(self) -> None:
+        self._peers: list[Peer] = []
+
+    def add(self, peer: "Peer") -> None:
+        if not self._peers:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._peers.append(peer)
+
+    def _flush(self) -> None:
+        peers, self._peers = self._peers, []
+        for peer in peers:
+            peer.flush()
+
+
 @dataclass(frozen=True, slots=True)
 class Shared:
     """What the peers of one listener have in common."""
@@ -39,6 +56,7 @@ class Shared:
     doorman: Doorman
     on_open: Callable[["Peer"], None]
     on_close: Callable[["Peer"], None]
+    outbox: Outbox = field(default_factory=Outbox)
     # One buffer serves all, since each read is used up before the next. Its size is
     # also the most that one peer gets out of one turn of the loop.
     buffer: memoryview = field(default_factory=lambda: memoryview(bytearray(MAX_LINE)))
@@ -46,8 +64,8 @@ class Shared:
 
 class Peer(asyncio.BufferedProtocol):
     __slots__ = (
-        *("_admission", "_batch", "_closing", "_errors", "_flood_ends", "_flood_lines", "_shared"),
-        *("_splitter", "_timer", "_transport", "_trusted", "address"),
+        *("_admission", "_closing", "_errors", "_flood_ends", "_flood_lines", "_shared"),
+        *("_splitter", "_timer", "_transport", "_trusted", "_unsent", "address"),
     )
     _transport: asyncio.Transport
 
@@ -56,7 +74,7 @@ class Peer(asyncio.BufferedProtocol):
         self._shared = shared
         self._closing = False
         self._splitter = LineSplitter(MAX_LINE)
-        self._batch: list[str] | None = None
+        self._unsent = ""
         self._trusted = shared.settings.password is None
         self._admission: asyncio.Task[None] | None = None
         self._errors = 0
@@ -79,7 +97,7 @@ class Peer(asyncio.BufferedProtocol):
         self._shared.on_close(self)
 
     def pause_writing(self) -> None:
-        # Not at once: this is called in the middle of a table's send.
+        # Not at once: a table may be in the middle of a send.
         self._closing = True
         asyncio.get_running_loop().call_soon(self._drop_unread)
 
@@ -94,20 +112,17 @@ class Peer(asyncio.BufferedProtocol):
         self._flood_lines += len(received) or 1
         if self._flood_lines > 1 and self._is_flooding():
             return
-        if len(received) == 1:
-            self._take(received)
-        else:
-            self._take_together(received)
+        self._take(received)
 
     def send(self, text: str) -> None:
-        if self._batch is not None:
-            self._batch.append(text)
-        elif not self._transport.is_closing():
-            self._transport.write(text.encode())
+        if not self._unsent:
+            self._shared.outbox.add(self)
+        self._unsent += text
 
-    def hold_output(self) -> None:
-        """Gather what is sent from now on into one write."""
-        self._batch = []
+    def flush(self) -> None:
+        text, self._unsent = self._unsent, ""
+        if text and not self._transport.is_closing():
+            self._transport.write(text.encode())
 
     def refuse(self, error: ProtocolError) -> None:
         """Report an error, and close the connection if it is fatal."""
@@ -155,17 +170,6 @@ class Peer(asyncio.BufferedProtocol):
                 if message["type"] == "exchange":
                     self._flood_lines = 0
 
-    def _take_together(self, received: list[bytes]) -> None:
-        """Answer lines that came together with one write."""
-        self.hold_output()
-        self._take(received)
-        self._flush()
-
-    def _flush(self) -> None:
-        batch, self._batch = self._batch, None
-        if batch:
-            self.send("".join(batch))
-
     async def _admit(self, password: object, received: list[bytes]) -> None:
         try:
             await self._shared.doorman.check(self.address, password)
@@ -173,7 +177,7 @@ class Peer(asyncio.BufferedProtocol):
             self.refuse(error)
         else:
             self._trusted = True
-            self._take_together(received)
+            self._take(received)
         self._admission = None
         if not self._transport.is_closing():
             self._transport.resume_reading()
@@ -203,7 +207,7 @@ class Peer(asyncio.BufferedProtocol):
     def _hang_up(self) -> None:
         # Closing a socket with unread input resets it, and the peer may never see the
         # error. So shut our half only, and throw input away until the peer closes.
-        self._flush()
+        self.flush()
         self.set_idle(False)
         linger = self._shared.settings.linger_seconds
         self._timer = self._shared.clock.call_later(linger, self.abort)

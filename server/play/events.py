@@ -1,13 +1,14 @@
 """What happens in a match, with nothing hidden. `views.py` decides who is told what.
 
-Pairs are in seat order, and hands in showdown order. Nobody changes an event; they are not
-frozen only because that would make them much slower to build.
+Pairs are in seat order. Nobody changes an event; they are not frozen only because that would
+make them much slower to build.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from drawpoker.common.rules.game import Cards
+from drawpoker.common.rules.cards import Cards
+from drawpoker.common.rules.ranking import Holding
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,7 +44,7 @@ class SeatResumed:
 class HandDealt:
     hand: int
     first: int
-    cards: tuple[Cards, Cards]
+    held: tuple[Holding, Holding]
 
 
 @dataclass(slots=True)
@@ -62,7 +63,7 @@ class CardsDrawn:
     timed_out: bool
     discard: list[int]
     new: Cards
-    cards: Cards
+    held: Holding
 
 
 @dataclass(slots=True)
@@ -70,7 +71,7 @@ class HandEnded:
     deal: HandDealt
     moves: list[CardsDrawn]
     winner: int
-    showdown: tuple[Cards, Cards]
+    showdown: tuple[Holding, Holding]
     wins: tuple[int, int]
     ties: int
 

@@ -6,12 +6,12 @@ Each action returns the events that follow from it. An action that is refused ra
 ProtocolError before it changes anything.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.rules.game import Cards, Game
-from drawpoker.common.rules.ranking import winner_of
+from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.ranking import Holding, winner_of
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
 from drawpoker.server.play.events import (
     CardsDrawn,
@@ -43,6 +43,8 @@ class Match:
     _game: Game
     _deal: HandDealt
     _moves: list[CardsDrawn]
+    _turn: TurnDue
+    _seats: tuple[int, int, int]  # by the game's player, or players by seat; 0 is a tie
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
@@ -112,7 +114,7 @@ class Match:
             return [start, *(missed or self._results[-1:]), self.ending]
         if not self.to_move:
             return [start]
-        return [start, *missed, self._deal, *self._moves, self._turn(seconds_left)]
+        return [start, *missed, self._deal, *self._moves, replace(self._turn, seconds=seconds_left)]
 
     def _begin(self) -> list[Event]:
         if any(side.owes_entropy for side in self._sides):
@@ -123,45 +125,47 @@ class Match:
     def _next_hand(self) -> list[Event]:
         self.hand = hand = self.hand + 1
         self._game = Game(cards_in_play(self._key, hand))
-        self._deal, self._moves = HandDealt(hand, seat_of(1, hand), self._cards()), []
-        self.to_move = seat_of(self._game.to_move or 0, hand)
-        return [self._deal, self._turn(self.terms.turn_seconds)]
+        first = seat_of(1, hand)
+        self._seats = 0, first, 3 - first
+        self._deal, self._moves = HandDealt(hand, first, self._holdings()), []
+        return [self._deal, self._next_turn()]
 
-    def _cards(self) -> tuple[Cards, Cards]:
-        one, two = self._game.cards(1), self._game.cards(2)
-        return (one, two) if seat_of(1, self.hand) == 1 else (two, one)
+    def _holdings(self) -> tuple[Holding, Holding]:
+        return self._game.holding(self._seats[1]), self._game.holding(self._seats[2])
 
-    def _turn(self, seconds: float | None) -> TurnDue:
+    def _next_turn(self) -> TurnDue:
         game = self._game
         player = game.to_move or 0
-        return TurnDue(self.hand, self.to_move, game.cards(player), game.drew(3 - player), seconds)
+        self.to_move = seat = self._seats[player]
+        cards, seconds = game.holding(player)[0], self.terms.turn_seconds
+        self._turn = TurnDue(self.hand, seat, cards, game.drew(3 - player), seconds)
+        return self._turn
 
     def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:
-        game = self._game
-        player = game.to_move or 0
-        new = game.exchange(discard)
-        return CardsDrawn(self.hand, self.to_move, timed_out, discard, new, game.cards(player))
+        seat, new = self.to_move, self._game.exchange(discard)
+        held = self._game.holding(self._seats[seat])
+        return CardsDrawn(self.hand, seat, timed_out, discard, new, held)
 
     def _after(self, move: CardsDrawn) -> list[Event]:
         """Return a move that the game has taken, with all that it leads to."""
         self._moves.append(move)
-        if player := self._game.to_move:
-            self.to_move = seat_of(player, self.hand)
-            return [move, self._turn(self.terms.turn_seconds)]
+        if self._game.to_move:
+            return [move, self._next_turn()]
         result = self._result()
         if self.hand < self.terms.hands:
             return [move, result, *self._next_hand()]
         return [move, result, self._end("complete", winner_of(*result.wins))]
 
     def _result(self) -> HandEnded:
-        winner = seat_of(self._game.winner or 0, self.hand)
+        winner = self._seats[self._game.winner or 0]
         self._score[winner] += 1
         ties, one, two = self._score
-        result = HandEnded(self._deal, self._moves, winner, self._cards(), (one, two), ties)
-        # The limit on time-outs in a row keeps this list short.
-        read = min(self._sides[0].last_move, self._sides[1].last_move)
-        self._results = [old for old in self._results if old.deal.hand >= read]
+        result = HandEnded(self._deal, self._moves, winner, self._holdings(), (one, two), ties)
         self._results.append(result)
+        # The limit on time-outs in a row keeps this list short.
+        first, second = self._sides
+        while first.last_move > self._results[0].deal.hand < second.last_move:
+            del self._results[0]
         return result
 
     def _end(self, reason: str, winner: int, cause: str | None = None) -> MatchEnded:

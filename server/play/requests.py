@@ -85,18 +85,22 @@ def read_exchange(message: Fields) -> tuple[int, list[int]]:
         raise _bad("discard", f"may hold at most five cards, not {len(discard)}")
     cards: list[int] = []
     for code in discard:
-        if type(code) is not str:
-            raise ProtocolError(
-                "bad_card", 'write each discard as a card code such as "5D", not as a number'
-            )
-        card = _SPELLINGS.get(code.upper()) if code.isascii() else None
-        if card is None:
-            raise ProtocolError(
-                "bad_card",
-                f"{quoted(code)} is not a card code; write a rank (2-9, T, J, Q, K, A), "
-                "then a suit (S, C, D, H)",
-            )
+        card = BY_CODE[code] if type(code) is str and code in BY_CODE else _unusual_card(code)
         if card in cards:
             raise ProtocolError("duplicate_card", f"{CODES[card]} is listed twice; list it once")
         cards.append(card)
     return hand, cards
+
+
+def _unusual_card(code: object) -> int:
+    if type(code) is not str:
+        raise ProtocolError(
+            "bad_card", 'write each discard as a card code such as "5D", not as a number'
+        )
+    if code.isascii() and code.upper() in _SPELLINGS:
+        return _SPELLINGS[code.upper()]
+    raise ProtocolError(
+        "bad_card",
+        f"{quoted(code)} is not a card code; write a rank (2-9, T, J, Q, K, A), "
+        "then a suit (S, C, D, H)",
+    )

@@ -11,10 +11,9 @@ from hashlib import sha256
 from typing import Any
 
 from drawpoker.common.protocol.framing import Fields, encode
-from drawpoker.common.rules.cards import CODES
+from drawpoker.common.rules.cards import CODES, Cards
 from drawpoker.common.rules.describe import CATEGORY_NAMES, describe
-from drawpoker.common.rules.game import Cards
-from drawpoker.common.rules.ranking import category_of, fast_strength
+from drawpoker.common.rules.ranking import Holding, category_of
 from drawpoker.server.play.events import (
     CardsDrawn,
     Event,
@@ -94,8 +93,8 @@ def _words(value: int) -> tuple[str, str]:
     return f'"category":{category:d},"name":"{CATEGORY_NAMES[category]}"', describe(value)
 
 
-def _entry(cards: Cards) -> str:
-    kind, description = _words(fast_strength(cards))
+def _entry(held: Holding) -> str:
+    cards, (kind, description) = held[0], _words(held[1])
     return f'{{"cards":{_five(cards)},{kind},"description":"{description}"}}'
 
 
@@ -118,7 +117,7 @@ def _resumed(event: SeatResumed) -> Views:
 
 def _dealt(event: HandDealt) -> Views:
     head = f'{{"type":"deal","hand":{event.hand},"first":{event.first},"cards":'
-    return "", f"{head}{_five(event.cards[0])}}}\n", f"{head}{_five(event.cards[1])}}}\n"
+    return "", f"{head}{_five(event.held[0][0])}}}\n", f"{head}{_five(event.held[1][0])}}}\n"
 
 
 def _turn(event: TurnDue) -> Views:
@@ -136,8 +135,8 @@ def _drawn(event: CardsDrawn) -> Views:
         f'{{"type":"drawn","hand":{event.hand},"seat":{event.seat},"count":{len(event.new)},'
         f'"timed_out":{"true" if event.timed_out else "false"}'
     )
-    public, kind = head + "}\n", _words(fast_strength(event.cards))[0]
-    own = f'{head},"cards":{_five(event.cards)},"new":{card_list(event.new)},{kind}}}\n'
+    public, (cards, value) = head + "}\n", event.held
+    own = f'{head},"cards":{_five(cards)},"new":{card_list(event.new)},{_words(value)[0]}}}\n'
     return (public, own, public) if event.seat == 1 else (public, public, own)
 
 

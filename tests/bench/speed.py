@@ -37,7 +37,12 @@ def hand_cost():
     cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
     times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"
     what = "Server CPU for one hand"
-    yield f"{what}, 100 tables, in echo round trips", "≤ 12", f"{cost:.1f} ({times})", cost <= 12
+    yield (
+        f"{what}, 100 tables, in echo round trips",
+        "≤ 11.5",
+        f"{cost:.1f} ({times})",
+        cost <= 11.5,
+    )
     yield f"{what}, 1,000 tables against 100", "≤ 1.3×", f"{growth:.2f}×", growth <= 1.3
 
 

@@ -166,7 +166,7 @@ async def test_a_refused_exchange_can_be_mended_and_the_connection_used_again(se
 
 def swap_a_replacement(patch, position):
     def stacked(key, hand):
-        deck = cards_in_play(key, hand)
+        deck = list(cards_in_play(key, hand))
         if hand == 2:
             deck[position] = next(card for card in range(52) if card not in deck)
         return deck
