@@ -41,7 +41,8 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._drained = asyncio.Event()
 
     async def start(self, command: str | list[str], address: str) -> None:
-        environment = os.environ | {"POKER_ADDRESS": address}
+        # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
+        environment = {"PYTHONHASHSEED": "0", **os.environ, "POKER_ADDRESS": address}
         environment.pop("POKER_PASSWORD", None)
         # Its own session, so that whatever it starts can be ended with it.
         options: Any = {"stdin": subprocess.DEVNULL, "env": environment, "start_new_session": True}

@@ -40,6 +40,13 @@ def test_the_report_is_the_same_for_any_jobs(tmp_path):
     assert "Verified 6 matches, 600 hands" in run("poker-replay", tmp_path / "h", "--verify").stdout
 
 
+def test_a_bot_that_iterates_over_a_set_gets_the_same_report(match, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    source = "def exchange(turn): return list({str(card) for card in turn.cards})[:2]"
+    one, two = (match("sets.py", "pat", "--hands", 600, "--seed", 1, sets=source) for _ in "12")
+    assert one == two
+
+
 def test_each_pair_gets_deals_of_its_own_in_both_legs(match, tmp_path):
     match("pat", "pat", "pat", "--hands", 2, "--seed", 5, "--history", "h")
     deals = {}
