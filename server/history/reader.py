@@ -14,6 +14,7 @@ from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.server.history.layout import FORMAT, match_id, may_be_torn
 
 T = TypeVar("T")
+_DEEPEST = 50
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
@@ -54,6 +55,11 @@ class EndRecord:
     ties: int
     secret: bytes
     entropy: list[bytes | None]
+
+    def abandons_a_hand(self) -> bool:
+        """Once all entropy is in there is always a hand on the table, until the last is played."""
+        pairs = zip(self.match.entropy_hashes, self.entropy, strict=True)
+        return self.reason == "forfeit" and all(value or not digest for digest, value in pairs)
 
 
 @dataclass(slots=True)
@@ -102,9 +108,20 @@ def _fields(line: str | None) -> Fields | Unreadable:
         return Unreadable("it is cut short" if torn else "it is not JSON", torn)
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         return Unreadable('it has no "format" number')
+    if line.count("[") + line.count("{") > _DEEPEST and _is_too_deep(fields):
+        return Unreadable("it is nested too deeply")
     if fields["format"] > FORMAT:
         raise BadInput(f"this history has format {fields['format']}; upgrade drawpoker to read it")
     return fields
+
+
+def _is_too_deep(fields: Fields) -> bool:
+    """What Python can only just read, it cannot write again."""
+    level: list[Any] = [fields]
+    for _ in range(_DEEPEST):
+        groups = [item.values() if type(item) is dict else item for item in level]
+        level = [item for group in groups for item in group if type(item) in (dict, list)]
+    return bool(level)
 
 
 class _Matches:

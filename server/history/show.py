@@ -80,10 +80,11 @@ class Summary:
     def add(self, record: HandRecord | EndRecord) -> None:
         for seat, name in enumerate(_names(record.match), 1):
             totals = self._players[name]
-            if isinstance(record, HandRecord):
+            # An abandoned hand is lost, or leaving on bad cards would pay.
+            if isinstance(record, HandRecord) or record.abandons_a_hand():
                 totals["Hands"] += 1
                 totals[{0: "Tied", seat: "Won"}.get(record.winner, "Lost")] += 1
-            else:
+            if isinstance(record, EndRecord):
                 totals["Matches"] += 1
                 totals["Matches won"] += record.winner == seat
                 totals["Forfeits"] += record.reason == "forfeit" and record.winner != seat

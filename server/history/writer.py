@@ -1,8 +1,8 @@
 """Append matches to a history file."""
 
-import os
-import re
-import stat
+import asyncio
+import time
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
@@ -11,11 +11,141 @@ from drawpoker.common.console.command import BadInput, cause
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
 from drawpoker.server.history.layout import FORMAT, OPENING, match_id
+from drawpoker.server.history.sink import Sink
 from drawpoker.server.log import log
 from drawpoker.server.play.events import Event, HandEnded, MatchEnded, MatchStarted, Terms
 from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
 
 MAX_BACKLOG = 16 * 2**20
+RETRY_SECONDS = 0.2
+SECONDS_TO_DRAIN = 1.0  # at the end, for a reader that takes nothing
+
+
+class History:
+    """A match is recorded whole in one file, or up to a point, and never with a gap.
+
+    A gap would read as a forgery. So when the backlog is full or the file is wiped, the
+    match is given up; and when the file is renamed, only new matches go to the new one.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        try:
+            self._sink = Sink(path)
+        except OSError as error:
+            raise BadInput(f"cannot write history to {path}: {cause(error)}") from None
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+        self._sinks = Counter({self._sink: 0})  # with the number of matches under way in each
+        self._matches: dict[Terms, tuple[str, Sink]] = {}
+        self._trouble = ""
+        self._retry: asyncio.TimerHandle | None = None
+        self._given_up = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._retry:
+            self._retry.cancel()
+        lost = sum(map(_drain, self._sinks))
+        if lost:
+            log.warning("history: %s never reached %s", counted(lost, "record"), self._path)
+        if self._given_up:
+            matches = counted(self._given_up, "match", "matches")
+            log.warning("history: %s could not be recorded in full", matches)
+
+    def observe(self, terms: Terms, event: Event) -> None:
+        if type(event) is HandEnded:
+            self._add(terms, "hand", _hand_members(event))
+        elif type(event) is MatchStarted:
+            self._start(terms)
+        elif type(event) is MatchEnded:
+            self._add(terms, "end", to_json(end_fields(event))[1:-1])
+            self._forget(terms)
+
+    def _start(self, terms: Terms) -> None:
+        if not self._sink.is_at(self._path) or self._sink.is_wiped():
+            try:
+                self._sink = Sink(self._path)
+                log.warning("history: %s was moved, removed or emptied; starting anew", self._path)
+            except (OSError, ValueError) as error:
+                why = cause(error) if isinstance(error, OSError) else error
+                self._warn(f"cannot open {self._path} again: {why}")
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
+        fields = {"time": now, "table": terms.table, **start_fields(terms)}
+        self._matches[terms] = match_id(fields), self._sink
+        self._sinks[self._sink] += 1
+        self._add(terms, "start", to_json(fields)[1:-1])
+
+    def _add(self, terms: Terms, kind: str, members: str) -> None:
+        if terms not in self._matches:
+            return
+        key, sink = self._matches[terms]
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._flush()
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._give_up(terms, "no more records fit in memory")
+        elif sink.is_wiped():
+            self._give_up(terms, "its file was removed or emptied")
+        else:
+            sink.backlog += f'{OPENING}{FORMAT},"type":"{kind}","id":"{key}",{members}}}\n'.encode()
+            self._flush()
+
+    def _give_up(self, terms: Terms, why: str) -> None:
+        log.warning("history: match %d is no longer recorded: %s", terms.number, why)
+        self._given_up += 1
+        self._forget(terms)
+
+    def _forget(self, terms: Terms) -> None:
+        if terms in self._matches:
+            self._sinks[self._matches.pop(terms)[1]] -= 1
+
+    def _flush(self) -> None:
+        stuck = False
+        for sink, matches in list(self._sinks.items()):
+            try:
+                sink.flush()
+            except OSError as error:
+                stuck = True
+                # A pipe that is full for a moment is no news.
+                if not isinstance(error, BlockingIOError) or len(sink.backlog) > MAX_BACKLOG // 64:
+                    why = "nobody reads it" if isinstance(error, BlockingIOError) else cause(error)
+                    self._warn(f"cannot write to {self._path}: {why}; records wait in memory")
+            if not matches and not sink.backlog and sink is not self._sink:
+                sink.close()
+                del self._sinks[sink]
+        if stuck and not self._retry:
+            self._retry = asyncio.get_running_loop().call_later(RETRY_SECONDS, self._try_again)
+        elif not stuck and self._trouble and self._sink.is_at(self._path):
+            self._trouble = ""
+            log.warning("history: writing to %s again", self._path)
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self._flush()
+
+    def _warn(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            self._trouble = trouble
+            log.warning("history: %s", trouble)
+
+
+def _drain(sink: Sink) -> int:
+    """Write what waits for as long as a reader takes any. Close, and count the records lost."""
+    left, deadline = len(sink.backlog) + 1, 0.0
+    with suppress(OSError):
+        while sink.backlog:
+            if len(sink.backlog) < left:
+                left, deadline = len(sink.backlog), time.monotonic() + SECONDS_TO_DRAIN
+            elif time.monotonic() > deadline:
+                break
+            try:
+                sink.flush()
+            except BlockingIOError:
+                time.sleep(0.01)
+    sink.close()
+    return sink.backlog.count(b"\n")
 
 
 def _hand_members(result: HandEnded) -> str:
@@ -27,98 +157,3 @@ def _hand_members(result: HandEnded) -> str:
         f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
         + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
     )
-
-
-class History:
-    """Each record goes to the operating system at once, or waits in memory while the disk is full.
-
-    When that backlog is full too, a match stops being recorded for good. The file then
-    shows it as unfinished, and never with a gap that would read as a forgery.
-    """
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._ids: dict[Terms, str] = {}
-        self._backlog = bytearray()
-        self._failing = False
-        self._given_up = 0
-        try:
-            self._file = open(path, "ab", buffering=0)  # noqa: SIM115 (closed by __exit__)
-        except OSError as error:
-            raise BadInput(f"cannot write history to {path}: {cause(error)}") from None
-        try:
-            self._follow_old_records()
-        except BaseException:
-            self._file.close()
-            raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._flush()
-        with suppress(OSError):
-            self._file.close()
-        if lost := self._backlog.count(b"\n"):
-            log.warning("history: %s never reached %s", counted(lost, "record"), self._path)
-        if self._given_up:
-            matches = counted(self._given_up, "match", "matches")
-            log.warning("history: %s could not be recorded in full", matches)
-
-    def observe(self, terms: Terms, event: Event) -> None:
-        if isinstance(event, MatchStarted):
-            time = datetime.now(UTC).isoformat(timespec="microseconds")
-            fields = {"time": time, "table": terms.table, **start_fields(terms)}
-            self._ids[terms] = match_id(fields)
-            self._add(terms, "start", to_json(fields)[1:-1])
-        elif isinstance(event, HandEnded):
-            self._add(terms, "hand", _hand_members(event))
-        elif isinstance(event, MatchEnded):
-            self._add(terms, "end", to_json(end_fields(event))[1:-1])
-            self._ids.pop(terms, None)
-
-    def _follow_old_records(self) -> None:
-        status = os.fstat(self._file.fileno())
-        if not stat.S_ISREG(status.st_mode) or not status.st_size:
-            return
-        with open(self._path, "rb") as old:
-            head = old.read(4096).decode("utf-8-sig", "replace").split("\n")
-            rows = [row.strip() for row in head if row.strip()]
-            # The first record may follow lines that were torn within their first bytes.
-            first = next((row for row in rows if not OPENING.startswith(row)), OPENING)
-            if first != OPENING and not re.match(r'\{.*"format":\s*\d', first):
-                raise BadInput(f"{self._path} is not a history file in UTF-8; name another file")
-            old.seek(-1, os.SEEK_END)
-            if old.read() != b"\n":
-                self._backlog += b"\n"  # a torn line must not swallow the next record
-
-    def _add(self, match: Terms, kind: str, fields: str) -> None:
-        if match not in self._ids:
-            return
-        if len(self._backlog) >= MAX_BACKLOG:
-            self._flush()
-        if len(self._backlog) >= MAX_BACKLOG:
-            if not self._given_up:
-                log.warning("history: no more records fit in memory; some are being lost")
-            del self._ids[match]
-            self._given_up += 1
-            return
-        line = f'{OPENING}{FORMAT},"type":"{kind}","id":"{self._ids[match]}",{fields}}}\n'
-        self._backlog += line.encode()
-        self._flush()
-
-    def _flush(self) -> None:
-        try:
-            while self._backlog:
-                del self._backlog[: os.write(self._file.fileno(), self._backlog)]
-        except OSError as error:
-            if not self._failing:
-                log.warning(
-                    "history: cannot write to %s: %s. The games go on; records wait in memory",
-                    *(self._path, cause(error)),
-                )
-            self._failing = True
-        else:
-            if self._failing:
-                log.warning("history: writing to %s again", self._path)
-            self._failing = False

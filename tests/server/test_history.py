@@ -11,7 +11,7 @@ from drawpoker.server.history import writer
 from drawpoker.server.history.reader import Unreadable, read_history
 from drawpoker.server.history.verify import Verifier
 from drawpoker.server.history.writer import History
-from tests.support.commands import refusal, run
+from tests.support.commands import readable, refusal, run
 from tests.support.peers import Served
 
 SAMPLE = Path(__file__).with_name("history-format-1.jsonl")
@@ -202,3 +202,83 @@ async def test_a_full_disk_stops_no_game(serve, tmp_path, monkeypatch, caplog, b
     assert caplog.text.count("No space left on device") == 1
     totals = verify(tmp_path / "h")
     assert (totals["verified"], totals["unfinished"]) == (verified, 2 - verified)
+
+
+@pytest.mark.parametrize("room", [1, 30, -2, -1])
+async def test_two_dealers_share_a_file_after_a_full_disk(serve, tmp_path, monkeypatch, room):
+    """One dealer's write is cut short, and the other's comes before it can try again."""
+    path, write, cuts = str(tmp_path / "h"), os.write, []
+
+    def cut_once(fd, data):
+        if cuts:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        cuts.append(data)
+        return write(fd, data[:room])
+
+    with History(path) as one, History(path) as two:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "write", cut_once)
+            await play(serve(one), 2)
+        await play(serve(two, seed=1), 2)
+    assert verify(path) == {
+        **{"ok": True, "verified": 2, "hands": 4},
+        **{"unfinished": 0, "false": 0, "damaged_lines": 0},
+    }
+
+
+@pytest.mark.parametrize("fate", ["renamed", "removed", "emptied"])
+async def test_a_file_that_goes_under_the_dealer(serve, tmp_path, caplog, fate):
+    path, old = tmp_path / "h", tmp_path / "h.1"
+    with History(str(path)) as history:
+        served = serve(history)
+        ann, ben = await served.pair(hands=2)
+        {"renamed": lambda: path.rename(old), "removed": path.unlink}.get(
+            fate, lambda: path.write_text("")
+        )()
+        await play(served, 3)
+        await asyncio.gather(ann.play_out(), ben.play_out())
+    assert (verify(path)["verified"], verify(path)["hands"]) == (1, 3)
+    assert "starting anew" in caplog.text
+    if fate == "renamed":
+        assert verify(old)["hands"] == 2
+    else:
+        assert "match 1 is no longer recorded" in caplog.text
+
+
+@pytest.mark.parametrize("read_at_last", [True, False])
+async def test_a_stalled_pipe_stops_no_game(serve, tmp_path, caplog, monkeypatch, read_at_last):
+    monkeypatch.setattr(writer, "SECONDS_TO_DRAIN", 0)
+    os.mkfifo(tmp_path / "pipe")
+    reading = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    with open(reading, "rb", 0) as pipe, History(str(tmp_path / "pipe")) as history:
+        assert len(await play(serve(history), 200)) == 200  # twice what a pipe holds
+        text = b""
+        while read_at_last and text.count(b"\n") < 202:
+            await asyncio.to_thread(readable, pipe)
+            text += pipe.read()
+    assert ("never reached" in caplog.text) != read_at_last
+    if read_at_last:
+        (tmp_path / "h").write_bytes(text)
+        assert verify(tmp_path / "h")["hands"] == 200
+
+
+@pytest.mark.parametrize(("entropy_hash", "lost"), [(None, "1"), ("00" * 32, "0")])
+async def test_a_hand_that_was_dealt_and_abandoned_is_lost(serve, tmp_path, entropy_hash, lost):
+    with History(str(tmp_path / "h")) as history:
+        ann, _ = await serve(history, seed=None).pair(hands=5, entropy_hash=entropy_hash)
+        ann.send("leave")
+        await ann.until("end")
+    rows = map(str.split, run("poker-replay", tmp_path / "h", "--summary").stdout.splitlines())
+    assert {row[0]: row[2:6] for row in rows} == {
+        "Player": ["Hands", "Won", "Tied", "Lost"],
+        "Ann": [lost, "0", "0", lost],
+        "Ben": [lost, lost, "0", "0"],
+    }
+
+
+def test_deep_nesting_is_a_damaged_line(tmp_path):
+    deep = [
+        json.dumps(RECORDS[0])[:-1] + f',"table":{"[" * n}{"]" * n}}}\n' for n in range(900, 1100)
+    ]
+    (tmp_path / "h").write_text(SAMPLE.read_text() + "".join(deep))
+    assert verify(tmp_path / "h", 1)["damaged_lines"] == 200
