@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 
 from drawpoker.client import words
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
@@ -17,6 +18,8 @@ from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import encode
 from drawpoker.common.rules.cards import code_line, split_cards
+
+MOST_ITEMS = 53  # read from an answer; a generator may never end
 
 Exchange = Callable[[Turn], Iterable[int | str]]
 
@@ -74,13 +77,22 @@ async def _move(connection: Connection, turn: Turn, answer: object) -> object:
     try:
         if not isinstance(answer, Iterable):
             raise ValueError("return a list of the cards to throw away; [] keeps all five")
-        cards: list[int | str] = [*(split_cards(answer) if isinstance(answer, str) else answer)]
+        cards: list[int | str] = [
+            *islice(split_cards(answer) if isinstance(answer, str) else answer, MOST_ITEMS)
+        ]
         await connection.exchange(turn, cards)
     except ValueError as error:
         # The dealer gets it all the same, since it is the one that counts illegal moves.
-        connection.send_line(encode("exchange", hand=turn.hand, discard=reprlib.repr(answer)))
+        connection.send_line(encode("exchange", hand=turn.hand, discard=_shown(answer)))
         raise _illegal(turn, answer, error) from None
     return cards
+
+
+def _shown(answer: object) -> str:
+    try:
+        return reprlib.repr(answer)
+    except ValueError:  # a number too long to print
+        return type(answer).__name__
 
 
 def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
@@ -88,7 +100,7 @@ def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
         why = f"{why} (a number means a card from 0 to 51, not a position)"
     return IllegalMove(
         f"illegal move in hand {turn.hand}: holding {code_line(turn.cards)}, "
-        f"exchange() returned {reprlib.repr(answer)}: {why}"
+        f"exchange() returned {_shown(answer)}: {why}"
     )
 
 

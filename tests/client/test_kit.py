@@ -1,5 +1,6 @@
 import asyncio
 import dataclasses
+import itertools
 
 import pytest
 
@@ -89,6 +90,8 @@ async def test_play_inside_a_running_loop(table):
         (["7D", "7D"], "listed twice"),
         (["7X"], "suits"),
         ([1.5], "not a card"),
+        (itertools.count(), "not a card"),
+        pytest.param([10**5000], "returned list", id="huge"),
     ],
 )
 async def test_an_illegal_answer_says_why_and_leaves(table, answer, why):

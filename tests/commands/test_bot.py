@@ -1,5 +1,7 @@
 import asyncio
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -40,8 +42,53 @@ async def test_a_crash_shows_the_authors_traceback_alone(serve, tmp_path, body, 
     done, end = await play_file(serve, tmp_path / "mine.py", 1)
     assert done.stderr.count("  File ") == 1
     assert 'mine.py", line 2, in exchange' in done.stderr
-    assert shown in done.stderr.splitlines()[-1]
+    *_, error, cards = done.stderr.splitlines()
+    assert shown in error
+    assert cards == "That was in hand 1, holding 7D 6S 4C 3C 2S, after the opponent drew 0."
     assert end["cause"] == "left"
+
+
+SCRIPT = """
+import argparse, multiprocessing, pathlib, pickle
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--keep", type=int, default=3)
+STORE = pathlib.Path(__file__).with_name("saved")
+
+class Policy:
+    keep = parser.parse_args().keep
+
+def kept(policy):
+    return policy.keep
+
+def exchange(turn):
+    policy = pickle.loads(STORE.read_bytes())
+    assert type(policy) is Policy
+    for method in ("spawn", "fork"):
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            assert pool.map(kept, [policy]) == [3]
+    STORE.write_bytes(pickle.dumps(policy))
+    return []
+
+if __name__ == "__main__":
+    STORE.write_bytes(pickle.dumps(Policy()))
+"""
+
+
+@pytest.mark.parametrize("name", ["mine.py", "my bot.v2.py"])
+async def test_a_bot_is_like_any_script(serve, tmp_path, name):
+    (tmp_path / name).write_text(SCRIPT)
+    subprocess.run([sys.executable, tmp_path / name], check=True)
+    for _ in range(2):  # the second time it reads what it saved while it played
+        _, end = await play_file(serve, tmp_path / name)
+        assert end["reason"] == "complete"
+
+
+def test_a_file_beside_the_bot_is_pointed_out(tmp_path):
+    (tmp_path / "mine.py").write_text("open('table.json')")
+    (tmp_path / "table.json").write_text("{}")
+    error = run("poker-client", "--solo", tmp_path / "mine.py", status=1).stderr
+    assert "table.json lies beside the bot" in error
 
 
 def test_files_that_are_no_bot(tmp_path):
