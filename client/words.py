@@ -31,8 +31,8 @@ def notice(message: Message, opponent: str) -> str | None:
             return f"{opponent} has disconnected. Waiting{limit} for them to come back..."
         case Opponent("back"):
             return f"{opponent} is back."
-        case Reconnecting(reason, seconds):
-            return f"{reason.capitalize()}. Reconnecting for up to {max(seconds, 1):g} s..."
+        case Reconnecting(reason):
+            return f"{reason.capitalize()}. Reconnecting... (Ctrl-C quits)"
         case Reconnected():
             return "Reconnected."
     return None

@@ -2,27 +2,24 @@
 
 import asyncio
 import os
+import ssl
 from collections import deque
 from collections.abc import AsyncIterator, Iterable
-from contextlib import suppress
 from typing import Self
 
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import Card, End, Message, Reconnected, Reconnecting, Refusal, Turn
+from drawpoker.client.net.dialling import NoGreeting, Silence, dial, failure_of
 from drawpoker.client.net.endpoint import find_endpoint
-from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
+from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket, SocketOwner
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
-from drawpoker.common.protocol.fields import MALFORMED, read_seconds, read_text
-from drawpoker.common.protocol.framing import Fields, decode, encode
+from drawpoker.common.protocol.fields import MALFORMED
+from drawpoker.common.protocol.framing import Fields, decode
 from drawpoker.common.text import quoted
 
-DIAL_SECONDS = 8.0
 _MAX_UNREAD = 1000
-_ADVICE = {
-    "bad_password": "give it with --password or POKER_PASSWORD",
-    "tls_required": "add --tls or --tls-ca FILE",
-}
+_SECONDS_TO_WAKE = 0.5
 
 
 class Connection:
@@ -55,11 +52,14 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         """Leave any match under way, so that the opponent need not wait out the grace."""
+        playing = self._seat
         await self.leave()
-        socket = self._socket
-        self._fail("the connection is closed")
+        socket, self._socket = self._socket, None
+        self._fail(ConnectionFailed("the connection is closed"))
         if socket:
-            await socket.closed.wait()
+            if not playing:
+                socket.abort()
+            await socket.close()
 
     async def join(self, name: str, *, table: str | None = None, hands: int | None = None) -> None:
         if self._seat:
@@ -82,7 +82,7 @@ class Connection:
             self._seat.leave()
             if not self._seat.started:
                 # A `start` may be on its way, and must not be taken for the next match's.
-                self._fail("you have left the table")
+                self._fail(ConnectionFailed("you have left the table"))
 
     async def receive(self) -> Message:
         """Return the next message, or raise ConnectionFailed. It is safe to cancel."""
@@ -104,7 +104,7 @@ class Connection:
 
     def send_line(self, line: str) -> None:
         """For the kit alone: send a line as it is, unless the socket is down."""
-        if self._socket and self._socket.greeted:
+        if self._socket:
             self._socket.send(line)
 
     def _deliver(self, message: Message) -> None:
@@ -113,12 +113,10 @@ class Connection:
         if len(self._inbox) > _MAX_UNREAD and self._socket:
             self._socket.listen(False)
 
-    def _fail(self, message: str, code: str | None = None) -> None:
-        self._failure = self._failure or ConnectionFailed(message, code)
+    def _fail(self, failure: ConnectionFailed) -> None:
+        self._failure = self._failure or failure
         self._seat = None
-        if self._returning:
-            self._returning.cancel()
-            self._returning = None
+        self._stop_returning()
         self._drop_socket()
 
     def _drop_socket(self) -> None:
@@ -127,109 +125,117 @@ class Connection:
             socket.abort()
         self._changed.set()
 
+    def _take(self, socket: LineSocket, hello: Fields) -> None:
+        self._socket = socket
+        self._grace = self._grace if hello["grace"] is None else hello["grace"]
+        socket.hand_to(SocketOwner(self._on_line, self._on_silence, self._on_lost))
+
     async def _open(self) -> None:
         self._failure = None
-        try:
-            for pause in (0, 0.1, 0.3):
+        for pause in (0.1, 0.3, None):
+            try:
+                self._take(*await dial(self._endpoint))
+                break
+            except NoGreeting:
+                if pause is None:
+                    raise
                 await asyncio.sleep(pause)
-                if await self._dial():
-                    return
-                if self._failure:
-                    raise self._failure
-        except OSError as error:
-            raise ConnectionFailed(self._endpoint.explain(error)) from None
-        raise ConnectionFailed(f"{self._endpoint} gave no greeting; it may not be a poker server")
+            except OSError as error:
+                raise ConnectionFailed(self._endpoint.explain(error)) from None
+        if self._failure:
+            raise self._failure
 
-    async def _dial(self) -> bool:
-        """Open a socket and wait for `hello`. False: it closed first."""
-        loop, place = asyncio.get_running_loop(), self._endpoint
-        socket = LineSocket(self._on_line, self._on_lost)
-        self._socket, connected = socket, False
-        # Silence may be a TLS port or a web server. Either answers if we speak first.
-        nudge = loop.call_later(DIAL_SECONDS / 8, socket.send, encode("ping"))
-        try:
-            async with asyncio.timeout(DIAL_SECONDS):
-                await loop.create_connection(lambda: socket, place.host, place.port, ssl=place.tls)
-                connected = True
-                while self._socket is socket and not socket.greeted:
-                    self._changed.clear()
-                    await self._changed.wait()
-        except TimeoutError:
-            if not connected or self._seat:
-                raise
-            self._fail(f"{place} stays silent; it does not seem to be a poker server")
-        finally:
-            nudge.cancel()
-            if self._socket is socket and not socket.greeted:
-                self._drop_socket()
-        return self._socket is socket
-
-    def _on_lost(self, socket: LineSocket, reason: str) -> None:
-        if socket is not self._socket:
-            return
-        self._drop_socket()
-        if self._seat is None:
-            if socket.greeted:
-                self._fail(reason)
-        elif self._returning is None:
+    def _start_returning(self, seat: Seat, reason: str) -> None:
+        if self._returning is None:
             self._deliver(Reconnecting(reason, self._grace))
-            self._returning = asyncio.create_task(self._return(self._seat, reason))
+            self._returning = asyncio.create_task(self._return(seat, reason))
+
+    def _stop_returning(self) -> None:
+        if self._returning:
+            self._returning.cancel()
+            self._returning = None
 
     async def _return(self, seat: Seat, reason: str) -> None:
-        """Dial until the dealer answers for the seat, which cancels this, or the grace is over."""
-        pause = 0.05
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._grace + 1):
-                while True:
-                    with suppress(OSError):
-                        if await self._dial() and self._socket:
-                            seat.greet()
-                            await self._socket.closed.wait()
-                    await asyncio.sleep(pause)
-                    pause = min(2 * pause, 2)
-        self._returning = None
-        self._fail(f"{reason}, and {self._endpoint} could not be reached again in time")
+        """Dial until the dealer answers for the seat, which cancels this.
 
-    def _on_line(self, socket: LineSocket, line: bytes) -> None:
-        if socket is not self._socket:
+        A paused or sleeping dealer holds the seat however long that lasts, so only the time
+        in which its machine turns us away counts against the grace.
+        """
+        pause, turned_away = 0.05, 0.0
+        while turned_away <= self._grace + 1:
+            try:
+                await self._try_returning(seat)
+                turned_away += pause
+            except Silence:
+                pass
+            except (ConnectionFailed, ConnectionError, ssl.SSLError):
+                turned_away += 0 if self._socket else pause
+            except OSError:
+                pass
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, 2)
+        self._returning = None
+        self._fail(
+            ConnectionFailed(f"{reason}, and {self._endpoint} could not be reached again in time")
+        )
+
+    async def _try_returning(self, seat: Seat) -> None:
+        socket, hello = await dial(self._endpoint)
+        silent = self._socket  # it stays open meanwhile: with no grace, closing it would forfeit
+        try:
+            if silent:
+                await asyncio.sleep(_SECONDS_TO_WAKE)  # a dealer that wakes answers there too
+            self._take(socket, hello)
+            seat.greet()
+            await socket.closed.wait()
+        finally:
+            for unused in {socket, silent} - {self._socket}:
+                if unused:
+                    unused.abort()
+
+    def _on_silence(self, source: LineSocket) -> None:
+        if source is self._socket and self._seat:
+            self._start_returning(self._seat, "the dealer has gone silent")
+
+    def _on_lost(self, source: LineSocket) -> None:
+        if source is self._socket:
+            self._drop_socket()
+            if self._seat:
+                self._start_returning(self._seat, "the connection was lost")
+            else:
+                self._fail(ConnectionFailed("the connection was lost"))
+
+    def _on_line(self, source: LineSocket, line: bytes) -> None:
+        if source is not self._socket:
             return
         try:
             fields = decode(line, MAX_DEALER_LINE)
             if fields is None:
                 return
             if fields["type"] == "error":
-                self._on_error(fields)
-            elif not socket.greeted:
-                self._on_hello(socket, fields)
+                self._on_error(failure_of(fields), bool(fields.get("fatal")))
             elif self._seat:
                 self._on_play(self._seat, fields)
         except (ProtocolError, *MALFORMED):
-            what = "broke the protocol" if socket.greeted else "is not a poker server"
-            self._fail(f"{self._endpoint} {what}: it sent {quoted(line.decode(errors='replace'))}")
+            sent = quoted(line.decode(errors="replace"))
+            self._fail(ConnectionFailed(f"{self._endpoint} broke the protocol: it sent {sent}"))
 
-    def _on_hello(self, socket: LineSocket, fields: Fields) -> None:
-        if fields["type"] != "hello" or "protocol" not in fields:
-            raise ValueError
-        grace = read_seconds(fields.get("grace"))
-        self._grace = self._grace if grace is None else grace
-        socket.greeted = True
-        self._changed.set()
-
-    def _on_error(self, fields: Fields) -> None:
-        code, message = read_text(fields["code"]), read_text(fields["message"])
+    def _on_error(self, failure: ConnectionFailed, fatal: bool) -> None:
+        code = failure.code or ""
         if code == "server_full" and self._returning:
             self._drop_socket()
         elif code == "bad_token":
-            self._fail("the dealer no longer holds your seat, so the match is lost", code)
-        elif self._seat and self._seat.started and not fields.get("fatal"):
-            self._deliver(Refusal(code, message))
+            self._fail(
+                ConnectionFailed("the dealer no longer holds your seat, so the match is lost", code)
+            )
+        elif self._seat and self._seat.started and not fatal:
+            self._deliver(Refusal(code, str(failure)))
         elif code not in LATE_CODES:  # those are left over from the last match
-            self._fail(f"{message} ({_ADVICE[code]})" if code in _ADVICE else message, code)
+            self._fail(failure)
 
     def _on_play(self, seat: Seat, fields: Fields) -> None:
-        if self._returning and fields["type"] not in ("pong", "hello"):
-            self._returning.cancel()
-            self._returning = None
+        if self._returning:
+            self._stop_returning()
             self._deliver(Reconnected())
         if message := seat.receive(fields):
             if type(message) is End:

@@ -34,7 +34,7 @@ class Endpoint:
             return f"cannot find the host {self.host}: {cause(error)}"
         if isinstance(error, TimeoutError):
             return f"no answer from {self}; check the address and any firewall"
-        if isinstance(error, ConnectionRefusedError) or error.errno is None:  # None: several tried
+        if isinstance(error, ConnectionRefusedError) or error.errno is None:
             return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
         return f"cannot connect to {self}: {os.strerror(error.errno)}"
 

@@ -119,7 +119,7 @@ class Seat:
             fields.get("seeded") is True,
         )
         self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
-        self._greeting = encode("resume", token=fields.get("token"))
+        self._greeting = encode("resume", token=read_text(fields.get("token") or ""))
         self.started = True
         return self._start
 

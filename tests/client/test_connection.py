@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import socket
 import ssl
 from collections import Counter
 from hashlib import sha256
@@ -19,7 +20,7 @@ from drawpoker.client import (
     Turn,
     Waiting,
 )
-from drawpoker.client.net import connection, line_socket
+from drawpoker.client.net import connection, dialling, line_socket
 from drawpoker.common import Game
 from drawpoker.common.protocol.address import parse_address
 from drawpoker.common.rules.cards import CODES
@@ -109,8 +110,93 @@ async def test_a_silent_dealer_counts_as_a_drop(serve, monkeypatch):
     async with proxy(served.port, meddle) as address:
         mine, theirs = await match_of(address, served.address)
     assert of_kind(mine, Reconnecting)[0].reason == "the dealer has gone silent"
-    assert [message.status for message in of_kind(theirs, Opponent)][:2] == ["away", "back"]
+    assert of_kind(theirs, Opponent) == []
     assert mine[-1].reason == "complete"
+
+
+@pytest.mark.parametrize("asleep", [False, True], ids=["stopped", "asleep"])
+async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch, asleep):
+    """A stopped dealer's machine takes connections in silence; a sleeping one is not there."""
+    monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.01)
+    served, held, tries = serve(grace_seconds=0), [], itertools.count()
+    opponent = await served.pat_opponent()
+    awake, dial, sleep = asyncio.Event(), connection.dial, asyncio.sleep
+
+    async def dial_in_vain(endpoint):
+        if not held or awake.is_set():
+            return await dial(endpoint)
+        if next(tries) == 50:
+            awake.set()
+        raise TimeoutError if asleep else dialling.Silence("")
+
+    async def pump(reader, writer):
+        while line := await reader.readline():
+            if b'"turn"' in line and not held:
+                held.append(line)
+                await awake.wait()
+            writer.write(line)
+        writer.close()
+
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", served.port)
+        try:
+            await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
+        finally:
+            far_writer.close()
+
+    monkeypatch.setattr(connection, "dial", dial_in_vain)
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0))
+    async with listening(relay) as address:
+        assert (await player(address))[-1].reason == "complete"
+    assert awake.is_set()
+    await opponent
+
+
+@pytest.mark.parametrize("first", ["refuses", "says nothing"])
+async def test_a_names_other_addresses_are_tried(serve, monkeypatch, first):
+    served = serve()
+    opponent = await served.pat_opponent()
+    monkeypatch.setattr(dialling, "DIAL_SECONDS", 10 * PATIENCE)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        if first == "says nothing":
+            deaf.listen()
+        places = [
+            (socket.AF_INET, 0, 0, "", at)
+            for at in (deaf.getsockname(), ("127.0.0.1", served.port))
+        ]
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: places.copy())
+        assert (await player("localhost"))[-1].reason == "complete"
+    await opponent
+
+
+async def test_closing_waits_until_the_dealer_has_read_the_leave():
+    heard = []
+
+    async def handle(reader, writer):
+        writer.write(b'{"type":"hello","protocol":1}\n')
+        await reader.readline()
+        writer.write(b'{"type":"start","match":1,"seat":1,"players":["a","b"],"hands":1}\n')
+        heard.append(await reader.read())
+
+    async with listening(handle) as address:
+        async with Connection(address) as dealer:
+            await dealer.join("Ann")
+            await dealer.receive()
+        assert heard == [b'{"type":"leave"}\n']
+
+
+async def test_a_deeply_nested_token_is_a_broken_protocol():
+    async def handle(reader, writer):
+        writer.write(b'{"type":"hello","protocol":1}\n')
+        await reader.readline()
+        start = b'{"type":"start","match":1,"seat":1,"players":["a","b"],"hands":1,"token":%s}\n'
+        writer.write(start % (b"[" * 500 + b"]" * 500))
+        await reader.read()
+
+    async with listening(handle) as address:
+        with pytest.raises(ConnectionFailed, match="broke the protocol"):
+            await player(address)
 
 
 async def test_a_quiet_wait_is_no_drop(serve, monkeypatch):
@@ -272,7 +358,7 @@ async def test_a_malformed_message_is_named(serve, cards):
     ids=range(5),
 )
 async def test_something_that_is_no_poker_server(monkeypatch, reply):
-    monkeypatch.setattr(connection, "DIAL_SECONDS", 0.4)
+    monkeypatch.setattr(dialling, "DIAL_SECONDS", 0.4)
 
     async def handle(reader, writer):
         if reply is not None:
@@ -291,7 +377,7 @@ async def test_tls(serve, certificate, monkeypatch):
     secure = serve(tls=context, password="x").address
     mine, _ = await match_of(secure, secure, tls_ca=certificate[0], password="x")
     assert mine[-1].reason == "complete"
-    monkeypatch.setattr(connection, "DIAL_SECONDS", 2)
+    monkeypatch.setattr(dialling, "DIAL_SECONDS", 2)
     for address, options, why in [
         (secure, {"tls": True}, "not trusted"),
         (secure.replace("127.0.0.1", "localhost"), {"tls_ca": certificate[0]}, "not trusted"),

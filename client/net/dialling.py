@@ -1,0 +1,111 @@
+"""Open a socket on which a dealer says hello, trying each address of its name."""
+
+import asyncio
+import socket
+import ssl
+from contextlib import suppress
+from typing import Any
+
+from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.net.endpoint import Endpoint
+from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.fields import MALFORMED, read_seconds, read_text
+from drawpoker.common.protocol.framing import Fields, decode, encode
+from drawpoker.common.text import quoted
+
+DIAL_SECONDS = 8.0
+HEAD_START_SECONDS = 0.25  # that each address gets before the next is tried too
+
+_ADVICE = {
+    "bad_password": "give it with --password or POKER_PASSWORD",
+    "tls_required": "add --tls or --tls-ca FILE",
+}
+
+
+class NoGreeting(ConnectionFailed):
+    """Something took the connection, and closed it without a word."""
+
+
+class Silence(ConnectionFailed):
+    """Something took the connection and says nothing, as a paused dealer does."""
+
+
+def failure_of(error: Fields) -> ConnectionFailed:
+    code, message = read_text(error["code"]), read_text(error["message"])
+    return ConnectionFailed(f"{message} ({_ADVICE[code]})" if code in _ADVICE else message, code)
+
+
+async def dial(endpoint: Endpoint) -> tuple[LineSocket, Fields]:
+    """Return a socket and its `hello`, or raise ConnectionFailed or OSError."""
+    places = await _places(endpoint.host, endpoint.port)
+    tries: list[asyncio.Task[tuple[LineSocket, Fields]]] = []
+    winner = None
+    try:
+        while not winner and (places or not all(task.done() for task in tries)):
+            if places:
+                tries.append(asyncio.create_task(_greet(endpoint, places.pop(0))))
+            await asyncio.wait(
+                [task for task in tries if not task.done()],
+                timeout=HEAD_START_SECONDS if places else None,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+            winner = next((task for task in tries if task.done() and not task.exception()), None)
+        return (winner or max(tries, key=_telling)).result()
+    finally:
+        for task in tries:
+            if not task.cancel() and not task.exception() and task is not winner:
+                task.result()[0].abort()
+
+
+async def _places(host: str, port: int) -> list[Any]:
+    try:  # an address needs no look-up, and so no thread
+        return socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
+    except socket.gaierror:
+        return await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+
+
+def _telling(task: asyncio.Task[Any]) -> tuple[bool, bool]:
+    """An address that answered says more about the trouble than one that is not there."""
+    error = task.exception()
+    return isinstance(error, ConnectionFailed | ssl.SSLError), isinstance(error, ConnectionError)
+
+
+async def _greet(endpoint: Endpoint, place: tuple[Any, ...]) -> tuple[LineSocket, Fields]:
+    loop, (family, _, _, _, address) = asyncio.get_running_loop(), place
+    async with asyncio.timeout(DIAL_SECONDS):
+        sock = socket.socket(family)
+        try:
+            sock.setblocking(False)
+            await loop.sock_connect(sock, address)
+        except BaseException:
+            sock.close()
+            raise
+        name = endpoint.host if endpoint.tls else None
+        _, lines = await loop.create_connection(
+            LineSocket, sock=sock, ssl=endpoint.tls, server_hostname=name
+        )
+    # Silence may be a TLS port or a web server. Either answers if we speak first.
+    nudge = loop.call_later(DIAL_SECONDS / 8, lines.send, encode("ping"))
+    try:
+        return lines, _hello(endpoint, await asyncio.wait_for(lines.first_line(), DIAL_SECONDS))
+    except BaseException as error:
+        lines.abort()
+        if isinstance(error, TimeoutError):
+            raise Silence(f"{endpoint} stays silent; it is paused, or not a poker server") from None
+        raise
+    finally:
+        nudge.cancel()
+
+
+def _hello(endpoint: Endpoint, line: bytes | None) -> Fields:
+    if line is None:
+        raise NoGreeting(f"{endpoint} gave no greeting; it may not be a poker server")
+    with suppress(ProtocolError, *MALFORMED):
+        fields = decode(line, MAX_DEALER_LINE) or {}
+        if fields["type"] == "error":
+            raise failure_of(fields)
+        if fields["type"] == "hello" and "protocol" in fields:
+            return {**fields, "grace": read_seconds(fields.get("grace"))}
+    sent = quoted(line.decode(errors="replace"))
+    raise ConnectionFailed(f"{endpoint} is not a poker server: it sent {sent}")
