@@ -19,6 +19,7 @@ from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
 from drawpoker.server.net.tls import load_certificate
+from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.events import Observer
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.matchlog import log_match
@@ -66,6 +67,7 @@ def _parser() -> Parser:
         add(
             f"--{flag}", type=kind, default=default, metavar="N", help=f"{text} (default {default})"
         )
+    add("--fixed-hands", action="store_true", help="--hands holds, whatever players ask for")
     add("--quiet", action="store_true", help="log warnings only")
     add("--exit-with-stdin", action="store_true", help="stop when standard input closes")
     return parser
@@ -103,7 +105,7 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 
 async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
     tls = load_certificate(args.tls_cert, args.tls_key)
-    settings, clock = _settings(args), asyncio.get_running_loop()
+    settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)

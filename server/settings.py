@@ -8,6 +8,7 @@ class Settings:
     seed: int | None = field(default=None, repr=False)
     password: str | None = field(default=None, repr=False)
     hands: int = 1
+    fixed_hands: bool = False
     matches: int | None = None
     first_match: int = 1
 
@@ -21,6 +22,7 @@ class Settings:
     max_connections: int = 12_000
     max_per_address: int = 256
     max_errors: int = 50
+    lines_at_once: int = 4  # of one peer, in one turn of the loop
     max_unread_bytes: int = 65_536
     flood_lines: int = 5_000  # without an exchange, within flood_seconds
     flood_seconds: float = 10

@@ -6,23 +6,21 @@ import dataclasses
 import json
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import combinations
+from math import comb
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
 from drawpoker.common.console.command import BadInput, Failure, cause, run, warn
-from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.limits import MAX_HANDS
-from drawpoker.server import signals
 from drawpoker.server.contest import report
 from drawpoker.server.contest.contestants import Contestant, read_contestants
-from drawpoker.server.contest.leg import Leg
-from drawpoker.server.contest.process import Reaper, start_reaper
-from drawpoker.server.contest.referee import LegResult
+from drawpoker.server.contest.machine import legs_at_once
+from drawpoker.server.contest.process import start_reaper
+from drawpoker.server.contest.schedule import Fixture, play_fixtures
 from drawpoker.server.history.writer import History
-from drawpoker.server.net import sockets
 from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
@@ -37,30 +35,15 @@ _EXAMPLES = """\
   poker-match ann.py ben.py 'cy=cmd:node cy.js' --csv results.csv"""
 
 
-async def _play(
-    legs: Sequence[tuple[Sequence[Contestant], Settings, LegResult]],
-    observers: Sequence[Observer],
-    reaper: Reaper,
-    jobs: int,
-) -> bool:
-    """Play the legs, `jobs` at a time. Return whether a signal cut them short."""
-    stop, progress, queue = asyncio.Event(), Progress(), iter(legs)
-    clock = asyncio.get_running_loop()
-    signals.on_stop_signal(stop.set)
-
-    async def work() -> None:
-        for contestants, settings, result in queue:
-            if not stop.is_set():
-                await Leg(contestants, settings, clock, observers, result).play(reaper, stop)
-
-    total = sum(settings.hands for _, settings, _ in legs)
-    workers = asyncio.gather(*(work() for _ in range(min(jobs, len(legs)))))
-    while not workers.done():
-        progress.show(sum(len(result.winners) for *_, result in legs), total)
-        await asyncio.wait([workers], timeout=0.1)
-    progress.clear()
-    await workers
-    return stop.is_set()
+def _fixtures(
+    contestants: Sequence[Contestant], settings: Settings, begun: list[report.Pairing]
+) -> Iterator[Fixture]:
+    for pair in combinations(contestants, 2):
+        begun.append(pairing := report.Pairing((pair[0].name, pair[1].name)))
+        # Other deals for each pair, so that what a bot has seen is of no use against the next.
+        own = dataclasses.replace(settings, first_match=len(begun))
+        yield Fixture(pair, own, pairing.legs[0])
+        yield Fixture(pair[::-1], own, pairing.legs[1])
 
 
 def _check_csv(args: argparse.Namespace) -> None:
@@ -100,28 +83,23 @@ def _main(args: argparse.Namespace) -> int:
         grace_seconds=0,
         max_connections=4,
     )
-    pairings, legs = [], []
-    for pair in combinations(contestants, 2):
-        pairing = report.Pairing((pair[0].name, pair[1].name))
-        pairings.append(pairing)
-        # Other deals for each pair, so that what a bot has seen is of no use against the next.
-        own = dataclasses.replace(settings, first_match=len(pairings))
-        legs += [(pair, own, pairing.legs[0]), (pair[::-1], own, pairing.legs[1])]
-
-    sockets.raise_file_limit(64 + 32 * args.jobs)
+    pairs = comb(len(contestants), 2)
+    jobs, scarce = legs_at_once(wanted := min(args.jobs, 2 * pairs))
+    if jobs < wanted:
+        warn(_PROG, f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
+    begun: list[report.Pairing] = []
+    fixtures, hands = _fixtures(contestants, settings, begun), 2 * pairs * settings.hands
     with ExitStack() as stack:
         observers: list[Observer] = []
         if args.history is not None:
             observers.append(stack.enter_context(History(args.history)).observe)
         reaper = stack.enter_context(start_reaper())
-        interrupted = asyncio.run(_play(legs, observers, reaper, args.jobs))
+        interrupted = asyncio.run(play_fixtures(fixtures, hands, observers, reaper, jobs))
 
-    pairings = [pairing for pairing in pairings if pairing.score.hands]
+    pairings = [pairing for pairing in begun if pairing.score.hands]
+    results = report.Results(pairings, pairs, seed, interrupted)
     try:
-        if args.json:
-            print(json.dumps(report.report_json(pairings, seed, interrupted)))
-        else:
-            print(report.report_text(pairings, seed, interrupted))
+        print(json.dumps(report.report_json(results)) if args.json else report.report_text(results))
     finally:
         if args.csv is not None and pairings:
             _save_csv(args.csv, pairings)

@@ -29,6 +29,9 @@ class ByDoor:
     def came_in(self, player: Player, seat: int) -> None:
         self._seats[player] = seat
 
+    def knows(self, player: Player) -> bool:
+        return player in self._seats
+
     def has_joined(self, seat: int) -> bool:
         return self._referee.started or seat in self._waiting
 
@@ -50,6 +53,8 @@ class ByDoor:
     def withdraw(self, player: Player) -> None:
         if self.is_waiting(player):
             del self._waiting[self._seats[player]]
+
+    def went_out(self, player: Player) -> None:
         self._seats.pop(player, None)
 
 
@@ -61,10 +66,13 @@ class Door:
     lobby: Lobby
     policy: ByDoor
     referee: Referee
+    on_going: Callable[[], None]  # told before the lobby that this contestant may be going
 
     def handle(self, player: Player, message: Fields) -> None:
         if message["type"] == "join":
             self.policy.came_in(player, self.seat)
+        elif message["type"] == "leave":
+            self.on_going()
         self.lobby.handle(player, message)
 
     def refused(self, player: Player, error: ProtocolError) -> None:
@@ -72,7 +80,10 @@ class Door:
         self.lobby.refused(player, error)
 
     def lost(self, player: Player) -> None:
+        if self.policy.knows(player):
+            self.on_going()
         self.lobby.lost(player)
+        self.policy.went_out(player)
 
     def abandon_all(self) -> None:
         self.lobby.abandon_all()

@@ -4,34 +4,55 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from drawpoker.common.console.command import cause
+from drawpoker.common.console.command import Failure, cause
 from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.doors import ByDoor, Door
 from drawpoker.server.contest.process import BotProcess, Reaper
 from drawpoker.server.contest.referee import Fault, LegResult, Referee
 from drawpoker.server.net.listener import Listener
-from drawpoker.server.play.clock import Clock
+from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.events import Observer
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
 
 LEAST_SECONDS_TO_JOIN = 5
 SECONDS_TO_EXIT = 2
+LONG_PAUSE_SECONDS = 1
+MOST_REPLAYS = 10
 OUTPUT_BYTES = 2**20
 OUTPUT_BYTES_PER_HAND = 4096
 
 _SEATS = (1, 2)
 
 
-class Leg:
+async def play_leg(
+    contestants: Sequence[Contestant],
+    settings: Settings,
+    result: LegResult,
+    clock: FairClock,
+    observers: Sequence[Observer],
+    reaper: Reaper,
+    stop: asyncio.Event,
+) -> None:
+    """Play a leg; and again, if a bot gives up on us while we are paused."""
+    for _ in range(MOST_REPLAYS):
+        leg = _Leg(contestants, settings, clock, observers, result)
+        await leg.play(reaper, stop)
+        if stop.is_set() or not leg.is_void:
+            return
+    raise Failure("this machine keeps stalling, so a leg cannot be judged; try fewer --jobs")
+
+
+class _Leg:
     def __init__(
         self,
         contestants: Sequence[Contestant],
         settings: Settings,
-        clock: Clock,
+        clock: FairClock,
         observers: Sequence[Observer],
         result: LegResult,
     ) -> None:
+        self.is_void = False
         self._contestants = contestants
         self._clock = clock
         self._seconds_to_join = max(LEAST_SECONDS_TO_JOIN, settings.turn_seconds)
@@ -39,7 +60,11 @@ class Leg:
         self._policy = ByDoor([one.seat_name for one in contestants], referee, self._settle)
         self._lobby = Lobby(settings, clock, self._policy, [referee.observe, *observers])
         self._listeners = [
-            Listener(settings, clock, Door(seat, self._lobby, self._policy, referee))
+            Listener(
+                settings,
+                clock,
+                Door(seat, self._lobby, self._policy, referee, self._void_after_a_pause),
+            )
             for seat in _SEATS
         ]
         self._processes: dict[int, BotProcess] = {}
@@ -52,6 +77,8 @@ class Leg:
             timer = self._clock.call_later(self._seconds_to_join, self._close_the_doors)
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
             timer.cancel()
+        except OSError as error:  # the shell reports a bad command, so this is our own trouble
+            raise Failure(f"cannot start a leg: {cause(error)}; try fewer --jobs") from None
         finally:
             for wait in waits:
                 wait.cancel()
@@ -62,10 +89,7 @@ class Leg:
         process = self._processes[seat] = BotProcess(
             reaper, partial(self._wrote, seat), partial(self._fail, seat, Fault.EXITED)
         )
-        try:
-            await process.start(self._contestants[seat - 1].command, f"{host}:{port}")
-        except OSError as error:
-            self._fail(seat, Fault.NOT_STARTED, cause(error))
+        await process.start(self._contestants[seat - 1].command, f"{host}:{port}")
 
     async def _finish(self, patience: float) -> None:
         self._referee.stop()
@@ -92,9 +116,17 @@ class Leg:
             self._processes[seat].kill()
 
     def _fail(self, seat: int, fault: Fault, detail: object = None) -> None:
+        self._void_after_a_pause()
         if self._referee.blame(seat, fault, detail):
             self._lobby.forfeit_all(seat)
             self._settle()
+
+    def _void_after_a_pause(self) -> None:
+        if not self._referee.over and self._clock.recent_pause() > LONG_PAUSE_SECONDS:
+            self.is_void = True
+            self._referee.stop()
+            self._lobby.abandon_all()
+            self._lobby.finished.set()
 
     def _settle(self) -> None:
         """Give a walk-over once each seat has joined or failed, so that order cannot matter."""

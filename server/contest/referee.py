@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
+from drawpoker.common.rules.cards import code_line
 from drawpoker.server.play.events import (
     CardsDrawn,
     Event,
+    HandDealt,
     HandEnded,
     MatchEnded,
     MatchStarted,
@@ -21,7 +23,6 @@ class Fault(Enum):
     DROPPED = "closed its connection"
     TIMED_OUT = "ran out of time three turns in a row"
     DISMISSED = "was dismissed by the dealer"
-    NOT_STARTED = "could not be started: {}"
     NOT_JOINED = "did not join within {:g} s"
     FLOODED = "flooded its output"
     EXITED = "exited with status {}"
@@ -34,6 +35,7 @@ class Conduct:
 
     timeouts: int = 0
     illegal: int = 0
+    first_illegal: str | None = None
     last_refusal: str = ""
     fault: Fault | None = None
     detail: object = None
@@ -60,10 +62,15 @@ class Referee:
         self.started = False
         self.over = False
         self._hands = hands
+        self._deal: HandDealt | None = None
+        result.winners.clear()  # a leg may be played again
+        result.forfeited, result.seats = 0, (Conduct(), Conduct())
 
     def observe(self, terms: Terms, event: Event) -> None:
         if type(event) is HandEnded:
             self.result.winners.append(event.winner)
+        elif type(event) is HandDealt:
+            self._deal = event
         elif type(event) is CardsDrawn:
             self.result.seats[event.seat - 1].timeouts += event.timed_out
         elif type(event) is MatchStarted:
@@ -82,6 +89,11 @@ class Referee:
         if not self.over and not (error.code in LATE_CODES and conduct.timeouts):
             conduct.illegal += not error.fatal
             conduct.last_refusal = str(error)
+            if not error.fatal and not conduct.first_illegal:
+                where, deal = "before the first deal", self._deal
+                if deal:
+                    where = f"in hand {deal.hand}, dealt {code_line(deal.held[seat - 1][0])}"
+                conduct.first_illegal = f"{where}: {error}"
 
     def fault_of(self, seat: int) -> Fault | None:
         return self.result.seats[seat - 1].fault

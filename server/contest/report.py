@@ -36,6 +36,10 @@ class Pairing:
     def illegal(self) -> list[int]:
         return [sum(leg.illegal for leg in self.conduct(player)) for player in (0, 1)]
 
+    def first_illegal(self) -> list[str | None]:
+        legs = map(self.conduct, (0, 1))
+        return [out.first_illegal or back.first_illegal for out, back in legs]
+
     def legs_forfeited(self) -> list[int]:
         return [sum(bool(leg.fault) for leg in self.conduct(player)) for player in (0, 1)]
 
@@ -62,6 +66,19 @@ class Pairing:
         return verdict + (", counting forfeited hands" if self.forfeits() else "")
 
 
+@dataclass(frozen=True)
+class Results:
+    pairings: Sequence[Pairing]  # those that finished a hand
+    pairs: int  # how many were to play
+    seed: int
+    interrupted: bool
+
+    def is_even(self) -> bool:
+        """Has every bot met every other, for as many hands? Only then can they be ranked."""
+        lengths = {pairing.score.hands for pairing in self.pairings}
+        return len(self.pairings) == self.pairs and len(lengths) == 1
+
+
 def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for pairing in pairings:
@@ -77,10 +94,10 @@ def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     return sorted(rows, key=lambda row: -row["score"])
 
 
-def report_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fields:
+def report_json(results: Results) -> Fields:
     return {
-        "seed": str(seed),  # 128 bits do not fit the numbers of most JSON readers
-        "interrupted": interrupted,
+        "seed": str(results.seed),  # 128 bits do not fit the numbers of most JSON readers
+        "interrupted": results.interrupted,
         "pairings": [
             {
                 "players": pairing.players,
@@ -91,23 +108,27 @@ def report_json(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> Fi
                 "interval": pairing.score.interval,
                 "timeouts": pairing.timeouts(),
                 "illegal_moves": pairing.illegal(),
+                "first_illegal_moves": pairing.first_illegal(),
                 "forfeits": pairing.forfeits(),
                 "verdict": pairing.verdict(),
             }
-            for pairing in pairings
+            for pairing in results.pairings
         ],
-        "standings": standings(pairings),
+        "standings": standings(results.pairings) if results.is_even() else [],
     }
 
 
-def report_text(pairings: Sequence[Pairing], seed: int, interrupted: bool) -> str:
+def report_text(results: Results) -> str:
+    pairings = results.pairings
     so_far = "These are the results so far." if pairings else "No hand was finished."
-    parts = [f"Interrupted. {so_far}"] if interrupted else []
+    parts = [f"Interrupted. {so_far}"] if results.interrupted else []
     shown: set[tuple[str, str]] = set()
     parts += [_pairing_text(pairing, shown) for pairing in pairings]
-    if len(pairings) > 1:
+    if results.pairs > 1 and results.is_even():
         parts.append(_standings_text(pairings))
-    return "\n\n".join([*parts, f"Seed: {seed}"])
+    elif results.pairs > 1 and pairings:
+        parts.append("There are no standings: the bots have not all played the same schedule.")
+    return "\n\n".join([*parts, f"Seed: {results.seed}"])
 
 
 def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
@@ -122,6 +143,9 @@ def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
         faults = (f"{numbers[i]:,}" for numbers in (pairing.timeouts(), pairing.illegal()))
         rows.append([pairing.players[i], *tally, f"{share:.2%}", f"{a:.2%}-{b:.2%}", *faults])
     lines = [f"{one} against {two}, {counted(score.hands, 'hand')}", tabulate(rows)]
+    for name, move in zip(pairing.players, pairing.first_illegal(), strict=True):
+        if move:
+            lines.append(f"{name}'s first illegal move, {move}.")
     for forfeit in pairing.forfeits():
         hands = counted(forfeit["hands"], "hand")
         lines.append(

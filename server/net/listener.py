@@ -15,7 +15,8 @@ from drawpoker.common.version import __version__
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.doorman import Doorman
-from drawpoker.server.net.peer import Handler, Peer, Shared
+from drawpoker.server.net.handler import Handler
+from drawpoker.server.net.peer import Peer, Shared
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.settings import Settings
 

@@ -1,49 +1,21 @@
 """One client's socket: bytes in, lines out, and the limits on a single peer."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol, cast
+from typing import cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
+from drawpoker.common.protocol.framing import LineSplitter, decode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.log import log
 from drawpoker.server.net.doorman import Doorman
+from drawpoker.server.net.handler import Handler
+from drawpoker.server.net.outbox import Outbox
 from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.player import Player
 from drawpoker.server.settings import Settings
-
-
-class Handler(Protocol):
-    """Whoever gives the messages their meaning."""
-
-    def handle(self, player: Player, message: Fields) -> None:
-        """Act on a message, or raise ProtocolError."""
-
-    def refused(self, player: Player, error: ProtocolError) -> None: ...
-
-    def lost(self, player: Player) -> None: ...
-
-    def abandon_all(self) -> None: ...
-
-
-class Outbox:
-    """Writes for all peers once in a turn of the loop, which is faster than between moves."""
-
-    def __init__(self) -> None:
-        self._peers: list[Peer] = []
-
-    def add(self, peer: "Peer") -> None:
-        if not self._peers:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._peers.append(peer)
-
-    def _flush(self) -> None:
-        peers, self._peers = self._peers, []
-        for peer in peers:
-            peer.flush()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,14 +29,22 @@ class Shared:
     on_open: Callable[["Peer"], None]
     on_close: Callable[["Peer"], None]
     outbox: Outbox = field(default_factory=Outbox)
-    # One buffer serves all, since each read is used up before the next. Its size is
-    # also the most that one peer gets out of one turn of the loop.
+    # One buffer serves all, since each read is used up before the next.
     buffer: memoryview = field(default_factory=lambda: memoryview(bytearray(MAX_LINE)))
 
 
 class Peer(asyncio.BufferedProtocol):
     __slots__ = (
-        *("_admission", "_closing", "_errors", "_flood_ends", "_flood_lines", "_shared"),
+        *(
+            "_admission",
+            "_backlog",
+            "_gone",
+            "_closing",
+            "_errors",
+            "_flood_ends",
+            "_flood_lines",
+            "_shared",
+        ),
         *("_splitter", "_timer", "_transport", "_trusted", "_unsent", "address"),
     )
     _transport: asyncio.Transport
@@ -77,6 +57,8 @@ class Peer(asyncio.BufferedProtocol):
         self._unsent = ""
         self._trusted = shared.settings.password is None
         self._admission: asyncio.Task[None] | None = None
+        self._backlog: deque[bytes] | None = None  # lines that wait for their turn
+        self._gone = False
         self._errors = 0
         self._flood_lines = 0
         self._flood_ends = 0.0
@@ -89,12 +71,12 @@ class Peer(asyncio.BufferedProtocol):
         self._shared.on_open(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._closing = True
-        self.set_idle(False)
+        self._gone = True
         if self._admission:
             self._admission.cancel()
-        self._shared.handler.lost(self)
-        self._shared.on_close(self)
+        # Otherwise its last lines, perhaps a `leave`, are still to be taken.
+        if self._admission or self._backlog is None:
+            self._finish()
 
     def pause_writing(self) -> None:
         # Not at once: a table may be in the middle of a send.
@@ -112,7 +94,13 @@ class Peer(asyncio.BufferedProtocol):
         self._flood_lines += len(received) or 1
         if self._flood_lines > 1 and self._is_flooding():
             return
-        self._take(received)
+        if self._backlog is not None:  # Windows hands over the rest of a read, even when paused
+            self._backlog += received
+        elif len(received) == 1 and self._trusted:
+            self._take(received[0])
+        else:
+            self._backlog = deque(received)
+            self._work()
 
     def send(self, text: str) -> None:
         if not self._unsent:
@@ -140,7 +128,8 @@ class Peer(asyncio.BufferedProtocol):
             )
 
     def abort(self) -> None:
-        self._transport.abort()
+        if not self._gone:
+            self._transport.abort()
 
     def set_idle(self, idle: bool) -> None:
         if self._timer:
@@ -149,38 +138,60 @@ class Peer(asyncio.BufferedProtocol):
         if idle and (limit := self._shared.settings.idle_seconds):
             self._timer = self._shared.clock.call_later(limit, self._idled)
 
-    def _take(self, received: list[bytes]) -> None:
-        for index, line in enumerate(received):
-            if self._closing:
-                return
-            try:
-                message = decode(line)
-                if message is None:
-                    continue
-                if not self._trusted and message["type"] == "join":
-                    self._transport.pause_reading()
-                    admission = self._admit(message.get("password"), received[index:])
-                    self._admission = asyncio.create_task(admission)
-                    return
-                self._shared.handler.handle(self, message)
-            except ProtocolError as error:
-                self.refuse(error)
-            else:
-                self._errors = 0
-                if message["type"] == "exchange":
-                    self._flood_lines = 0
+    def _work(self) -> None:
+        """Take a few waiting lines, and leave the rest until the other peers have had a turn."""
+        backlog = self._backlog
+        for _ in range(self._shared.settings.lines_at_once):
+            if not backlog or self._closing or self._admission:
+                break
+            self._take(backlog.popleft())
+        if self._admission or (backlog and not self._closing):
+            if not self._transport.is_closing():
+                self._transport.pause_reading()
+            if not self._admission:
+                asyncio.get_running_loop().call_soon(self._work)
+            return
+        self._backlog = None
+        if self._gone:
+            self._finish()
+        elif not self._transport.is_closing():
+            self._transport.resume_reading()
 
-    async def _admit(self, password: object, received: list[bytes]) -> None:
+    def _take(self, line: bytes) -> None:
+        try:
+            message = decode(line)
+            if message is None:
+                return
+            if not self._trusted and message["type"] == "join":
+                if not self._gone:
+                    admission = self._admit(message.get("password"), line)
+                    self._admission = asyncio.create_task(admission)
+                return
+            self._shared.handler.handle(self, message)
+        except ProtocolError as error:
+            self.refuse(error)
+        else:
+            self._errors = 0
+            if message["type"] == "exchange":
+                self._flood_lines = 0
+
+    async def _admit(self, password: object, line: bytes) -> None:
         try:
             await self._shared.doorman.check(self.address, password)
         except ProtocolError as error:
             self.refuse(error)
         else:
             self._trusted = True
-            self._take(received)
+            if not self._closing:
+                self._take(line)
         self._admission = None
-        if not self._transport.is_closing():
-            self._transport.resume_reading()
+        self._work()
+
+    def _finish(self) -> None:
+        self._closing = True
+        self.set_idle(False)
+        self._shared.handler.lost(self)
+        self._shared.on_close(self)
 
     def _is_flooding(self) -> bool:
         settings, now = self._shared.settings, self._shared.clock.time()
@@ -211,6 +222,8 @@ class Peer(asyncio.BufferedProtocol):
         self.set_idle(False)
         linger = self._shared.settings.linger_seconds
         self._timer = self._shared.clock.call_later(linger, self.abort)
+        if self._transport.is_closing():
+            return
         if not self._transport.can_write_eof():
             self._transport.close()  # TLS says goodbye by itself
         else:

@@ -14,6 +14,8 @@ def load_certificate(cert: str | None, key: str | None) -> ssl.SSLContext | None
     for path in (cert, key):
         if path is not None and not os.path.isfile(path):
             raise BadInput(f"there is no file {path}")
+        if path is not None and not os.access(path, os.R_OK):
+            raise BadInput(f"cannot read {path}: permission denied")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(cert, key)

@@ -106,11 +106,12 @@ class Lobby:
         seeded = settings.seed is not None
         number = settings.first_match + self._matches
         self._matches += 1
+        wishes = () if settings.fixed_hands else (first.hands, second.hands)
         return Terms(
             number=number,
             table=first.table,
             players=(first.name, second.name),
-            hands=min(filter(None, (first.hands, second.hands)), default=settings.hands),
+            hands=min(filter(None, wishes), default=settings.hands),
             seeded=seeded,
             turn_seconds=settings.turn_seconds or None,
             secret=new_secret(settings.seed, number),

@@ -19,7 +19,7 @@ class Join:
     table: str | None = None
     hands: int | None = None
     entropy_hash: bytes | None = None
-    ticket: str | None = None
+    ticket: bytes | None = None
 
 
 def _bad(field: str, need: object) -> ProtocolError:
@@ -64,7 +64,7 @@ def read_join(message: Fields) -> Join:
         table,
         hands,
         read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
-        read_bytes(message, "ticket").hex() if "ticket" in given else None,
+        read_bytes(message, "ticket") if "ticket" in given else None,
     )
 
 

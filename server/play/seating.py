@@ -13,13 +13,14 @@ from drawpoker.server.play.views import views_of
 from drawpoker.server.settings import Settings
 
 Place = tuple[Table, int]  # and a seat at it
+# A token from `start` is text and a ticket from `join` is bytes, so neither passes for the
+# other: only `join` asks for the password.
+Key = str | bytes
 
 REPLACED = ProtocolError("replaced", "another connection has taken this seat")
 
 
 class Seating:
-    """A key is a token from `start` or a ticket from `join`; either finds the seat."""
-
     def __init__(
         self,
         settings: Settings,
@@ -32,10 +33,10 @@ class Seating:
         self._observers = observers
         self._on_empty = on_empty
         self._places: dict[Player, Place] = {}
-        self._keys: dict[Table, list[str]] = {}
-        self._held: dict[str, Place] = {}
+        self._keys: dict[Table, list[Key]] = {}
+        self._held: dict[Key, Place] = {}
         self._deserted: OrderedDict[Table, None] = OrderedDict()
-        self._endings: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and what
+        self._endings: OrderedDict[Key, tuple[float, str]] = OrderedDict()  # until when, and what
 
     def tables(self) -> list[Table]:
         return list(self._keys)
@@ -44,7 +45,7 @@ class Seating:
         return self._places.get(player)
 
     def open_table(
-        self, terms: Terms, players: Sequence[Player], tickets: Sequence[str | None]
+        self, terms: Terms, players: Sequence[Player], tickets: Sequence[bytes | None]
     ) -> None:
         table = Table(Match(terms), players, self._clock, self._observers, self._ended)
         keys = self._keys[table] = []
@@ -73,7 +74,7 @@ class Seating:
                 if 2 * len(self._deserted) > self._settings.max_connections:
                     next(iter(self._deserted)).end_grace()
 
-    def resume(self, player: Player, key: str) -> bool:
+    def resume(self, player: Player, key: Key) -> bool:
         """Return whether the key found a seat, or the end of its match."""
         self._forget_endings()
         if key in self._endings:

@@ -1,12 +1,14 @@
 import csv
 import json
 import os
+import resource
 import shlex
 import signal
 import sys
 
 import pytest
 
+from drawpoker.server.contest.machine import legs_at_once
 from tests.support.commands import Output, blocks, refusal, run
 from tests.support.peers import PATIENCE
 
@@ -97,6 +99,51 @@ def test_a_bot_that_fails_forfeits_the_rest(match, body, reason, output):
     assert all(reason in f["reason"] and output in f["output"] for f in pairing["forfeits"])
 
 
+def test_the_first_illegal_move_of_a_bot_that_plays_on(tmp_path):
+    source = blocks("protocol.md", "python")[0].replace(
+        "            cards = message",
+        '            send(type="exchange", hand=message["hand"], discard=[str(message["hand"])])\n'
+        "            cards = message",
+    )
+    (tmp_path / "bot.py").write_text(source)
+    args = f"bot=cmd:{PYTHON} bot.py", "pat", "--hands", 4, "--seed", 42
+    text = run("poker-match", *args, cwd=tmp_path).stdout
+    assert 'bot\'s first illegal move, in hand 1, dealt KC QH 5D 4D 2H: "1" is not a card' in text
+
+
+@pytest.mark.parametrize(("files", "status"), [(16, 1), (40, 0)])
+def test_a_shortage_of_files_is_no_bots_fault(files, status):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+
+    args = "pat", "pat", "--hands", 2, "--jobs", 2
+    done = run("poker-match", *args, status=status, preexec_fn=limit)
+    assert "forfeits" not in done.stdout
+    assert len(done.stderr.splitlines()) == 1
+    assert ("open files" if status else "--jobs becomes 1") in done.stderr
+
+
+def test_no_more_legs_at_once_than_processors(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0}, raising=False)
+    assert legs_at_once(8) == (1, "processors")
+
+
+def test_a_bot_that_gives_up_on_a_paused_runner_plays_the_leg_again(match):
+    # The length of the pause is the input here.
+    source = (
+        "import os, pathlib, signal, subprocess\n"
+        "def exchange(turn):\n"
+        "    if turn.hand == 2 and not os.path.exists('paused'):\n"
+        "        pathlib.Path('paused').touch()\n"
+        "        os.kill(os.getppid(), signal.SIGSTOP)\n"
+        "        subprocess.Popen(f'sleep 1.3; kill -CONT {os.getppid()}', shell=True)\n"
+        "        os._exit(1)\n"
+        "    return []\n"
+    )
+    (pairing,) = match("bot.py", "pat", "--hands", 10, "--jobs", 1, bot=source)["pairings"]
+    assert (pairing["hands"], pairing["score"], pairing["forfeits"]) == (10, 0.5, [])
+
+
 def test_a_bot_that_hangs(match):
     source = "import threading\ndef exchange(turn): threading.Event().wait()"
     (pairing,) = match("pat", "hang.py", "--turn-seconds", 0.3, hang=source)["pairings"]
@@ -105,8 +152,9 @@ def test_a_bot_that_hangs(match):
 
 
 def test_bots_that_never_join_and_the_event_goes_on(match):
-    report = match("cmd:no-such-program", "cmd:sleep 600", "pat", "--hands", 10, "--jobs", 6)
-    both, missing, asleep = report["pairings"]
+    report = match("cmd:no-such-program", "cmd:exit 3", "pat", "--hands", 10)
+    both, missing, _ = report["pairings"]
+    (asleep,) = match("cmd:sleep 600", "pat", "--hands", 10)["pairings"]
     assert (both["ties"], len(both["forfeits"])) == (10, 4)
     assert (missing["wins"], asleep["wins"]) == ([0, 10], [0, 10])
     assert "not found" in missing["forfeits"][0]["output"]

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import resource
 import signal
 import socket
@@ -48,6 +49,17 @@ async def test_a_signal_tells_everyone_and_exits_0(serve, processes, number):
     assert (await ann.until("end"))["reason"] == "shutdown"
     assert {await peer.dismissed() for peer in (ann, ben, *others)} == {"shutting_down"}
     assert server.wait(PATIENCE) == 0  # though no client has closed
+
+
+async def test_a_move_made_while_the_dealer_is_stopped_counts(serve, processes):
+    server = processes.server("--turn-seconds", 1)
+    ann, _ = await Served(server.port).pair()
+    server.send_signal(signal.SIGSTOP)
+    os.waitpid(server.pid, os.WUNTRACED)
+    ann.send("exchange", hand=1, discard=[])
+    await asyncio.sleep(1.2)  # the length of the pause is the input here
+    server.send_signal(signal.SIGCONT)
+    assert not (await ann.until("drawn"))["timed_out"]
 
 
 async def test_the_log_and_matches(serve, processes):

@@ -26,6 +26,21 @@ async def test_the_length_of_a_match(serve, one, two, hands):
     assert types(messages).count("result") == hands
 
 
+@pytest.mark.parametrize("wish", [1, 1_000_000])
+async def test_fixed_hands_hold_whatever_is_asked(serve, wish):
+    ann, _ = await serve(hands=3, fixed_hands=True).pair(hands=wish)
+    assert ann.start["hands"] == 3
+
+
+async def test_a_ticket_is_no_token(serve):
+    served = serve(password="x")
+    ann, stranger = await served.waiter(password="x", ticket="ab" * 32), await served.peer()
+    (await served.peer()).send("join", name="Ben", password="x")
+    await ann.until("turn")
+    stranger.send("resume", token="ab" * 32)
+    assert (await stranger.next())["code"] == "bad_token"
+
+
 async def test_a_connection_can_play_again_and_gets_other_cards(serve):
     ann, ben = await serve().pair()
     first, _ = await asyncio.gather(ann.play_out(), ben.play_out())

@@ -2,10 +2,16 @@ import asyncio
 import json
 import socket
 import ssl
+from unittest.mock import Mock
 
 import pytest
 
 from drawpoker.server.net import listener
+from drawpoker.server.net.doorman import Doorman
+from drawpoker.server.net.peer import Peer as DealersPeer
+from drawpoker.server.net.peer import Shared
+from drawpoker.server.settings import Settings
+from tests.support.clock import SteppedClock
 from tests.support.peers import PATIENCE, Peer, types
 
 
@@ -219,3 +225,50 @@ async def test_a_loop_that_cannot_watch_sockets_still_accepts(serve, monkeypatch
     monkeypatch.setattr(asyncio.get_running_loop(), "add_reader", unsupported)
     ann, _ = await serve().pair()
     assert ann.start["seat"] == 1
+
+
+class Notebook:
+    """A handler that notes whose line it is given."""
+
+    def __init__(self):
+        self.lines, self.lost_one = [], asyncio.Event()
+
+    def handle(self, player, message):
+        self.lines.append(message["type"])
+
+    def lost(self, player):
+        self.lost_one.set()
+
+
+def attach(handler, **settings):
+    """Return a peer whose transport reads on when it is told to pause, as Windows' does."""
+    settings, clock = Settings(**settings), SteppedClock()
+    shared = Shared(settings, clock, handler, Doorman(settings, clock), id, id)
+    one = DealersPeer(shared, "")
+    one.connection_made(Mock(**{"is_closing.return_value": False}))
+    return one
+
+
+def feed(one, *kinds):
+    data = "".join(json.dumps({"type": kind, "password": "x"}) + "\n" for kind in kinds).encode()
+    one.get_buffer(-1)[: len(data)] = data
+    one.buffer_updated(len(data))
+
+
+async def test_one_peer_gets_a_few_lines_a_turn_and_loses_none_by_closing():
+    notebook = Notebook()
+    noisy, quiet = attach(notebook), attach(notebook)
+    feed(noisy, *["ping"] * 99, "leave")
+    feed(quiet, "exchange")
+    noisy.connection_lost(None)
+    await asyncio.wait_for(notebook.lost_one.wait(), PATIENCE)
+    assert notebook.lines == [*["ping"] * 4, "exchange", *["ping"] * 95, "leave"]
+
+
+async def test_lines_behind_a_password_keep_their_order():
+    notebook = Notebook()
+    one = attach(notebook, password="x")
+    feed(one, "join", "ping")
+    feed(one, "leave")
+    await asyncio.sleep(0)
+    assert notebook.lines == ["join", "ping", "leave"]

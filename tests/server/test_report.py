@@ -1,3 +1,7 @@
+from itertools import combinations
+
+import pytest
+
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.contest import report
 from drawpoker.server.contest.referee import Fault, LegResult, Referee
@@ -15,7 +19,7 @@ def test_the_second_players_figures_mirror_the_firsts():
         pairing("李四", "cy", [2] * 40, [1] * 40),
     ]
     pairings[2].legs[1].seats[1].fault = Fault.LEFT
-    lines = report.report_text(pairings, 1, False).splitlines()
+    lines = report.report_text(report.Results(pairings, 3, 1, False)).splitlines()
     assert lines[2:4] == [
         "ann     70     0      10  87.50%  76.06%-92.37%          0        0",
         "李四    10     0      70  12.50%   7.63%-23.94%          0        0",
@@ -27,6 +31,15 @@ def test_the_second_players_figures_mirror_the_firsts():
     ]
     forfeits = {row["player"]: row["forfeits"] for row in report.standings(pairings)}
     assert forfeits == {"ann": 0, "李四": 1, "cy": 0}
+
+
+@pytest.mark.parametrize("lengths", [(9, 9), (9, 9, 4)])
+def test_unequal_schedules_rank_nobody(lengths):
+    pairs = combinations("abc", 2)
+    pairings = [pairing(*pair, [1] * 9, [1] * n) for pair, n in zip(pairs, lengths, strict=False)]
+    results = report.Results(pairings, 3, 1, True)
+    assert report.report_json(results)["standings"] == []
+    assert "no standings" in report.report_text(results)
 
 
 def test_a_late_answer_is_a_time_out_and_not_also_an_illegal_move():

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 
 @dataclass(eq=False)
@@ -28,11 +29,15 @@ class SteppedClock:
     def time(self):
         return self._now
 
-    def call_later(self, delay, callback):
-        self._timers.append(timer := _Timer(self._now + delay, callback))
+    def call_later(self, delay, callback, *args):
+        self._timers.append(timer := _Timer(self._now + delay, partial(callback, *args)))
         if delay <= 0:
             asyncio.get_running_loop().call_soon(timer.ring)
         return timer
+
+    def stall(self, seconds):
+        """Let time pass in which nothing runs."""
+        self._now += seconds
 
     def advance(self, seconds):
         """Ring every timer on the way, each at its own time."""
@@ -40,5 +45,6 @@ class SteppedClock:
         while due := [timer for timer in self._timers if timer.callback and timer.moment <= end]:
             timer = min(due, key=_Timer.when)
             self._now = max(self._now, timer.moment)
+            self._timers.remove(timer)
             timer.ring()
         self._now = end

@@ -1,0 +1,40 @@
+import pytest
+
+from drawpoker.server.play.clock import FairClock
+from tests.support.clock import SteppedClock
+
+
+@pytest.fixture
+def loop():
+    return SteppedClock()
+
+
+def test_a_timer_rings_on_time(loop):
+    clock, rang = FairClock(loop), []
+    clock.call_later(10, lambda: rang.append(loop.time()))
+    clock.call_later(5, lambda: rang.append("cancelled")).cancel()
+    loop.advance(20)
+    assert rang == [pytest.approx(10, abs=0.03)]
+    assert clock.recent_pause() == 0
+
+
+@pytest.mark.parametrize("pause", [0.2, 2, 100_000])
+@pytest.mark.parametrize("before", [0, 5, 9.99])
+def test_no_pause_is_counted_and_players_get_a_moment_after_it(loop, before, pause):
+    clock, rang = FairClock(loop), []
+    clock.call_later(10, lambda: rang.append(loop.time()))
+    loop.advance(before)
+    loop.stall(pause)
+    assert clock.recent_pause() == pytest.approx(pause, abs=0.06)
+    loop.advance(20)
+    assert rang == [pytest.approx(10 + pause + min(pause, 3), abs=0.15)]
+
+
+def test_what_came_during_a_short_stall_is_read_before_a_timer_rings(loop):
+    clock, rang = FairClock(loop), []
+    clock.call_later(0.02, lambda: rang.append(True))
+    loop.stall(0.08)
+    loop.advance(0)
+    assert not rang
+    loop.advance(0.02)
+    assert rang
