@@ -49,7 +49,10 @@ def test_imports_make_no_circle(depth):
 
 
 def test_the_rules_know_no_sockets_and_the_match_no_clock_or_json():
-    assert not set(imports("drawpoker.common")) & {"asyncio", "socket"}
+    assert "asyncio" not in imports("drawpoker.common")
+    common = [name for name in SOURCE if name.startswith("drawpoker.common.")]
+    with_sockets = [name for name in common if "socket" in imports(name)]
+    assert with_sockets == ["drawpoker.common.protocol.keepalive"]
     assert not set(imports("drawpoker.common.rules")) & {"json", "random", "sys", "time"}
     outside = {"asyncio", "socket", "time", "os", "json", "drawpoker.common.protocol.framing"}
     assert not set(imports("drawpoker.server.play.match")) & outside

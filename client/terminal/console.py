@@ -6,14 +6,20 @@ import sys
 from contextlib import suppress
 
 from drawpoker.client.terminal.tasks import in_background
-from drawpoker.common.console.style import Style, takes_escapes
+from drawpoker.common.console.style import Style
+from drawpoker.common.console.terminal import (
+    decode_line,
+    is_terminal,
+    read_input_line,
+    takes_escapes,
+)
 from drawpoker.common.text import safe
 
 
 class Console:
     def __init__(self) -> None:
         self.style = Style.of(sys.stdout)
-        self.interactive = os.isatty(0)
+        self.interactive = is_terminal(sys.stdin)
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
 
@@ -33,6 +39,8 @@ class Console:
         print("\n" * 24, end="", flush=True)
         if takes_escapes(sys.stdout):
             print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)  # screen, then scrollback
+        elif os.name == "nt" and is_terminal(sys.stdout):
+            os.system("cls")
 
     async def ask(self, prompt: str) -> str | None:
         """Return the next line, or None at the end of input."""
@@ -43,12 +51,12 @@ class Console:
         self._prompt = prompt
         try:
             # A thread can read terminals, pipes and files on every system; the loop cannot.
-            self._reading = self._reading or in_background(_read_line)
+            self._reading = self._reading or in_background(read_input_line)
             line = await asyncio.shield(self._reading)
             self._reading = None
-            text = line.decode(sys.stdin.encoding, "replace")
+            text = decode_line(line, sys.stdin.encoding)
             text = text.strip().strip("\ufeff")
-            if self.interactive and sys.stdout.isatty() and line.endswith(b"\n"):
+            if self.interactive and is_terminal(sys.stdout) and line.endswith(b"\n"):
                 self._prompt = None  # the terminal has echoed the line
             else:
                 print(safe(text), end="")
@@ -69,12 +77,3 @@ class Console:
 
             with suppress(termios.error):
                 termios.tcflush(0, termios.TCIFLUSH)
-
-
-def _read_line() -> bytes:
-    line = b""
-    # Byte by byte and unbuffered: it takes no more than a line, and holds no lock at exit.
-    with suppress(OSError):
-        while not line.endswith(b"\n") and len(line) < 4096 and (byte := os.read(0, 1)):
-            line += byte
-    return line

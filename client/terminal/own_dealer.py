@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from drawpoker.common.console.children import python_command
+from drawpoker.common.console.children import out_of_reach, python_command
 from drawpoker.common.console.command import Failure
 
 
@@ -23,7 +23,7 @@ def own_dealer(seed: int | None) -> Iterator[str]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={name: value for name, value in os.environ.items() if name != "POKER_PASSWORD"},
-        start_new_session=True,  # Ctrl-C is ours to handle
+        **out_of_reach(),  # Ctrl-C is ours to handle
     ) as dealer:
         assert dealer.stdout
         line = dealer.stdout.readline().decode()

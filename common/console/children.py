@@ -1,8 +1,18 @@
 """Start one of our own programs. That is how the client and the server use each other."""
 
+import subprocess
 import sys
+from typing import Any
 
 
 def python_command(module: str) -> list[str]:
     """Return how to start one of our modules. -P keeps a user's random.py off its path."""
     return [sys.executable, "-P", "-m", f"drawpoker.{module}"]
+
+
+def out_of_reach(windows_flags: int = 0) -> dict[str, Any]:
+    """Return the options of Popen that keep Ctrl-C at our terminal from a child."""
+    if sys.platform == "win32":
+        # A hidden console of its own: Ctrl-Break reaches even another group on ours.
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | windows_flags}
+    return {"start_new_session": True}

@@ -4,11 +4,12 @@ import sys
 import time
 
 from drawpoker.common.console.style import Style
+from drawpoker.common.console.terminal import is_terminal
 
 
 class Progress:
     def __init__(self) -> None:
-        self._style = Style.of(sys.stderr) if sys.stderr.isatty() else None
+        self._style = Style.of(sys.stderr) if is_terminal(sys.stderr) else None
         self._due = 0.0
         self._width = 0
 

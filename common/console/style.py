@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from drawpoker.common.console.columns import columns, pad
+from drawpoker.common.console.terminal import takes_escapes
 from drawpoker.common.rules.cards import RANK_CODES, SUIT_CODES, SUIT_SYMBOLS
 from drawpoker.common.rules.describe import describe
 from drawpoker.common.rules.ranking import fast_strength
@@ -72,9 +73,3 @@ class Style:
             f"  {pad(name, width)}  {self.cards(cards, 3)}   {describe(fast_strength(cards))}"
             for name, cards in zip(names, hands, strict=True)
         )
-
-
-def takes_escapes(stream: TextIO) -> bool:
-    # The old Windows console prints escapes as text; Windows Terminal sets WT_SESSION.
-    capable = os.name != "nt" or "WT_SESSION" in os.environ
-    return stream.isatty() and capable and os.environ.get("TERM") != "dumb"

@@ -1,5 +1,6 @@
 """Who takes part, and how to start them."""
 
+import glob
 import os
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ class Contestant:
 
 def read_contestants(specs: list[str]) -> list[Contestant]:
     """Give each a different name: the short one, else its path, else with a number."""
-    found = [_read(spec) for spec in specs]
+    found = [_read(spec) for pattern in specs for spec in _expanded(pattern)]
     contestants: list[Contestant] = []
     for short, full, command in found:
         clash = any(short == other[0] and full != other[1] for other in found)
@@ -31,6 +32,13 @@ def read_contestants(specs: list[str]) -> list[Contestant]:
             name = f"{base} ({number})"
         contestants.append(Contestant(name, _fitted(name), command))
     return contestants
+
+
+def _expanded(spec: str) -> list[str]:
+    """Windows' shells leave `*.py` to the program."""
+    if spec.startswith("cmd:") or not {"*", "?"} & set(spec) or os.path.isfile(spec):
+        return [spec]
+    return sorted(glob.glob(spec.replace("[", "[[]"))) or [spec]
 
 
 def _fitted(name: str) -> str:

@@ -3,21 +3,28 @@
 import asyncio
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
-from drawpoker.common.console.children import python_command
+from drawpoker.common.console.children import out_of_reach, python_command
+from drawpoker.common.console.terminal import decode_line
 from drawpoker.common.text import safe
-from drawpoker.server.contest.reaper import kill_session
+from drawpoker.server.contest.reaper import WINDOWS_START_FLAGS, adopt
 
 Reaper = Callable[[str], None]
+
+SECONDS_TO_DIE = 2
 
 
 @contextmanager
 def start_reaper() -> Iterator[Reaper]:
+    if sys.platform == "win32":  # jobs need no reaper
+        yield lambda _: None
+        return
     command = python_command("server.contest.reaper")
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, start_new_session=True) as process:
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, **out_of_reach()) as process:
 
         def tell(line: str) -> None:
             assert process.stdin
@@ -37,6 +44,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._on_exit = on_exit
         self._errors = b""
         self._transport: asyncio.SubprocessTransport | None = None
+        self._kill: Callable[[], None] = lambda: None
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
 
@@ -44,8 +52,11 @@ class BotProcess(asyncio.SubprocessProtocol):
         # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
         environment = {"PYTHONHASHSEED": "0", **os.environ, "POKER_ADDRESS": address}
         environment.pop("POKER_PASSWORD", None)
-        # Its own session, so that whatever it starts can be ended with it.
-        options: Any = {"stdin": subprocess.DEVNULL, "env": environment, "start_new_session": True}
+        options: Any = {
+            "stdin": subprocess.DEVNULL,
+            "env": environment,
+            **out_of_reach(WINDOWS_START_FLAGS),
+        }
         loop = asyncio.get_running_loop()
         if isinstance(command, str):
             await loop.subprocess_shell(lambda: self, command, **options)
@@ -61,18 +72,23 @@ class BotProcess(asyncio.SubprocessProtocol):
         status = self._transport.get_returncode()
         self.kill()
         self._reaper(f"-{self._transport.get_pid()}")
-        await self._exited.wait()
+        try:
+            await asyncio.wait_for(self._exited.wait(), SECONDS_TO_DIE)
+        except TimeoutError:  # end at least the process itself, and never wait for ever
+            with suppress(OSError):
+                self._transport.kill()
         with suppress(TimeoutError):  # a child that left the session may hold the pipes
             await asyncio.wait_for(self._drained.wait(), 1)
         self._transport.close()
         return status
 
     def error_tail(self) -> str:
-        lines = self._errors.decode(errors="replace").strip().splitlines()[-8:]
+        lines = "\n".join(map(decode_line, self._errors.splitlines())).strip().splitlines()[-8:]
         return "\n".join(safe(line.expandtabs()[:200]) for line in lines)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
+        self._kill = adopt(self._transport.get_pid())
         self._reaper(f"+{self._transport.get_pid()}")
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
@@ -89,5 +105,4 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._drained.set()
 
     def kill(self) -> None:
-        if self._transport:
-            kill_session(self._transport.get_pid())
+        self._kill()

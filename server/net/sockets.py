@@ -7,20 +7,9 @@ import socket
 import sys
 from contextlib import suppress
 
-_BACKLOG = 65_535  # the system cuts it to its own maximum
+from drawpoker.common.protocol.keepalive import tune as tune
 
-# Notice a peer that vanished without closing after about 25 s, with no turn clock too.
-_TCP_OPTIONS = [
-    (getattr(socket, name), value)
-    for name, value in (
-        ("TCP_NODELAY", 1),
-        ("TCP_KEEPIDLE", 10),
-        ("TCP_KEEPINTVL", 5),
-        ("TCP_KEEPCNT", 3),
-        ("TCP_USER_TIMEOUT", 25_000),
-    )
-    if hasattr(socket, name)
-]
+_BACKLOG = 65_535  # the system cuts it to its own maximum
 
 
 def listen(host: str | None, port: int) -> list[socket.socket]:
@@ -51,13 +40,6 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     for listener in listeners:
         listener.setblocking(False)
     return listeners
-
-
-def tune(sock: socket.socket) -> None:
-    with suppress(OSError):  # the peer may be gone already
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for option, value in _TCP_OPTIONS:
-            sock.setsockopt(socket.IPPROTO_TCP, option, value)
 
 
 async def readable(sock: socket.socket) -> None:

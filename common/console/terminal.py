@@ -1,0 +1,77 @@
+"""What is behind a standard stream: a terminal or not, and what that terminal can do."""
+
+import locale
+import os
+import sys
+from contextlib import suppress
+from typing import TextIO
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+
+    _kernel = ctypes.WinDLL("kernel32")
+    _ESCAPES = 0x1 | 0x4  # processed output, and virtual terminal processing
+
+    def _handle(fd: int) -> wintypes.HANDLE:
+        return wintypes.HANDLE(msvcrt.get_osfhandle(fd))
+
+    def _console_mode(fd: int) -> int | None:
+        mode = wintypes.DWORD()
+        return mode.value if _kernel.GetConsoleMode(_handle(fd), ctypes.byref(mode)) else None
+
+    def _is_console(fd: int) -> bool:
+        return _console_mode(fd) is not None
+
+    def _switch_escapes_on(fd: int) -> bool:
+        return bool(_kernel.SetConsoleMode(_handle(fd), (_console_mode(fd) or 0) | _ESCAPES))
+
+else:
+
+    def _is_console(fd: int) -> bool:
+        return True
+
+    def _switch_escapes_on(fd: int) -> bool:
+        return True
+
+
+def is_terminal(stream: TextIO) -> bool:
+    """Like isatty, which on Windows says yes to NUL as well."""
+    return stream.isatty() and _is_console(stream.fileno())
+
+
+def takes_escapes(stream: TextIO) -> bool:
+    """Say whether an output obeys escape sequences. A Windows console is first told to."""
+    dumb = os.environ.get("TERM") == "dumb"
+    return is_terminal(stream) and not dumb and _switch_escapes_on(stream.fileno())
+
+
+def decode_line(line: bytes, encoding: str | None = None) -> str:
+    """Read UTF-8 if it is that: on Windows, nothing tells what the writer of a pipe chose."""
+    try:
+        return line.decode()
+    except UnicodeError:
+        return line.decode(encoding or locale.getencoding(), "replace")
+
+
+def read_input_line() -> bytes:
+    """Return a line of standard input, or nothing at its end. It holds no lock, so a thread may
+    still be waiting here at exit."""
+    # A Windows console hands out a line at a time. Elsewhere a longer read could take the next.
+    size = 16_384 if os.name == "nt" and is_terminal(sys.stdin) else 1
+    line = b""
+    # Unlike os.read, a raw file turns a Windows console's text into UTF-8.
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as raw:
+        while not line.endswith(b"\n") and len(line) < 4096 and (more := raw.read(size)):
+            line += more
+    return line
+
+
+def write_error_line(text: str) -> None:
+    """Write to standard error without its lock, so a thread may be stuck here at exit."""
+    data = f"{text}\n".encode(sys.stderr.encoding, "backslashreplace")
+    # Unlike os.write, a raw file turns UTF-8 into a Windows console's text.
+    with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as raw:
+        while data and (written := raw.write(data)):
+            data = data[written:]
