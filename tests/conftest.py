@@ -19,7 +19,7 @@ def environment(monkeypatch):
     """Commands run the checkout's code, whatever the user's own settings are."""
     for name in ("POKER_ADDRESS", "POKER_PASSWORD", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev"))
+    monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev" / "import"))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     monkeypatch.setenv("TERM", "xterm")
 
