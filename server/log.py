@@ -1,12 +1,10 @@
 """The dealer's log. It shows no cards, tokens or passwords."""
 
 import logging
-import os
 import queue
-import sys
 import threading
-from contextlib import suppress
 
+from drawpoker.common.console.terminal import write_error_line
 from drawpoker.common.text import counted, safe
 
 log = logging.getLogger("drawpoker.server")
@@ -38,6 +36,4 @@ class BackgroundLog(logging.Handler):
 
     def _write(self) -> None:
         while (line := self._queue.get()) is not None:
-            # Not sys.stderr: a thread stuck holding its lock would abort Python's exit.
-            with suppress(OSError):
-                os.write(2, f"{line}\n".encode(sys.stderr.encoding, "backslashreplace"))
+            write_error_line(line)

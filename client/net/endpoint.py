@@ -36,7 +36,7 @@ class Endpoint:
             return f"no answer from {self}; check the address and any firewall"
         if isinstance(error, ConnectionRefusedError) or error.errno is None:
             return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
-        return f"cannot connect to {self}: {os.strerror(error.errno)}"
+        return f"cannot connect to {self}: {cause(error)}"
 
 
 def find_endpoint(address: str | None, tls: bool, tls_ca: str | None) -> Endpoint:

@@ -32,7 +32,7 @@ Bots are not sandboxed: each runs with your rights. Run only code that you trust
 _EXAMPLES = """\
   poker-match mybot.py textbook
   poker-match expert textbook --hands 200000 --jobs 2
-  poker-match ann.py ben.py 'cy=cmd:node cy.js' --csv results.csv"""
+  poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
 
 def _fixtures(

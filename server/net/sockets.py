@@ -58,9 +58,10 @@ async def readable(sock: socket.socket) -> None:
 
 async def first_byte(sock: socket.socket, seconds: float) -> bytes:
     """Look at the first byte that a peer sends, leaving it unread. Empty if none comes."""
-    try:
+    with suppress(TimeoutError):  # look even so: it may be we who were paused
         async with asyncio.timeout(seconds):
             await readable(sock)
+    try:
         return sock.recv(1, socket.MSG_PEEK)
     except OSError:
         return b""
