@@ -3,6 +3,7 @@
 import sys
 
 from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
+from drawpoker.common.rules.describe import category_name
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import (
     Category,
@@ -28,6 +29,7 @@ __all__ = [
     "advise",
     "card_code",
     "card_name",
+    "category_name",
     "deal_hands",
     "hand_value",
     "is_flush",

@@ -2,9 +2,9 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Iterable
 
+from drawpoker.common.rules.spelling import bare_words, card_words, is_mark, with_names
 from drawpoker.common.text import quoted
 
 Cards = tuple[int, ...]
@@ -27,10 +27,8 @@ _RANKS = {"10": 8, "DEUCE": 0} | {
 _SUITS = {
     word: suit
     for suit, name in enumerate(map(str.upper, SUIT_NAMES))
-    for word in (name, name[:-1], name[0], SUIT_SYMBOLS[suit], "♤♧♢♡"[suit])
+    for word in (name, name[:-1], name[0], SUIT_SYMBOLS[suit])
 }
-# Besides separators: quotes, brackets, and the invisible marks that come with pasted text.
-_GAPS = re.compile("[\\s,;|\"'\u2018\u2019\u201c\u201d()\\[\\]\ufeff\u200b\ufe0e\ufe0f]+")
 
 
 def check_card(card: int) -> int:
@@ -83,13 +81,7 @@ def code_line(cards: Iterable[int]) -> str:
 
 def split_cards(text: str) -> list[str]:
     """Split `text` into words, keeping a name such as "Queen of Hearts" as one."""
-    words: list[str] = []
-    for word in _GAPS.split(unicodedata.normalize("NFKC", text)):
-        if words and word and (word.lower() == "of" or words[-1].lower().endswith(" of")):
-            words[-1] += " " + word
-        elif word:
-            words.append(word)
-    return words
+    return with_names(bare_words(text))
 
 
 def parse_word(word: str) -> int:
@@ -114,14 +106,20 @@ def parse_word(word: str) -> int:
 
 
 def parse_cards(text: str) -> list[int]:
-    """Read cards between spaces, commas or semicolons, refusing a repeated one."""
+    """Read cards, apart or run together, refusing a repeated one."""
     if not isinstance(text, str):
         raise ValueError(f"expected cards as text, not {text!r}")
-    return check_cards(map(parse_word, split_cards(text)))
+    words = card_words(text)
+    # Between numbers, a dash could be a range or a sign.
+    if not any(map(str.isdigit, words)) and not all(map(is_mark, words)):
+        words = [word for word in words if not is_mark(word)]
+    return check_cards(map(parse_word, words))
 
 
 def parse_card(text: str) -> int:
     """Read one card: "29", "5D", "10h", "Q♥" or "Queen of Hearts"."""
+    if isinstance(text, str) and text in BY_CODE:
+        return BY_CODE[text]
     cards = parse_cards(text)
     if len(cards) != 1:
         raise ValueError(f"expected one card, but {quoted(text)} holds {len(cards)}")

@@ -19,6 +19,13 @@ CATEGORY_NAMES = {
 }
 
 
+def category_name(category: int) -> str:
+    """Return a category's printable name: 2 is "Four of a Kind"."""
+    if isinstance(category, bool | float) or category not in list(Category):
+        raise ValueError(f"{category!r} is not a category: hand_value gives one, from 1 to 9")
+    return CATEGORY_NAMES[Category(category)]
+
+
 def _plural(rank: int) -> str:
     return "Sixes" if RANK_NAMES[rank] == "Six" else RANK_NAMES[rank] + "s"
 

@@ -78,12 +78,13 @@ def shuffle_deck(
     return _shuffle(match_key(secret or new_secret(seed, match), entropy), hand, _STEPS, 64)
 
 
-def classic_deck(seed: int) -> list[int]:
+def classic_deck(seed: int, *, scaled: bool = False) -> list[int]:
     """Shuffle with the old C library generator. The dealer never uses this."""
     deck, state = _FRESH.copy(), seed
     for i in range(52):
         state = (state * 1103515245 + 12345) % 2**32
-        j = i + (state & 0x7FFF) % (52 - i)
+        value = state & 0x7FFF
+        j = i + (value * (52 - i) // 32768 if scaled else value % (52 - i))
         deck[i], deck[j] = deck[j], deck[i]
     return deck
 

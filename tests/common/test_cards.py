@@ -1,6 +1,6 @@
 import pytest
 
-from drawpoker.common import card_code, card_name, parse_card, parse_cards
+from drawpoker.common import Category, card_code, card_name, category_name, parse_card, parse_cards
 from drawpoker.common.text import quoted, safe
 
 
@@ -55,3 +55,41 @@ def test_text_cannot_act_on_a_terminal():
     assert safe("a\x1b[2J\n\x9b\u202e\ud800") == r"a\x1b[2J\n\x9b\u202e\ud800"
     assert safe("李 \U0001f469\u200d\U0001f4bb") == "李 \U0001f469\u200d\U0001f4bb"
     assert quoted('x" wins', 3) == r'"x\" ..."'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("QcTd8s5h", "Qc10d8s5h", "Q♣T♦8♠5♥", "CQ D10 S8 H5", "♣Q♦10♠8♥5", "Qc-Td-8s-5h"),
+        *("Qc/Td.8s_5h.", "Qc - Td - 8s - 5h", "Qc:Td:8s\u20135h", "Q ♣ 10 ♦ 8 ♠ 5 ♥", "🃝🃊🂨🂵"),
+        *("♣\ufe0fQ♦\ufe0fT♠\ufe0f8❤\ufe0f5", "Q♧\ufe0f🔟◆8\ufe0f\u20e3♤\u200e\u0665🖤"),
+        "queen_of_clubs Ten of Diamonds-Eight of Spades, five hearts",
+    ],
+)
+def test_cards_as_they_are_written(text):
+    assert parse_cards(text) == [23, 34, 6, 42]
+
+
+@pytest.mark.parametrize("text", ["1-3", "1 - 3", "135", "2.5", "AS -1", "QcQ", "Qc8", "🂬", "-"])
+def test_what_could_mean_something_else_is_refused(text):
+    with pytest.raises(ValueError, match="not a card"):
+        parse_cards(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["a" + "\u0301\u0316" * 500_000, "of " * 500_000], ids=["marks", "of"]
+)
+def test_long_text_is_refused_in_linear_time(text):
+    # In quadratic time these take many minutes.
+    with pytest.raises(ValueError, match="not a card"):
+        parse_cards(text)
+
+
+def test_category_names():
+    assert [category_name(c) for c in (Category.FOUR_OF_A_KIND, 9)] == [
+        "Four of a Kind",
+        "High Card",
+    ]
+    for wrong in (0, True, "Flush", [1]):
+        with pytest.raises(ValueError, match="not a category"):
+            category_name(wrong)

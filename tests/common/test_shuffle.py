@@ -72,3 +72,4 @@ def test_bad_arguments(options):
 
 def test_classic():
     assert classic_deck(42)[:10] == [23, 37, 21, 6, 27, 7, 5, 48, 35, 18]
+    assert classic_deck(42, scaled=True)[:3] == [5, 43, 13]
