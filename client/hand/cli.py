@@ -7,7 +7,8 @@ import sys
 
 from drawpoker.client.advice import advice_text
 from drawpoker.client.hand import answers
-from drawpoker.client.hand.reading import read_cards, read_file
+from drawpoker.client.hand.line import Wanted, read_cards
+from drawpoker.client.hand.reading import MIXED_SUITS, HandFile
 from drawpoker.common.console.arguments import Parser, whole_number
 from drawpoker.common.console.command import BadInput, run, warn
 from drawpoker.common.console.style import Style
@@ -16,6 +17,7 @@ from drawpoker.common.rules.ranking import showdown_order
 from drawpoker.common.rules.shuffle import classic_deck, deal_hands, shuffle_deck
 
 _PROG = "poker-hand"
+_CLASSIC = ("classic", "classic-scaled")
 _DESCRIPTION = """\
 Name a card, rank five, compare two hands, or advise on a draw.
 Write a card as QH, 10h, "Queen of Hearts", with a suit symbol, or as a number from 0 to 51."""
@@ -24,7 +26,7 @@ _EXAMPLES = """\
   poker-hand AS AH 5D 5C 6H
   poker-hand AS AH 5D 5C 6H vs AC AD 5S 5H 4C
   poker-hand --advise KC QH 5D 4D 2H
-  poker-hand --seed 42
+  poker-hand --seed 42 --both
   poker-hand --file hands.csv --json"""
 
 
@@ -46,30 +48,47 @@ def _answer(cards: list[int], args: argparse.Namespace) -> str:
 
 
 def _answer_file(args: argparse.Namespace) -> int:
-    status, header, answered = 0, None, False
     conversing = not os.path.isfile(args.file)  # a program may wait for each answer
-    for number, cards in read_file(args.file, (5,) if args.advise else (5, 10)):
-        if cards is None:
-            header = number
-        elif isinstance(cards, str):
-            warn(_PROG, f"line {number}: {cards}")
-            status = 2
-        else:
-            print(_answer(cards, args), flush=conversing)
-            answered = True
-    if header and not answered and not status:
-        raise BadInput(f"line {header} holds no cards, and no hand follows it")
-    return status
+    wanted = Wanted((5,) if args.advise else (5, 10), args.separate_decks)
+    hands = HandFile(args.file, wanted, lambda message: warn(_PROG, message))
+    for cards in hands:
+        print(_answer(cards, args), flush=conversing)
+    return 2 if hands.faulty else 0
+
+
+def _given_cards(args: argparse.Namespace) -> list[int]:
+    wanted = Wanted((5,) if args.advise else (1, 5, 10), args.separate_decks)
+    try:
+        reading = read_cards(" ".join(args.cards), wanted)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    for doubt in reading.doubts + [MIXED_SUITS] * reading.suitless:
+        warn(_PROG, doubt)
+    return reading.cards
+
+
+def _deck(args: argparse.Namespace) -> list[int]:
+    if args.rng in _CLASSIC:
+        return classic_deck(args.seed, scaled=args.rng == "classic-scaled")
+    if args.seed is None and not args.deck:
+        warn(_PROG, "no cards were given, so these are dealt at random; --file - reads a pipe")
+    return shuffle_deck(args.seed)
 
 
 def _check(args: argparse.Namespace) -> None:
-    deals = args.seed is not None or args.deck or args.rng
+    deals = args.seed is not None or args.deck or args.rng or args.both
     if sum(map(bool, (args.cards, args.file is not None, deals))) > 1:
-        raise BadInput("give cards, or --file, or --seed, --deck and --rng; not two of those")
-    if args.rng == "classic" and args.seed is None:
-        raise BadInput("--rng classic needs --seed")
-    if args.deck and args.advise:
-        raise BadInput("--advise needs five cards, not --deck")
+        raise BadInput(
+            "give cards, or --file, or --seed, --deck, --both and --rng; not two of those"
+        )
+    if args.rng in _CLASSIC and args.seed is None:
+        raise BadInput(f"--rng {args.rng} needs --seed")
+    if args.advise and (args.deck or args.both):
+        raise BadInput(f"--advise needs five cards, not {'--deck' if args.deck else '--both'}")
+    if args.deck and args.both:
+        raise BadInput("give --deck or --both, not the two together")
+    if args.separate_decks and not args.cards and args.file is None:
+        raise BadInput("--separate-decks goes with cards or --file")
     if args.opponent_drew is not None and not args.advise:
         raise BadInput("--opponent-drew goes with --advise")
 
@@ -79,17 +98,15 @@ def _main(args: argparse.Namespace) -> int:
     if args.file is not None:
         return _answer_file(args)
     if args.cards:
-        try:
-            cards = read_cards(" ".join(args.cards), (5,) if args.advise else (1, 5, 10))
-        except ValueError as error:
-            raise BadInput(str(error)) from None
+        cards = _given_cards(args)
     else:
-        deck = classic_deck(args.seed) if args.rng == "classic" else shuffle_deck(args.seed)
+        deck = _deck(args)
         if args.deck:
             text = "\n".join(f"{card:2}  {card_name(card)}" for card in deck)
             print(json.dumps({"cards": codes(deck), "numbers": deck}) if args.json else text)
             return 0
-        cards = deal_hands(deck)[0]
+        first, second = deal_hands(deck)
+        cards = first + second if args.both else first
     print(_answer(cards, args))
     return 0
 
@@ -107,7 +124,9 @@ def main() -> None:
     )
     add("--seed", type=whole_number(0), metavar="N", help="deal as poker-server --seed N does")
     add("--deck", action="store_true", help="print all 52 cards of the shuffled deck")
-    add("--rng", choices=["dealer", "classic"], help="classic: the old C library generator")
+    add("--both", action="store_true", help="deal both players' hands and name the winner")
+    add("--rng", choices=["dealer", *_CLASSIC], help="classic: the old C library generator")
+    add("--separate-decks", action="store_true", help="let two hands share a card")
     add("--file", metavar="PATH", help="five or ten cards a line; - for standard input")
     add("--json", action="store_true", help="print an object for each answer")
     run(parser, _main)

@@ -83,7 +83,7 @@ def test_files_as_people_save_them(tmp_path, encoding, header, gap, end):
 
 
 @pytest.mark.parametrize(
-    "first", ["2H 9H 4H 5H 7X", "52 53 54 55 56", "1S 1H 1D 1C 11S", "A K Q J T"]
+    "first", ["2H 9H 4H 5H 7X", "52 53 54 55 56", "1S 1H 1D 1C 11S", "A K Q J", "QcQd8s5h3x"]
 )
 def test_bad_lines_are_numbered_and_the_rest_answered(first):
     text = "\n".join([first, ROWS[0] + " # a flush", "", "what", "x" * 200_000, ROWS[1]])
@@ -108,3 +108,31 @@ def test_answers_come_as_lines_do_and_a_closed_pipe_is_quiet(processes):
     process.stdout.close()
     process.stdin.write(ROWS[0].encode() + b"\n")
     assert (process.wait(PATIENCE), process.err.rest()) == (0, "")
+
+
+def test_both_hands_and_the_scaled_shuffle():
+    dealt = json.loads(hand("--both", "--seed", 42, "--json"))
+    assert (dealt["winner"], dealt["hands"][1]["cards"]) == (1, ["7D", "6S", "4C", "3C", "2S"])
+    deck = json.loads(hand("--deck", "--rng", "classic-scaled", "--seed", 42, "--json"))
+    assert deck["numbers"][:3] == [5, 43, 13]
+
+
+def test_separate_decks():
+    cards = "Jc Jd 8s 5h 3c vs Jc Jd 9s 5h 3c"
+    assert "--separate-decks" in refusal("poker-hand", cards)
+    assert "Player 2 wins" in hand("--separate-decks", cards)
+    assert "Player 2 wins" in hand("--separate-decks", "--file", "-", input=cards)
+    assert "repeated" in refusal("poker-hand", "--separate-decks", cards.replace("Jd", "Jc"))
+
+
+@pytest.mark.parametrize(
+    ("args", "warning"),
+    [
+        ("", "dealt at random; --file - reads a pipe"),
+        ("AH KH QH JH 10", "10 is read as a card number, the Queen of Spades"),
+        ("A,A,5,5,4", "mixed suits"),
+        ("--file -", "holds no hands"),
+    ],
+)
+def test_warnings(args, warning):
+    assert warning in run("poker-hand", *args.split(), input="").stderr
