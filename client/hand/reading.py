@@ -109,7 +109,7 @@ class HandFile:
             yield number, line
 
     def _whole_row(self, first: str) -> str:
-        taken = []
+        taken: list[tuple[int, str | None]] = []
         row = first
         while len(taken) < _MOST_LINES_IN_A_ROW and (found := self._next()):
             taken.append(found)
