@@ -3,6 +3,8 @@
 from drawpoker.client.bots.kit import play
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
 from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
     Card,
     Deal,
     Drawn,
@@ -19,6 +21,8 @@ from drawpoker.client.messages import (
 from drawpoker.client.net.connection import Connection
 
 __all__ = [
+    "Acted",
+    "BetTurn",
     "Card",
     "Connection",
     "ConnectionFailed",

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from drawpoker.client import words
-from drawpoker.client.bots.kit import Narrator, play_as_bot, raise_unless_fair_and_finished
+from drawpoker.client.bots.kit import Narrator, Wish, play_as_bot, raise_unless_fair_and_finished
 from drawpoker.client.bots.loader import BotCrashed, load_bot
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
@@ -19,11 +19,14 @@ from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS, bot_name
 from drawpoker.common.console.command import BadInput, run
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.ranking import score_share
 from drawpoker.common.text import counted, safe
 
+_HANDS_WITH_BETS = 20  # one would be over with a fold
 _EXAMPLES = """\
   poker-client --solo                             play the strongest bot
+  poker-client --solo --game limit                the same, with betting
   poker-client --hotseat                          two people at this keyboard
   poker-client localhost:5252 --name Ann          play whoever else joins that dealer
   poker-client localhost --table ours --hands 5   meet a friend on a busy dealer
@@ -48,6 +51,7 @@ def _parser() -> Parser:
         metavar="N",
         help="the length of match to ask for",
     )
+    add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
     add("--solo", nargs="?", const="expert", metavar="BOT", help=f"play against {bots}")
     add("--hotseat", action="store_true", help="two people at one keyboard")
     add(
@@ -103,25 +107,27 @@ def _login_name() -> str:
 
 
 def _run_bot(args: argparse.Namespace) -> int:
-    connection, bot = _connection(args, args.address), load_bot(args.bot)
+    connection, bot = _connection(args, args.address), load_bot(args.bot, args.game)
     name = args.name[0] if args.name else _as_name(bot_name(args.bot))
     narrator = None if args.quiet else Narrator()
-    end = play_as_bot(connection, bot, name, args.table, args.hands, narrator)
+    end = play_as_bot(connection, bot, name, Wish(args.table, args.hands, args.game), narrator)
     if narrator is None:
         raise_unless_fair_and_finished(end)
         return 0
     assert narrator.start
     print(words.end_line(end, name, narrator.start.opponent))
     if hands := end.score.wins + end.score.losses + end.score.ties:
-        share = score_share(end.score.wins, end.score.ties, hands)
-        print(f"{name} scored {share:.1%} over {counted(hands, 'hand')}.")
+        score = f"{score_share(end.score.wins, end.score.ties, hands):.1%}"
+        if VARIANTS[end.game].has_bets:
+            score = f"{100 * end.score.chips / hands:+z,.1f} chips per 100 hands"
+        print(f"{name} scored {score} over {counted(hands, 'hand')}.")
     print(words.fairness_line(end))
     return words.exit_status(end)
 
 
 async def _run_terminal(args: argparse.Namespace) -> int:
     console, address, seed = Console(), args.address, args.seed
-    bot = None if args.solo is None else load_bot(args.solo)
+    bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if not address and (bot or args.hotseat):
             if args.hotseat and seed is None:
@@ -129,7 +135,11 @@ async def _run_terminal(args: argparse.Namespace) -> int:
             address = stack.enter_context(own_dealer(seed))
         elif console.interactive:
             console.say("Connecting to the dealer... (Ctrl-C quits)")
-        session = Session(console, partial(_connection, args, address), args.table, args.hands)
+        hands = args.hands
+        if hands is None and VARIANTS[args.game].has_bets and console.interactive:
+            hands = _HANDS_WITH_BETS
+        wish = Wish(args.table, hands, args.game)
+        session = Session(console, partial(_connection, args, address), wish)
         if args.hotseat:
             return await session.hotseat([*args.name, *("Player 1", "Player 2")[len(args.name) :]])
         name = args.name[0] if args.name else _login_name()

@@ -33,23 +33,27 @@ class Card(int):
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """Hands so far, from your side."""
+    """Hands and chips so far, from your side."""
 
     wins: int
     losses: int
     ties: int
+    chips: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Hand:
+    """After a fold, one that you have not seen has no cards and no category."""
+
     cards: tuple[Card, ...]
-    category: Category
+    category: Category | None
     description: str
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
     table: str | None
+    game: str = "draw"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,7 @@ class Start:
     players: tuple[str, str]
     hands: int
     seeded: bool
+    game: str = "draw"
 
     @property
     def opponent(self) -> str:
@@ -79,6 +84,35 @@ class Turn:
     opponent_drew: int | None
     seconds: float | None
     score: Score
+    betting: str = ""
+    pot: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class BetTurn:
+    hand: int
+    betting: str
+    cards: tuple[Card, ...]
+    first: int  # the seat that draws first, and has the big blind
+    pot: int
+    to_call: int
+    legal: tuple[str, ...]
+    opponent_drew: int | None
+    seconds: float | None
+    seat: int  # yours
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    """A fold, call or raise, with the betting and the pot after it."""
+
+    hand: int
+    seat: int
+    action: str
+    betting: str
+    pot: int
+    timed_out: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +135,8 @@ class Result:
     mine: Hand
     theirs: Hand
     score: Score
+    betting: str = ""
+    won: int = 0  # your net chips
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +148,7 @@ class End:
     score: Score
     deal: Fairness
     mismatch: str | None
+    game: str = "draw"
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +182,8 @@ Message = (
     | Deal
     | Turn
     | Drawn
+    | BetTurn
+    | Acted
     | Result
     | End
     | Opponent

@@ -9,8 +9,11 @@ from drawpoker.client.messages import (
     Score,
     Waiting,
 )
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.chips import chips_text
 from drawpoker.common.rules.describe import score_text
 
+GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 _CAUSES = {
     "left": "left the match",
     "dropped": "did not come back",
@@ -22,10 +25,9 @@ _CAUSES = {
 def notice(message: Message, opponent: str) -> str | None:
     """Return a line for a message that is about the connections, not the cards."""
     match message:
-        case Waiting(table):
-            return (
-                f"Waiting for an opponent{f' at table {table}' if table else ''}... (Ctrl-C quits)"
-            )
+        case Waiting(table, game):
+            place = f" at table {table}" if table else ""
+            return f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... (Ctrl-C quits)"
         case Opponent("away", seconds):
             limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"
             return f"{opponent} has disconnected. Waiting{limit} for them to come back..."
@@ -38,7 +40,9 @@ def notice(message: Message, opponent: str) -> str | None:
     return None
 
 
-def score_line(score: Score, me: str, opponent: str) -> str:
+def score_line(score: Score, me: str, opponent: str, game: str) -> str:
+    if VARIANTS[game].has_bets:
+        return chips_text((me, opponent), score.chips)
     return score_text((me, opponent), (score.wins, score.losses), score.ties)
 
 
@@ -47,7 +51,7 @@ def wins(name: str) -> str:
 
 
 def end_line(end: End, me: str, opponent: str) -> str:
-    score = score_line(end.score, me, opponent)
+    score = score_line(end.score, me, opponent, end.game)
     if end.reason == "shutdown":
         return f"The dealer stopped before the match was over: {score}."
     if not end.winner:

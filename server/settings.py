@@ -24,7 +24,7 @@ class Settings:
     max_errors: int = 50
     lines_at_once: int = 4  # of one peer, in one turn of the loop
     max_unread_bytes: int = 65_536
-    flood_lines: int = 5_000  # without an exchange, within flood_seconds
+    flood_lines: int = 5_000  # without a move, within flood_seconds
     flood_seconds: float = 10
     max_returns: int = 100  # of one seat, within one turn
     max_endings: int = 10_000  # finished seats kept for a late `resume`

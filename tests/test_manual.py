@@ -31,9 +31,10 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-async def test_the_transcript(serve):
+@pytest.mark.parametrize("transcript", blocks("protocol.md", "transcript"), ids=["draw", "limit"])
+async def test_the_transcripts(serve, transcript):
     served, peers = serve(), {}
-    for line in blocks("protocol.md", "transcript")[0].splitlines():
+    for line in transcript.splitlines():
         name, direction, text = line.split(" ", 2)
         if name not in peers:
             peers[name] = await Peer.connect(served.port)
@@ -41,13 +42,15 @@ async def test_the_transcript(serve):
             peers[name].writer.write(text.encode() + b"\n")
         else:
             assert {**await peers[name].next(), "token": 0} == {**json.loads(text), "token": 0}
-    assert [await peer.unread() for peer in peers.values()] == [[], []]
+    assert [
+        name for name in peers if f"{name} <" in transcript and await peers[name].unread()
+    ] == []
 
 
 def test_the_programs_that_connect(processes, monkeypatch):
     server = processes.server("--hands", 100)
     monkeypatch.setenv("POKER_ADDRESS", server.address)
-    (bare,) = blocks("protocol.md", "python")
+    bare = blocks("protocol.md", "python")[0]
     assert "drawpoker" not in bare
     for source in blocks("client/README.md", "python"):
         one, two = (processes.popen([sys.executable, "-c", text]) for text in (bare, source))
@@ -67,15 +70,26 @@ def test_the_programs_that_connect(processes, monkeypatch):
     ids=lambda example: example.partition("\n")[0],
 )
 def test_the_commands_print_what_is_shown(example, tmp_path):
-    mybot, better = blocks("client/bots/README.md", "python")[:2]
-    assert blocks("README.md", "python") == [mybot]
-    (tmp_path / "mybot.py").write_text(mybot)
-    (tmp_path / "better.py").write_text(better)
+    sources = blocks("client/bots/README.md", "python")
+    assert blocks("README.md", "python") == sources[:1]
+    for name, source in zip(("mybot", "better", "bettor"), sources, strict=False):
+        (tmp_path / f"{name}.py").write_text(source)
     command, *shown = example.splitlines()
     echo, _, command = command.rpartition("|")
     typed = " ".join(shlex.split(echo)[1:]) + "\n"
     printed = run(*shlex.split(command), input=typed, cwd=tmp_path).stdout
     assert [line.rstrip() for line in printed.splitlines()] == shown
+
+
+def test_the_bot_that_bets(tmp_path):
+    (tmp_path / "bot.py").write_text(blocks("protocol.md", "python")[1])
+    args = f"cmd:{shlex.quote(sys.executable)} bot.py", "random", "--game", "limit", "--hands", 400
+    (pairing,) = json.loads(run("poker-match", *args, "--json", cwd=tmp_path).stdout)["pairings"]
+    assert (pairing["forfeits"], pairing["illegal_moves"], pairing["timeouts"]) == (
+        [],
+        [0, 0],
+        [0, 0],
+    )
 
 
 def test_the_library_example():

@@ -1,33 +1,42 @@
 """Play a match with a function."""
 
 import asyncio
-import reprlib
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from typing import Any
 
 from drawpoker.client import words
-from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
-from drawpoker.client.messages import Deal, Drawn, End, Refusal, Result, Start, Turn
+from drawpoker.client.bots.answers import illegal_move, listed_cards, shown_answer
+from drawpoker.client.errors import ConnectionFailed, UnfairDeal
+from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Refusal, Result, Start, Turn
 from drawpoker.client.net.connection import Connection
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import encode
-from drawpoker.common.rules.cards import code_line, split_cards
-
-MOST_ITEMS = 53  # read from an answer; a generator may never end
+from drawpoker.common.rules.betting import variant_of
 
 Exchange = Callable[[Turn], Iterable[int | str]]
+Bet = Callable[[BetTurn], str]
 
 
 @dataclass(frozen=True)
 class Bot:
     exchange: Exchange
     on_result: Callable[[Result], object] | None = None
+    bet: Bet | None = None
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a player asks of a dealer, besides a name."""
+
+    table: str | None = None
+    hands: int | None = None
+    game: str = "draw"
 
 
 class Narrator:
@@ -44,10 +53,16 @@ class Narrator:
 
 async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) -> End:
     """Play the match that `connection` has joined."""
-    start, asked = None, None
+    start = None
+    asked: tuple[Turn | BetTurn, object] | None = None
     async for message in connection:
         if type(message) is Turn:
             asked = message, await _move(connection, message, bot.exchange(message))
+        elif type(message) is BetTurn and bot.bet:
+            asked = message, await _move(connection, message, bot.bet(message))
+        elif type(message) is Acted:
+            if narrator and start and message.timed_out and message.seat == start.seat:
+                narrator.say(f"Hand {message.hand}: the bot ran out of time to bet.")
         elif type(message) is Result:
             if bot.on_result:
                 bot.on_result(message)
@@ -64,7 +79,7 @@ async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) 
                 narrator.start = start
         elif type(message) is Refusal:
             if asked and message.code not in LATE_CODES:
-                raise _illegal(*asked, message.message)
+                raise illegal_move(*asked, message.message)
         elif type(message) is End:
             end = message
         elif narrator and (line := words.notice(message, start.opponent if start else "")):
@@ -72,44 +87,29 @@ async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) 
     return end
 
 
-async def _move(connection: Connection, turn: Turn, answer: object) -> object:
+async def _move(connection: Connection, turn: Turn | BetTurn, answer: Any) -> object:
     """Send a bot's answer, and return it in a form that can be shown again."""
     try:
-        if not isinstance(answer, Iterable):
-            raise ValueError("return a list of the cards to throw away; [] keeps all five")
-        cards: list[int | str] = [
-            *islice(split_cards(answer) if isinstance(answer, str) else answer, MOST_ITEMS)
-        ]
-        await connection.exchange(turn, cards)
+        if isinstance(turn, BetTurn):
+            await connection.bet(turn, answer)
+        else:
+            await connection.exchange(turn, answer := listed_cards(answer))
     except ValueError as error:
         # The dealer gets it all the same, since it is the one that counts illegal moves.
-        connection.send_line(encode("exchange", hand=turn.hand, discard=_shown(answer)))
-        raise _illegal(turn, answer, error) from None
-    return cards
-
-
-def _shown(answer: object) -> str:
-    try:
-        return reprlib.repr(answer)
-    except ValueError:  # a number too long to print
-        return type(answer).__name__
-
-
-def _illegal(turn: Turn, answer: object, why: object) -> IllegalMove:
-    if isinstance(answer, list) and answer and all(type(n) is int and n <= 5 for n in answer):
-        why = f"{why} (a number means a card from 0 to 51, not a position)"
-    return IllegalMove(
-        f"illegal move in hand {turn.hand}: holding {code_line(turn.cards)}, "
-        f"exchange() returned {_shown(answer)}: {why}"
-    )
+        if isinstance(turn, BetTurn):
+            line = encode("bet", hand=turn.hand, betting=turn.betting, action=shown_answer(answer))
+        else:
+            line = encode("exchange", hand=turn.hand, discard=shown_answer(answer))
+        connection.send_line(line)
+        raise illegal_move(turn, answer, error) from None
+    return answer
 
 
 def play_as_bot(
     connection: Connection,
     bot: Bot,
     name: str,
-    table: str | None,
-    hands: int | None,
+    wish: Wish,
     narrator: Narrator | None,
 ) -> End:
     """Connect, play one match and close, blocking meanwhile."""
@@ -120,7 +120,7 @@ def play_as_bot(
             signal.signal(signal.SIGINT, previous)
         try:
             async with connection:
-                await connection.join(name, table=table, hands=hands)
+                await connection.join(name, table=wish.table, hands=wish.hands, game=wish.game)
                 return await _run_bot(connection, bot, narrator)
         finally:
             if narrator:
@@ -156,14 +156,21 @@ def play(
     tls: bool = False,
     tls_ca: str | None = None,
     quiet: bool = False,
+    game: str = "draw",
+    bet: Bet | None = None,
 ) -> End:
     """Play one match, calling `exchange(turn)` for the cards to throw away.
 
+    With `game="limit"` it also calls `bet(turn)`, for "fold", "call" or "raise".
     Raises ConnectionFailed, IllegalMove, UnfairDeal, or whatever your functions raise.
     """
+    if variant_of(game).has_bets and bet is None:
+        raise ValueError(f"the {game} game needs bet=, a function that returns an action")
     connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
     narrator = None if quiet else Narrator()
-    end = play_as_bot(connection, Bot(exchange, on_result), name, table, hands, narrator)
+    end = play_as_bot(
+        connection, Bot(exchange, on_result, bet), name, Wish(table, hands, game), narrator
+    )
     raise_unless_fair_and_finished(end)
     if narrator:
         narrator.say(words.fairness_line(end))

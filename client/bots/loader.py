@@ -9,13 +9,15 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
+from drawpoker.client.bots.answers import MOST_ITEMS, situation
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.kit import MOST_ITEMS, Bot
+from drawpoker.client.bots.kit import Bot
 from drawpoker.client.errors import PokerError
-from drawpoker.client.messages import Result, Turn
+from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.common.console.bot_names import bot_name, check_bot
 from drawpoker.common.console.command import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.text import safe
 
@@ -34,13 +36,13 @@ class BotCrashed(PokerError):
 
 
 def _situation(message: object) -> str | None:
-    if isinstance(message, Turn):
-        drew = message.opponent_drew
-        order = "drawing first" if drew is None else f"after the opponent drew {drew}"
-        return f"That was in hand {message.hand}, holding {code_line(message.cards)}, {order}."
+    if isinstance(message, Turn | BetTurn):
+        return f"That was in {situation(message)}."
     if isinstance(message, Result):
-        hands = f"{code_line(message.mine.cards)} against {code_line(message.theirs.cards)}"
-        return f"That was at the result of hand {message.hand}: {hands}."
+        mine, theirs = (
+            code_line(h.cards) or "hidden cards" for h in (message.mine, message.theirs)
+        )
+        return f"That was at the result of hand {message.hand}: {mine} against {theirs}."
     return None
 
 
@@ -54,15 +56,26 @@ def _misplaced_file(path: str, error: BaseException) -> str | None:
     return None
 
 
-def load_bot(bot: str) -> Bot:
+def load_bot(bot: str, game: str) -> Bot:
     check_bot(bot)
     if bot in BOTS:
-        return Bot(BOTS[bot])
+        return BOTS[bot]
     module = _run_file(bot)
-    exchange, on_result = getattr(module, "exchange", None), getattr(module, "on_result", None)
+    exchange, on_result, bet = (
+        getattr(module, name, None) for name in ("exchange", "on_result", "bet")
+    )
     if not callable(exchange):
         raise BadInput(f"{bot} has no function exchange(turn)")
-    return Bot(_guarded(bot, exchange), _guarded(bot, on_result) if on_result else None)
+    if VARIANTS[game].has_bets and not callable(bet):
+        raise BadInput(
+            f"{bot} has no function bet(turn), which --game {game} needs; "
+            'it returns "fold", "call" or "raise"'
+        )
+    return Bot(
+        _guarded(bot, exchange),
+        _guarded(bot, on_result) if on_result else None,
+        _guarded(bot, bet) if callable(bet) else None,
+    )
 
 
 def _run_file(path: str) -> ModuleType:

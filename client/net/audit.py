@@ -4,10 +4,12 @@ import io
 from collections.abc import Sequence
 from hashlib import sha256
 
-from drawpoker.client.messages import Card, Deal, Drawn, Result, Score, Start, Turn
-from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair
+from drawpoker.client.messages import Acted, BetTurn, Card, Deal, Drawn, Result, Start, Turn
+from drawpoker.client.net.bet_audit import BetAudit
+from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_spot
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.fairness import UNKNOWN, Account, Ledger, Mismatch, Seen
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.fairness import UNKNOWN, Account, Claim, Ledger, Mismatch, Seen
 from drawpoker.common.rules.shuffle import seat_of
 
 
@@ -19,10 +21,11 @@ class Audit:
         self.asked: Sequence[int] = ()  # what we last asked to throw away in this hand
         self.was_away = was_away  # since our last turn began; only then may messages be missing
         self._start = start
+        self._has_bets = VARIANTS[start.game].has_bets
         self._fields = fields
         self._entropy = entropy
         self._fault: str | None = None
-        self._ledger = Ledger(start.hands, io.BytesIO())
+        self._ledger = Ledger(start.game, start.hands, io.BytesIO())
         self._forget_hand()
 
     def _forget_hand(self) -> None:
@@ -31,9 +34,12 @@ class Audit:
         self._turn: Turn | None = None
         self._drawn: Drawn | None = None
         self._opponent_drew: int | None = None
+        if self._has_bets:
+            self.bets = BetAudit(seat_of(self._start.seat, self.played + 1))
 
-    def _flag(self, fault: str) -> None:
-        self._fault = self._fault or f"in hand {self.played + 1}, {fault}"
+    def _flag(self, *faults: str) -> None:
+        if faults and not self._fault:
+            self._fault = f"in hand {self.played + 1}, {faults[0]}"
 
     def deal(self, deal: Deal) -> None:
         self._dealt = deal.cards
@@ -41,43 +47,73 @@ class Audit:
             self._flag("the order of play was changed")
 
     def turn(self, turn: Turn) -> None:
-        self._turn, self.was_away = turn, False
-        if turn.cards != self._dealt and set(turn.cards) != set(self._dealt):
+        self._turn = turn
+        self._check_turn(turn, self._dealt)
+        if self._has_bets:
+            self._flag(*self.bets.stands_at(turn.betting, turn.pot))
+
+    def bet_turn(self, turn: BetTurn) -> None:
+        self._check_turn(turn, self._drawn.cards if self._drawn else self._dealt)
+        self._flag(*self.bets.offered(turn))
+        if turn.first != seat_of(1, turn.hand):
+            self._flag("the order of play was changed")
+
+    def acted(self, acted: Acted) -> None:
+        self._flag(*self.bets.acted(acted, seat_of(acted.seat, acted.hand), self.was_away))
+
+    def _check_turn(self, turn: Turn | BetTurn, held: Sequence[Card]) -> None:
+        self.was_away = False
+        if turn.cards != held and set(turn.cards) != set(held):
             self._flag("your cards changed before your turn")
         if turn.opponent_drew != self._opponent_drew:
             self._flag("the opponent's draw was misreported")
 
     def drawn(self, drawn: Drawn) -> None:
-        if drawn.seat == self._start.seat:
-            self._drawn = drawn
-        else:
+        if drawn.seat != self._start.seat:
             self._opponent_drew = drawn.count
-
-    def result(self, result: Result) -> None:
-        mine, theirs, drawn = result.mine.cards, result.theirs.cards, self._drawn
-        held = set(mine)
-        thrown = set(self._dealt) - held
-        if not (self.was_away or (self._turn and drawn)):
+            return
+        self._drawn = drawn
+        if not (self._turn or self.was_away):
             self._flag("your turn was left out")
-        on_clock = self._turn is None or self._turn.seconds is not None
-        may_be_time_out = on_clock and not thrown and (drawn is None or drawn.timed_out)
-        if thrown != set(self.asked) and not may_be_time_out:
-            self._flag("your exchange was not the one that you asked for")
-        if drawn and held != set(drawn.cards):
-            self._flag("your cards changed before the showdown")
+
+    def result(self, result: Result, won: tuple[int, int], score: Claim) -> None:
+        if self._has_bets:
+            self._flag(*self.bets.ended(result.betting, self.was_away))
+        if sum(won):
+            self._flag("the chips won and lost are not equal")
+        mine, theirs = result.mine.cards, result.theirs.cards
+        if theirs or "/" in result.betting:
+            # After a fold, our final cards are known only if we saw our draw.
+            mine = mine if theirs or self._drawn else ()
+            self._check_exchange(set(mine))
         try:
-            account = self._account(mine, theirs, result.winner)
-            self._ledger.add(result.hand, account, self._by_seat(result.score))
+            account = self._account(mine, theirs, result.winner, result.betting.encode(), won[0])
+            self._ledger.add(result.hand, account, score)
         except Mismatch as mismatch:
             self._fault = self._fault or str(mismatch)
         self.played = result.hand
         self._forget_hand()
 
-    def end(self, fields: Fields, score: Score) -> str | None:
+    def _check_exchange(self, held: set[Card]) -> None:
+        drawn, thrown = self._drawn, set(self._dealt) - held
+        if not (drawn or self.was_away):
+            self._flag("your turn was left out")
+        on_clock = self._turn is None or self._turn.seconds is not None
+        may_be_time_out = on_clock and not thrown and (drawn is None or drawn.timed_out)
+        if held and thrown != set(self.asked) and not may_be_time_out:
+            self._flag("your exchange was not the one that you asked for")
+        if drawn and held != set(drawn.cards):
+            self._flag("your cards changed before the showdown")
+
+    def end(self, fields: Fields, score: Claim) -> str | None:
         """Return what does not match, or None if all does."""
-        start = self._start
+        start, spot = self._start, None
+        if self._has_bets and (self._dealt or fields.get("betting") is not None):
+            spot = read_spot(fields["betting"])
+            self._flag(*self.bets.ended(spot.betting, self.was_away))
         if self._dealt:
-            self._ledger.add_unfinished(self._account((), (), UNKNOWN))
+            betting = spot.betting.encode() if spot else b""
+            self._ledger.add_unfinished(self._account((), (), UNKNOWN, betting, 0))
         try:
             hashes = hex_pair(self._fields["entropy_hashes"])
             if not start.seeded and hashes[start.seat - 1] != sha256(self._entropy).digest():
@@ -86,22 +122,20 @@ class Audit:
             self._ledger.check_deals(commitment, hashes, secret, hex_pair(fields["entropy"]))
             if self._fault:
                 return self._fault
-            self._ledger.check_ending(fields["reason"], fields["winner"], self._by_seat(score))
+            self._ledger.check_ending(fields["reason"], fields["winner"], score, spot)
         except Mismatch as mismatch:
             return str(mismatch)
         except MALFORMED:
             return "the dealer did not give its commitment, secret and entropy"
         return None
 
-    def _by_seat(self, score: Score) -> list[int]:
-        if self._start.seat == 1:
-            return [score.ties, score.wins, score.losses]
-        return [score.ties, score.losses, score.wins]
-
-    def _account(self, mine: Sequence[int], theirs: Sequence[int], winner: int) -> Account:
+    def _account(
+        self, mine: Sequence[int], theirs: Sequence[int], winner: int, betting: bytes, won: int
+    ) -> Account:
         drawn, their_count = self._drawn, self._opponent_drew
         new, count = (drawn.new, drawn.count) if drawn else ((), UNKNOWN)
         # With no turn we chose nothing, so the hand can only have timed out.
         me = Seen(bytes(self._dealt), bytes(new), bytes(mine), count if self._turn else 0)
         them = Seen(b"", b"", bytes(theirs), UNKNOWN if their_count is None else their_count)
-        return Account(me, them, winner) if self._start.seat == 1 else Account(them, me, winner)
+        one, two = (me, them) if self._start.seat == 1 else (them, me)
+        return Account(one, two, winner, betting, won)

@@ -4,11 +4,20 @@ import asyncio
 import os
 import ssl
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Self
 
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.messages import Card, End, Message, Reconnected, Reconnecting, Refusal, Turn
+from drawpoker.client.messages import (
+    BetTurn,
+    Card,
+    End,
+    Message,
+    Reconnected,
+    Reconnecting,
+    Refusal,
+    Turn,
+)
 from drawpoker.client.net.dialling import NoGreeting, Silence, dial, failure_of
 from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket, SocketOwner
@@ -16,6 +25,7 @@ from drawpoker.client.net.seat import Seat
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, decode
+from drawpoker.common.rules.betting import ACTIONS, variant_of
 from drawpoker.common.text import quoted
 
 _MAX_UNREAD = 1000
@@ -44,6 +54,7 @@ class Connection:
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
         self._grace = 30.0
+        self._games: Sequence[object] = ()
         self._returning: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
@@ -61,12 +72,25 @@ class Connection:
                 socket.abort()
             await socket.close()
 
-    async def join(self, name: str, *, table: str | None = None, hands: int | None = None) -> None:
+    async def join(
+        self, name: str, *, table: str | None = None, hands: int | None = None, game: str = "draw"
+    ) -> None:
+        variant_of(game)
         if self._seat:
             raise RuntimeError("this connection has joined already; wait for End, or leave")
         if self._socket is None:
             await self._open()  # dealers close idle connections between matches
-        request = {"name": name, "table": table, "hands": hands, "password": self._password or None}
+        if game not in self._games:
+            raise ConnectionFailed(
+                f"the dealer at {self._endpoint} does not offer {game}; it needs a later drawpoker"
+            )
+        request = {
+            "game": game,
+            "name": name,
+            "table": table,
+            "hands": hands,
+            "password": self._password or None,
+        }
         self._seat = Seat(request, self.send_line)
         self._seat.greet()
 
@@ -75,6 +99,13 @@ class Connection:
         cards: list[int] = [card if type(card) is Card else Card(card) for card in discard]
         if self._seat:
             self._seat.exchange(turn.hand, cards)
+
+    async def bet(self, turn: BetTurn, action: str) -> None:
+        """Answer a turn with "fold", "call" or "raise". ValueError: it is none of those."""
+        if not isinstance(action, str) or action not in ACTIONS.values():
+            raise ValueError('an action is "fold", "call" (also to check) or "raise" (also to bet)')
+        if self._seat:
+            self._seat.bet(turn, action)
 
     async def leave(self) -> None:
         """Stop waiting, or forfeit the match; an End follows only a forfeit."""
@@ -128,6 +159,7 @@ class Connection:
     def _take(self, socket: LineSocket, hello: Fields) -> None:
         self._socket = socket
         self._grace = self._grace if hello["grace"] is None else hello["grace"]
+        self._games = hello["games"] if type(hello.get("games")) is list else ["draw"]
         socket.hand_to(SocketOwner(self._on_line, self._on_silence, self._on_lost))
 
     async def _open(self) -> None:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from drawpoker.client.messages import Card, Hand, Score
-from drawpoker.common.protocol.fields import read_text, read_whole
+from drawpoker.client.messages import Acted, BetTurn, Card, Hand, Score
+from drawpoker.common.protocol.fields import read_seconds, read_spot, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.betting import ACTIONS
 from drawpoker.common.rules.cards import CODES
-from drawpoker.common.rules.ranking import Category
+from drawpoker.common.rules.describe import describe
+from drawpoker.common.rules.fairness import Claim
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
 _CATEGORIES = {int(category): category for category in Category}
@@ -29,6 +32,50 @@ def read_hand(entry: Fields) -> Hand:
     )
 
 
-def read_score(fields: Fields, seat: int) -> Score:
-    wins = fields["wins"]
-    return Score(read_whole(wins[seat - 1]), read_whole(wins[2 - seat]), read_whole(fields["ties"]))
+def own_hand(cards: tuple[Card, ...]) -> Hand:
+    """Name cards that the dealer did not show, after a fold."""
+    if not cards:
+        return Hand((), None, "not shown")
+    value = fast_strength(cards)
+    return Hand(cards, category_of(value), describe(value))
+
+
+def score_for(seat: int, claim: Claim) -> Score:
+    return Score(claim.wins[seat - 1], claim.wins[2 - seat], claim.ties, claim.chips[seat - 1])
+
+
+def read_drew(fields: Fields) -> int | None:
+    return None if fields["opponent_drew"] is None else read_whole(fields["opponent_drew"], 0, 5)
+
+
+def read_action(value: Any) -> str:
+    if value not in ACTIONS.values():
+        raise ValueError
+    return str(value)
+
+
+def read_bet_turn(hand: int, seat: int, score: Score, fields: Fields) -> BetTurn:
+    return BetTurn(
+        hand,
+        read_spot(fields["betting"]).betting,
+        five_cards(fields["cards"]),
+        read_whole(fields["first"], 1, 2),
+        read_whole(fields["pot"]),
+        read_whole(fields["to_call"]),
+        tuple(map(read_action, fields["legal"][:3])),
+        read_drew(fields),
+        read_seconds(fields.get("seconds")),
+        seat,
+        score,
+    )
+
+
+def read_acted(hand: int, fields: Fields) -> Acted:
+    return Acted(
+        hand,
+        read_whole(fields["seat"], 1, 2),
+        read_action(fields["action"]),
+        read_spot(fields["betting"]).betting,
+        read_whole(fields["pot"]),
+        fields.get("timed_out") is True,
+    )

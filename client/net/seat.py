@@ -7,8 +7,12 @@ reconnection: whoever reads a Connection gets each message once.
 import os
 from collections.abc import Callable
 from hashlib import sha256
+from typing import ClassVar
 
 from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Card,
     Deal,
     Drawn,
     End,
@@ -22,10 +26,27 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.client.net.audit import Audit
-from drawpoker.client.net.decoding import five_cards, read_hand, read_score, some_cards
-from drawpoker.common.protocol.fields import read_seconds, read_text, read_whole
+from drawpoker.client.net.decoding import (
+    five_cards,
+    own_hand,
+    read_acted,
+    read_bet_turn,
+    read_drew,
+    read_hand,
+    score_for,
+    some_cards,
+)
+from drawpoker.common.protocol.fields import (
+    read_chips,
+    read_claim,
+    read_seconds,
+    read_spot,
+    read_text,
+    read_whole,
+)
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.protocol.limits import VERSION
+from drawpoker.common.rules.betting import MOST_WON, VARIANTS
 from drawpoker.common.rules.cards import CODES
 
 _LEAVE = encode("leave")
@@ -42,6 +63,8 @@ class Seat:
     def __init__(self, request: Fields, send: Callable[[str], None]) -> None:
         self.started = False
         self._send = send
+        self._game: str = request["game"]
+        self._has_bets = VARIANTS[self._game].has_bets
         self._entropy = new_entropy()
         self._entropy_hash = sha256(self._entropy).hexdigest()
         self._greeting = encode(
@@ -54,9 +77,10 @@ class Seat:
         self._sockets = 0
         self._waiting = False
         self._score = Score(0, 0, 0)
-        self._seen: set[str | int] = set()  # of this hand: "deal", "turn", the seats that drew
-        self._held: frozenset[int] = frozenset()  # while a legal answer is due
-        self._move = ""  # our answer in this hand, kept in case it never arrives
+        self._seen: set[object] = set()  # what tells this hand's messages apart
+        self._cards: tuple[Card, ...] = ()
+        self._due: Turn | BetTurn | None = None  # until it has a legal answer
+        self._move = ""  # our answer to the last turn, kept in case it never arrives
         self._move_is_out = False
         self._leaving = False
 
@@ -76,11 +100,23 @@ class Seat:
         listed = ",".join([f'"{CODES[card]}"' for card in discard])
         line = f'{{"type":"exchange","hand":{hand},"discard":[{listed}]}}\n'
         self._send(line)
-        # The dealer takes the first legal answer to a turn, and refuses the others.
-        if self._held and hand == self._audit.played + 1:
+        if type(due := self._due) is Turn and hand == due.hand:
             self._move, self._move_is_out = line, True
-            if len(self._held.intersection(discard)) == len(discard):
-                self._audit.asked, self._held = discard, frozenset()
+            # The dealer takes the first legal answer to a turn, and refuses the others.
+            if len(set(due.cards).intersection(discard)) == len(discard):
+                self._audit.asked, self._due = discard, None
+
+    def bet(self, turn: BetTurn, action: str) -> None:
+        line = encode("bet", hand=turn.hand, betting=turn.betting, action=action)
+        self._send(line)
+        if type(due := self._due) is BetTurn and (turn.hand, turn.betting) == (
+            due.hand,
+            due.betting,
+        ):
+            self._move, self._move_is_out = line, True
+            if action in due.legal:
+                self._audit.bets.answered(turn.betting, action)
+                self._due = None
 
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
@@ -90,16 +126,12 @@ class Seat:
             if kind != "waiting" or self._waiting:
                 return None
             self._waiting = True
-            return Waiting(None if fields.get("table") is None else read_text(fields["table"]))
-        if kind in ("deal", "turn", "drawn", "result"):
+            return Waiting(
+                None if fields.get("table") is None else read_text(fields["table"]), self._game
+            )
+        if read := self._READERS.get(kind):
             hand = read_whole(fields["hand"], 1)
-            if hand <= self._audit.played:
-                return None
-            if kind == "drawn":
-                return self._drawn(hand, fields)
-            if kind == "turn":
-                return self._turn(hand, fields)
-            return self._deal(hand, fields) if kind == "deal" else self._result(hand, fields)
+            return read(self, hand, fields) if hand > self._audit.played else None
         if kind == "opponent":
             return Opponent(read_text(fields["status"]), read_seconds(fields.get("seconds")))
         return self._end(fields) if kind == "end" else None
@@ -111,12 +143,15 @@ class Seat:
             self._send(encode("entropy", value=self._entropy.hex()))
         if self.started:
             return None  # the first commitment is the one that counts
+        if fields.get("game", "draw") != self._game:
+            raise ValueError
         self._start = Start(
             read_whole(fields["match"], 0, 2**63),
             seat,
             (read_text(one), read_text(two)),
             read_whole(fields["hands"], 1),
             fields.get("seeded") is True,
+            self._game,
         )
         self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
         self._greeting = encode("resume", token=read_text(fields.get("token") or ""))
@@ -128,27 +163,51 @@ class Seat:
             return None
         self._seen.add("deal")
         deal = Deal(hand, read_whole(fields["first"], 1, 2), five_cards(fields["cards"]))
+        self._cards = deal.cards
         self._audit.deal(deal)
         return deal
 
+    def _is_repeat(self, turn: object) -> bool:
+        """A turn that comes again was never answered, or the answer was lost."""
+        if turn not in self._seen:
+            self._seen.add(turn)
+            self._move = ""
+            return False
+        if self._move and not self._move_is_out:
+            self._move_is_out = True
+            self._send(self._move)
+        return True
+
     def _turn(self, hand: int, fields: Fields) -> Turn | None:
-        if "turn" in self._seen:
-            if self._move and not self._move_is_out:
-                self._move_is_out = True
-                self._send(self._move)
+        if self._is_repeat("turn"):
             return None
-        self._seen.add("turn")
-        drew = fields["opponent_drew"]
-        turn = Turn(
-            hand,
-            five_cards(fields["cards"]),
-            None if drew is None else read_whole(drew, 0, 5),
-            read_seconds(fields.get("seconds")),
-            self._score,
-        )
-        self._held = frozenset(turn.cards)
+        betting, pot = "", 0
+        if self._has_bets:
+            betting, pot = read_spot(fields["betting"]).betting, read_whole(fields["pot"])
+        cards, seconds = five_cards(fields["cards"]), read_seconds(fields.get("seconds"))
+        self._due = turn = Turn(hand, cards, read_drew(fields), seconds, self._score, betting, pot)
         self._audit.turn(turn)
         return turn
+
+    def _bet_turn(self, hand: int, fields: Fields) -> BetTurn | None:
+        if not self._has_bets:
+            return None
+        turn = read_bet_turn(hand, self._start.seat, self._score, fields)
+        if self._is_repeat(("bet_turn", turn.betting)):
+            return None
+        self._due = turn
+        self._audit.bet_turn(turn)
+        return turn
+
+    def _acted(self, hand: int, fields: Fields) -> Acted | None:
+        if not self._has_bets:
+            return None
+        acted = read_acted(hand, fields)
+        if ("acted", acted.betting) in self._seen:
+            return None
+        self._seen.add(("acted", acted.betting))
+        self._audit.acted(acted)
+        return acted
 
     def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
         seat = read_whole(fields["seat"], 1, 2)
@@ -164,24 +223,40 @@ class Seat:
             five_cards(fields["cards"]) if mine else (),
             some_cards(fields["new"]) if mine else (),
         )
+        self._cards = drawn.cards or self._cards
         self._audit.drawn(drawn)
         return drawn
 
     def _result(self, hand: int, fields: Fields) -> Result:
         seat, showdown = self._start.seat, fields["showdown"]
-        self._score = read_score(fields, seat)
-        mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
-        result = Result(hand, seat, read_whole(fields["winner"], 0, 2), mine, theirs, self._score)
-        self._audit.result(result)
+        claim, betting, won = read_claim(fields, self._has_bets), "", (0, 0)
+        if self._has_bets:
+            betting, won = read_spot(fields["betting"]).betting, read_chips(fields["won"], MOST_WON)
+        if betting.endswith("f"):
+            mine, theirs = own_hand(self._cards), own_hand(())
+        else:
+            mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
+        self._score, winner = score_for(seat, claim), read_whole(fields["winner"], 0, 2)
+        result = Result(hand, seat, winner, mine, theirs, self._score, betting, won[seat - 1])
+        self._audit.result(result, won, claim)
         self._seen.clear()
-        self._move, self._held = "", frozenset()
+        self._move, self._due, self._cards = "", None, ()
         return result
 
     def _end(self, fields: Fields) -> End:
-        start = self._start
+        start, claim = self._start, read_claim(fields, self._has_bets)
         reason, winner = read_text(fields["reason"]), read_whole(fields["winner"], 0, 2)
         cause = None if fields.get("cause") is None else read_text(fields["cause"])
-        score = read_score(fields, start.seat)
-        mismatch = self._audit.end(fields, score)
+        mismatch = self._audit.end(fields, claim)
         deal: Fairness = "mismatch" if mismatch else "seeded" if start.seeded else "verified"
-        return End(start.seat, reason, cause, winner, score, deal, mismatch)
+        score = score_for(start.seat, claim)
+        return End(start.seat, reason, cause, winner, score, deal, mismatch, self._game)
+
+    _READERS: ClassVar[dict[str, Callable[["Seat", int, Fields], Message | None]]] = {
+        "deal": _deal,
+        "turn": _turn,
+        "drawn": _drawn,
+        "bet_turn": _bet_turn,
+        "acted": _acted,
+        "result": _result,
+    }

@@ -1,59 +1,77 @@
-"""Two people at one keyboard, each with a connection of their own.
+"""Two people at one keyboard, each with a connection of their own."""
 
-Each connection gets the whole hand. The screen follows the first player's until they
-have drawn, then the second's, which also has the result.
-"""
+import asyncio
 
-from drawpoker.client.messages import Drawn, End, Message, Result, Score, Start, Turn
-from drawpoker.client.terminal.person import Person, Quit, draw_text
+from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Result, Start, Turn
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.person import Person, Quit, bet_text, draw_text
+from drawpoker.client.terminal.tasks import race
 
 
 async def play_hotseat(one: Person, two: Person) -> End:
     """Play the match that both have joined, `one` in seat 1. Return the End that `one` got."""
     one.opponent, two.opponent = two.name, one.name
-    first, second = one, two
-    last: Message = await one.until(Start)
-    reader, hands = one, last.hands if isinstance(last, Start) else 0
-    for hand in range(1, hands + 1):
-        if hand > 1:
-            await _pause(first, f"Press Enter when only {first.name} is looking > ")
-        reader, last = first, await _turn(first, f"Hand {hand} of {hands}.")
-        if isinstance(last, Drawn):
-            await _pause(
-                second,
-                f"Press Enter to hide your cards, and look away to let {second.name} play > ",
-            )
-            one.console.hide()
-            reader, last = second, await _turn(second, draw_text(first.name, last))
-        if isinstance(last, Drawn):
-            last = await second.until(Result)
-        if not isinstance(last, Result):
-            break
-        one.show_result(last if reader is one else _turned_round(last))
-        first, second = second, first
-    ends = [
-        last if person is reader and isinstance(last, End) else await person.until(End)
-        for person in (one, two)
-    ]
-    return ends[0]
+    console, style = one.console, one.console.style
+    start = await one.until(Start)
+    if isinstance(start, End):
+        return start
+    one.game = two.game = start.game
+    held: dict[Person, Message] = {}  # read from a connection, and not yet used
+    looking: Person | None = None  # whose cards are on the screen
+    news: list[str] = []
+    hand = 0
+    while True:
+        person = await _next_to_act(one, two, held)
+        message = held.pop(person)
+        if isinstance(message, End):
+            return message
+        if isinstance(message, Result):
+            del held[two]
+            one.show_result(message)
+            # A showdown shows all, but after a fold the last one's cards are still a secret.
+            looking = None if message.theirs.cards else looking
+        elif isinstance(message, Turn | BetTurn):
+            is_new = message.hand != hand
+            if is_new:
+                hand, news = message.hand, [f"Hand {message.hand} of {start.hands}."]
+            if looking and looking is not person:
+                prompt = (
+                    f"Press Enter to hide your cards, and look away to let {person.name} play > "
+                )
+                await _pause(console, prompt)
+                console.hide()
+            elif is_new and hand > 1:
+                await _pause(console, f"Press Enter when only {person.name} is looking > ")
+            if is_new or looking is not person:
+                told = " ".join(news if message.pot else news[-1:])
+                cards = style.hand(message.cards)
+                console.say(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
+            looking, outcome = person, await person.take_turn(message)
+            if isinstance(outcome, Drawn):
+                news.append(draw_text(person.name, outcome))
+            elif isinstance(outcome, Acted):
+                news.append(bet_text(person.name, outcome))
+            else:
+                held[person] = outcome
 
 
-def _turned_round(result: Result) -> Result:
-    score = Score(result.score.losses, result.score.wins, result.score.ties)
-    return Result(result.hand, 3 - result.seat, result.winner, result.theirs, result.mine, score)
+async def _next_to_act(one: Person, two: Person, held: dict[Person, Message]) -> Person:
+    """Read on until someone holds a turn, or both hold the same result or the end."""
+
+    async def read(person: Person) -> None:
+        while not isinstance(held.get(person), Turn | BetTurn | Result | End):
+            held[person] = await person.next()
+
+    while True:
+        await race(read(one), read(two))
+        for person in (one, two):
+            if isinstance(held.get(person), Turn | BetTurn):
+                return person
+        await asyncio.gather(read(one), read(two))
+        if type(held[one]) is type(held[two]):
+            return one
 
 
-async def _pause(person: Person, prompt: str) -> None:
-    if person.console.interactive and await person.console.ask(f"\n{prompt}") in (None, "q"):
+async def _pause(console: Console, prompt: str) -> None:
+    if console.interactive and await console.ask(f"\n{prompt}") in (None, "q"):
         raise Quit
-
-
-async def _turn(person: Person, news: str) -> Message:
-    turn = await person.until(Turn)
-    if isinstance(turn, End):
-        return turn
-    style = person.console.style
-    person.console.say(
-        f"\n{news} {style.bold(person.name)}, your cards:\n\n{style.hand(turn.cards)}\n"
-    )
-    return await person.take_turn(turn)

@@ -1,7 +1,8 @@
 """One person against whoever has the other seat."""
 
-from drawpoker.client.messages import Deal, Drawn, End, Result, Start, Turn
-from drawpoker.client.terminal.person import Person, draw_text
+from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Result, Start, Turn
+from drawpoker.client.terminal.person import Person, bet_text, draw_text
+from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 
 
 async def play_one_seat(person: Person) -> End:
@@ -12,29 +13,41 @@ async def play_one_seat(person: Person) -> End:
         return start
     # An opponent called "You" must not pass for the player in "You win".
     person.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
-    waiting = f"Waiting for {opponent} to draw..."
+    person.game, has_bets = start.game, VARIANTS[start.game].has_bets
+    to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     say(f"{opponent} is at the table. Waiting for the deal...")
+    is_first = False
     while True:
-        match await person.next():
+        message = await person.next()
+        if asked := isinstance(message, Turn | BetTurn):
+            message = await person.take_turn(message)
+        match message:
             case Deal(hand, first, cards):
-                order = "You draw" if first == start.seat else f"{opponent} draws"
+                is_first = first == start.seat
+                order = "You draw first." if is_first else f"{opponent} draws first."
+                if has_bets:
+                    mine, theirs = (
+                        (BIG_BLIND, SMALL_BLIND) if is_first else (SMALL_BLIND, BIG_BLIND)
+                    )
+                    order = f"Blinds: you {mine}, {opponent} {theirs}."
                 title = style.bold(f"Hand {hand} of {start.hands}")
-                say(f"\n{title} against {opponent}. {order} first.\n\n{style.hand(cards)}\n")
-                if first != start.seat:
-                    say(waiting)
-            case Turn() as turn:
-                outcome = await person.take_turn(turn)
-                if isinstance(outcome, End):
-                    return outcome
-                if isinstance(outcome, Result):  # the hand was played out while we were away
-                    person.show_result(outcome)
-                elif turn.opponent_drew is None:
-                    say(f"\n{waiting}")
-            case Drawn() as drawn if drawn.seat == start.seat:
-                person.show_own_draw(drawn)
-            case Drawn() as drawn:
-                say(draw_text(opponent, drawn))
-            case Result() as result:
-                person.show_result(result)
-            case End() as end:
-                return end
+                say(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
+                if is_first == has_bets:
+                    say(to_bet if has_bets else to_draw)
+            case Drawn() if message.seat == start.seat:
+                if not asked:
+                    person.show_own_draw(message)
+                if is_first or has_bets:
+                    say(f"\n{to_draw if is_first else to_bet}")
+            case Drawn():
+                say(draw_text(opponent, message))
+            case Acted():
+                if not asked:
+                    say(bet_text(person.name if message.seat == start.seat else opponent, message))
+                player = limit_spots()[message.betting].player
+                if player and (player == 1) != is_first:
+                    say(to_draw if message.betting.endswith("/") else to_bet)
+            case Result():
+                person.show_result(message)
+            case End():
+                return message

@@ -6,11 +6,14 @@ from typing import NoReturn, TypeVar
 from drawpoker.client import words
 from drawpoker.client.advice import advice_text
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.messages import Drawn, End, Message, Refusal, Result, Turn
+from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Refusal, Result, Turn
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.answer import HELP, read_discard
+from drawpoker.client.terminal.bet_answer import BET_HELP, bet_choices, read_action_word
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.tasks import race
+from drawpoker.common.rules.betting import limit_spots, steps_of
+from drawpoker.common.rules.chips import action_text
 from drawpoker.common.rules.describe import explain
 from drawpoker.common.text import counted
 
@@ -29,12 +32,19 @@ def draw_text(name: str, drawn: Drawn) -> str:
     )
 
 
+def bet_text(name: str, acted: Acted) -> str:
+    spot, action = steps_of(acted.betting)[-1]
+    late = ", out of time" if acted.timed_out else ""
+    return f"{action_text(name, spot, action)}{late}."
+
+
 class Person:
     def __init__(self, console: Console, connection: Connection, name: str = "You") -> None:
         self.console = console
         self.connection = connection
         self.name = name
         self.opponent = ""
+        self.game = "draw"
         self.leaving = False
         self.input_ran_out = False
 
@@ -55,11 +65,13 @@ class Person:
             pass
         return message
 
-    async def take_turn(self, turn: Turn) -> Message:
-        """Ask for the exchange until the dealer closes the turn; return the message that did."""
+    async def take_turn(self, turn: Turn | BetTurn) -> Message:
+        """Ask for the move until the dealer closes the turn; return the message that did."""
         outcome = await race(self.next(), self._choose(turn))
         if isinstance(outcome, Drawn):
             self.show_own_draw(outcome)
+        elif isinstance(outcome, Acted):
+            self.console.say(bet_text(self.name, outcome))
         return outcome
 
     def show_own_draw(self, drawn: Drawn) -> None:
@@ -70,9 +82,14 @@ class Person:
         style, mine, theirs = self.console.style, result.mine.cards, result.theirs.cards
         winner = self.name if result.winner == result.seat else self.opponent
         verdict = words.wins(winner) if result.winner else "Tie"
-        self.console.say(f"\n{style.showdown([self.name, self.opponent], [mine, theirs])}\n")
-        self.console.say(f"{style.bold(verdict)}: {explain(mine, theirs)}.")
-        self.console.say(f"Score: {words.score_line(result.score, self.name, self.opponent)}.")
+        if result.won:
+            verdict += f" {counted(abs(result.won), 'chip')}"
+        if theirs:
+            self.console.say(f"\n{style.showdown([self.name, self.opponent], [mine, theirs])}\n")
+        why = f": {explain(mine, theirs)}" if theirs else ""
+        self.console.say(f"{style.bold(verdict)}{why}.")
+        score = words.score_line(result.score, self.name, self.opponent, self.game)
+        self.console.say(f"Score: {score}.")
 
     def show_end(self, end: End) -> int:
         """Return the exit status that this match calls for."""
@@ -104,29 +121,35 @@ class Person:
             self.console.say(f"No more matches: {failure}.")
             return False
 
-    async def _choose(self, turn: Turn) -> NoReturn:
+    async def _choose(self, turn: Turn | BetTurn) -> NoReturn:
         console, loop = self.console, asyncio.get_running_loop()
         deadline = None if turn.seconds is None else loop.time() + turn.seconds
         while True:
             clock = "" if deadline is None else f"; {max(0, deadline - loop.time()):.0f} s"
-            example = f"like 1 3 or {console.style.card(turn.cards[4])}"
-            answer = await console.ask(
-                f"Exchange which cards? ({example}; Enter keeps all; ? for help{clock}) > "
-            )
+            answer = await console.ask(f"{self._question(turn)}? for help{clock}) > ")
             if answer is None or answer.lower() in ("q", "quit", "exit"):
                 await self._leave(answer is None and not console.interactive)
             elif answer.lower() in ("?", "help"):
-                console.say(HELP)
-            elif answer.lower() == "hint":
+                console.say(BET_HELP if isinstance(turn, BetTurn) else HELP)
+            elif answer.lower() == "hint" and isinstance(turn, Turn):
                 console.say(advice_text(turn.cards, turn.opponent_drew, console.style))
             else:
                 try:
-                    discard = read_discard(answer, turn.cards)
+                    if isinstance(turn, BetTurn):
+                        action = read_action_word(answer, limit_spots()[turn.betting])
+                        await self.connection.bet(turn, action)
+                    else:
+                        await self.connection.exchange(turn, read_discard(answer, turn.cards))
                 except ValueError as error:
                     console.say(f"{str(error)[0].upper()}{str(error)[1:]}.")
                 else:
-                    await self.connection.exchange(turn, discard)
                     await asyncio.Future()  # the dealer's answer ends the race
+
+    def _question(self, turn: Turn | BetTurn) -> str:
+        if isinstance(turn, BetTurn):
+            return f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("
+        example = self.console.style.card(turn.cards[4])
+        return f"Exchange which cards? (like 1 3 or {example}; Enter keeps all; "
 
     async def _leave(self, input_ran_out: bool) -> NoReturn:
         self.leaving, self.input_ran_out = True, input_ran_out

@@ -3,10 +3,10 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from drawpoker.client.bots.kit import Bot, play_as_bot
+from drawpoker.client.bots.kit import Bot, Wish, play_as_bot
 from drawpoker.client.messages import End
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
@@ -20,15 +20,14 @@ from drawpoker.client.terminal.tasks import in_background, race
 class Session:
     console: Console
     connect: Callable[[], Connection]
-    table: str | None
-    hands: int | None
+    wish: Wish
 
     async def remote(self, name: str) -> int:
         async with self.connect() as connection:
             person = Person(self.console, connection)
 
             async def match() -> End:
-                await connection.join(name, table=self.table, hands=self.hands)
+                await self._join(connection, name, self.wish.table)
                 return await play_one_seat(person)
 
             return await _repeat(match, person)
@@ -41,7 +40,14 @@ class Session:
                 table = await self._sit_first(connection, name)
                 # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
                 opponent = in_background(
-                    partial(play_as_bot, self.connect(), bot, bot_name, table, self.hands, None)
+                    partial(
+                        play_as_bot,
+                        self.connect(),
+                        bot,
+                        bot_name,
+                        replace(self.wish, table=table),
+                        None,
+                    )
                 )
                 try:
                     end = await race(play_one_seat(person), _crash_of(opponent))
@@ -59,15 +65,18 @@ class Session:
 
             async def match() -> End:
                 table = await self._sit_first(first, one.name)
-                await second.join(two.name, table=table, hands=self.hands)
+                await self._join(second, two.name, table)
                 return await play_hotseat(one, two)
 
             return await _repeat(match, one, two)
 
+    async def _join(self, connection: Connection, name: str, table: str | None) -> None:
+        await connection.join(name, table=table, hands=self.wish.hands, game=self.wish.game)
+
     async def _sit_first(self, connection: Connection, name: str) -> str:
         """Take seat 1 at a table that nobody else on a shared dealer knows, and return it."""
         table = os.urandom(16).hex()
-        await connection.join(name, table=table, hands=self.hands)
+        await self._join(connection, name, table)
         await connection.receive()
         return table
 

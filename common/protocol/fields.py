@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.common.rules.betting import MOST_WON, Spot, limit_spots
+from drawpoker.common.rules.fairness import Claim
 from drawpoker.common.text import safe
 
 MALFORMED = (LookupError, TypeError, ValueError)
@@ -40,3 +42,19 @@ def hex_pair(pair: Any) -> list[bytes | None]:
     """Read one hex value or null for each seat."""
     one, two = pair
     return [None if text is None else from_hex(text) for text in (one, two)]
+
+
+def read_spot(betting: Any) -> Spot:
+    return limit_spots()[betting]
+
+
+def read_chips(pair: Any, most: int = MOST_WON * MAX_HANDS) -> tuple[int, int]:
+    one, two = pair
+    return read_whole(one, -most, most), read_whole(two, -most, most)
+
+
+def read_claim(fields: Any, has_bets: bool) -> Claim:
+    """Read the score in a `result` or an `end`."""
+    one, two = fields["wins"]
+    chips = read_chips(fields["chips"]) if has_bets else (0, 0)
+    return Claim((read_whole(one), read_whole(two)), read_whole(fields["ties"]), chips)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import IO, NamedTuple
 
+from drawpoker.common.rules.betting import VARIANTS, Spot, steps_of
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.ranking import winner_of
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
+from drawpoker.common.rules.tally import Tally
 
-# Each seat's `Seen`, then the winner. Cards are length-prefixed, so that they can be empty.
-_HAND = struct.Struct("6p6p6pb 6p6p6pb b")
+# Each seat's `Seen`, then the rest of the `Account`. `p` is length-prefixed, and can be empty.
+_HAND = struct.Struct("6p6p6pb 6p6p6pb b 13p b")
 UNKNOWN = -1
 
 
@@ -34,30 +35,37 @@ class Account(NamedTuple):
     one: Seen
     two: Seen
     winner: int = UNKNOWN
+    betting: bytes = b""
+    won: int = 0  # by seat 1
 
 
-def replay(deck: Sequence[int], hand: int, account: Account) -> None:
+def replay(deck: Sequence[int], name: str, hand: int, account: Account) -> None:
     """Raise Mismatch unless the deck and the rules give this account."""
 
     def false(seat: int, fault: str) -> Mismatch:
         return Mismatch(f"in hand {hand}, seat {seat} {fault}")
 
-    game, seats = Game(deck), {1: account.one, 2: account.two}
+    game, seats = Game(deck, name), {1: account.one, 2: account.two}
     for seat, seen in seats.items():
         due = game.cards(seat_of(seat, hand))
         if seen.dealt and set(seen.dealt) != set(due):
             raise false(
                 seat, f"was dealt {code_line(seen.dealt)}, but the shuffle gives {code_line(due)}"
             )
+    betting = account.betting.decode()
+    actions = [action for _, action in reversed(steps_of(betting))]
     while player := game.to_move:
+        if game.phase == "bet":
+            if not actions:
+                break
+            game.bet(actions.pop())
+            continue
         seen = seats[seat := seat_of(player, hand)]
         held = game.cards(player)
         if seen.final:
             discard = [card for card in held if card not in seen.final]
-        elif seen.drew != UNKNOWN:
-            discard = [*held[: seen.drew]]  # the replacements depend on the number alone
         else:
-            break
+            discard = [*held[: max(seen.drew, 0)]]  # the replacements depend on the number alone
         new = bytes(game.exchange(discard))
         if seen.new and seen.new != new:
             raise false(
@@ -70,36 +78,44 @@ def replay(deck: Sequence[int], hand: int, account: Account) -> None:
             raise false(
                 seat, f"showed {code_line(seen.final)}, which its deal and draw cannot give"
             )
-    if account.winner not in (
-        UNKNOWN,
-        UNKNOWN if game.winner is None else seat_of(game.winner, hand),
-    ):
-        raise Mismatch(f"in hand {hand}, the winner is not the one that the cards give")
+    if account.winner == UNKNOWN:
+        return
+    if game.winner is None or game.won is None or game.betting != betting:
+        raise Mismatch(f"in hand {hand}, the betting is not a whole hand's")
+    if account.winner != seat_of(game.winner, hand):
+        raise Mismatch(f"in hand {hand}, the winner is not the one that the rules give")
+    if account.won != game.won[seat_of(1, hand) - 1]:
+        raise Mismatch(f"in hand {hand}, the chips won are not what the betting gives")
+
+
+class Claim(NamedTuple):
+    """A score as reported, in seat order."""
+
+    wins: tuple[int, int]
+    ties: int
+    chips: tuple[int, int] = (0, 0)
 
 
 class Ledger:
-    """A match's accounts, packed small in a file until the dealer reveals its secret.
+    """A match's accounts, packed small in a file until the dealer reveals its secret."""
 
-    A score is the ties, then seat 1's wins, then seat 2's.
-    """
-
-    def __init__(self, hands: int, file: IO[bytes]) -> None:
+    def __init__(self, game: str, hands: int, file: IO[bytes]) -> None:
         self.played = 0
-        self._hands = hands
+        self._game = game
         self._file = file
-        self._score = [0, 0, 0]
+        self._tally = Tally(VARIANTS[game], hands)
 
-    def add(self, hand: int, account: Account, score: list[int]) -> None:
+    def add(self, hand: int, account: Account, score: Claim) -> None:
         self.played += 1
-        self._score[account.winner] += 1
+        self._tally.add(account.winner, account.won)
         self.add_unfinished(account)
-        if hand != self.played or hand > self._hands:
+        if hand != self.played or hand > self._tally.hands:
             raise Mismatch(f"hand {hand} is out of sequence")
-        if score != self._score:
-            raise Mismatch(f"in hand {hand}, the score is not what the winners give")
+        if not self._agrees(score):
+            raise Mismatch(f"in hand {hand}, the score is not what the hands give")
 
     def add_unfinished(self, account: Account) -> None:
-        self._file.write(_HAND.pack(*account.one, *account.two, account.winner))
+        self._file.write(_HAND.pack(*account.one, *account.two, *account[2:]))
 
     def check_deals(
         self,
@@ -122,16 +138,19 @@ class Ledger:
             hand += 1
             values = _HAND.unpack(packed)
             account = Account(Seen(*values[:4]), Seen(*values[4:8]), *values[8:])
-            replay(cards_in_play(key, hand), hand, account)
+            replay(cards_in_play(key, hand), self._game, hand, account)
 
-    def check_ending(self, reason: str, winner: int, score: list[int]) -> None:
-        """Raise Mismatch unless an ending follows from the hands played."""
-        due, unplayed = self._score.copy(), self._hands - self.played
+    def check_ending(self, reason: str, winner: int, score: Claim, spot: Spot | None) -> None:
+        """Raise Mismatch unless an ending follows from the hands played, and the one cut short."""
+        tally = self._tally
+        unplayed = tally.hands - self.played
         if reason == "forfeit" and winner and unplayed > 0:
-            due[winner] += unplayed
-        elif (reason, winner) != (
-            ("shutdown", 0) if unplayed else ("complete", winner_of(*due[1:]))
-        ):
+            tally.forfeit(3 - winner, spot)
+        elif (reason, winner) != (("shutdown", 0) if unplayed else ("complete", tally.leader)):
             raise Mismatch("the match's ending or winner is not what its hands give")
-        if score != due:
+        if not self._agrees(score):
             raise Mismatch("the final score is not what the hands give")
+
+    def _agrees(self, score: Claim) -> bool:
+        tally = self._tally
+        return score == (tally.wins, tally.ties, (tally.chips, -tally.chips))

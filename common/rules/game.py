@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
+from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.cards import CODES, Cards, check_card, check_cards, code_line
 from drawpoker.common.rules.ranking import Holding, ranked, winner_of
 from drawpoker.common.rules.shuffle import CARDS_IN_PLAY, Shuffled
+from drawpoker.common.text import quoted
 
 
 class Game:
     """Player 1 draws first. A move that is refused raises ValueError and changes nothing."""
 
-    __slots__ = ("_deck", "_drew", "_held", "phase", "to_move", "winner")
+    __slots__ = ("_deck", "_drew", "_held", "phase", "spot", "to_move", "winner")
     to_move: int | None
-    phase: Literal["exchange"] | None
+    phase: Literal["bet", "exchange"] | None
     winner: int | None
 
-    def __init__(self, deck: Iterable[int]) -> None:
+    def __init__(self, deck: Iterable[int], game: str = "draw") -> None:
+        self.spot = variant_of(game).opening  # not public
         if type(deck) is not Shuffled:
             deck = check_cards(deck)
             if len(deck) < CARDS_IN_PLAY:
@@ -26,7 +29,29 @@ class Game:
         self._deck: Sequence[int] = deck
         self._held = {1: ranked(deck[0:10:2]), 2: ranked(deck[1:10:2])}
         self._drew: dict[int, int | None] = {1: None, 2: None}
-        self.to_move, self.phase, self.winner = 1, "exchange", None
+        self.winner = None
+        self._move_on()
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        """The actions that `bet` takes now."""
+        return self.spot.legal if self.phase == "bet" else ()
+
+    @property
+    def betting(self) -> str:
+        return self.spot.betting
+
+    @property
+    def pot(self) -> int:
+        return self.spot.pot
+
+    @property
+    def won(self) -> tuple[int, int] | None:
+        """Each player's net chips; None until the end."""
+        if self.winner is None:
+            return None
+        one, two = self.spot.stakes
+        return ((0, 0), (two, -two), (-one, one))[self.winner]
 
     def cards(self, player: int) -> Cards:
         """Return what a player holds now, in showdown order."""
@@ -49,8 +74,8 @@ class Game:
     def exchange(self, discard: Iterable[int]) -> Cards:
         """Throw away cards of the player to move; return the replacements in the order drawn."""
         player = self.to_move
-        if player is None:
-            raise ValueError("the hand is over")
+        if player is None or self.phase != "exchange":
+            raise ValueError("a bet is due, not an exchange" if player else "the hand is over")
         kept = _without(self._held[player][0], discard)
         self._drew[player] = count = 5 - len(kept)
         stock = 5 + 5 * player  # each has five replacements of their own
@@ -58,12 +83,21 @@ class Game:
         if new:
             kept += new
             self._held[player] = ranked(kept)
-        if player == 1:
-            self.to_move = 2
-        else:
-            self.to_move = self.phase = None
-            self.winner = winner_of(self._held[1][1], self._held[2][1])
+        self._move_on()
         return new
+
+    def bet(self, action: str) -> None:
+        """Fold, call or raise for the player to move. A free call is a check."""
+        if self.phase != "bet":
+            raise ValueError("an exchange is due, not a bet" if self.phase else "the hand is over")
+        try:
+            self.spot = self.spot.following[action]
+        except (KeyError, TypeError):
+            shown = quoted(action) if isinstance(action, str) else repr(action)
+            raise ValueError(
+                f"{shown} is not allowed now; choose {' or '.join(self.legal)}"
+            ) from None
+        self._move_on()
 
     def copy(self) -> Self:
         """Return a game that plays on by itself, with the same cards to come."""
@@ -74,6 +108,19 @@ class Game:
         return twin
 
     __copy__ = copy
+
+    def _move_on(self) -> None:
+        spot = self.spot
+        if spot.after_draw and self._drew[2] is None:
+            self.to_move, self.phase = 1 if self._drew[1] is None else 2, "exchange"
+        elif spot.player:
+            self.to_move, self.phase = spot.player, "bet"
+        else:
+            self.to_move = self.phase = None
+            if spot.folded:
+                self.winner = 3 - spot.folded
+            else:
+                self.winner = winner_of(self._held[1][1], self._held[2][1])
 
 
 def _without(held: Cards, discard: Iterable[int]) -> list[int]:

@@ -15,11 +15,15 @@ from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
 from drawpoker.common.console.command import BadInput, Failure, cause, run, warn
 from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest import report
 from drawpoker.server.contest.contestants import Contestant, read_contestants
+from drawpoker.server.contest.fixture import Fixture
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.process import start_reaper
-from drawpoker.server.contest.schedule import Fixture, play_fixtures
+from drawpoker.server.contest.results import Pairing, Results
+from drawpoker.server.contest.schedule import play_fixtures
+from drawpoker.server.contest.spreadsheet import write_csv
 from drawpoker.server.history.writer import History
 from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
@@ -32,18 +36,19 @@ Bots are not sandboxed: each runs with your rights. Run only code that you trust
 _EXAMPLES = """\
   poker-match mybot.py textbook
   poker-match expert textbook --hands 200000 --jobs 2
+  poker-match mybot.py textbook --game limit
   poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
 
 def _fixtures(
-    contestants: Sequence[Contestant], settings: Settings, begun: list[report.Pairing]
+    contestants: Sequence[Contestant], game: str, settings: Settings, begun: list[Pairing]
 ) -> Iterator[Fixture]:
     for pair in combinations(contestants, 2):
-        begun.append(pairing := report.Pairing((pair[0].name, pair[1].name)))
+        begun.append(pairing := Pairing((pair[0].name, pair[1].name), game=game))
         # Other deals for each pair, so that what a bot has seen is of no use against the next.
         own = dataclasses.replace(settings, first_match=len(begun))
-        yield Fixture(pair, own, pairing.legs[0])
-        yield Fixture(pair[::-1], own, pairing.legs[1])
+        yield Fixture(pair, game, own, pairing.legs[0])
+        yield Fixture(pair[::-1], game, own, pairing.legs[1])
 
 
 def _check_csv(args: argparse.Namespace) -> None:
@@ -87,8 +92,8 @@ def _main(args: argparse.Namespace) -> int:
     jobs, scarce = legs_at_once(wanted := min(args.jobs, 2 * pairs))
     if jobs < wanted:
         warn(_PROG, f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
-    begun: list[report.Pairing] = []
-    fixtures, hands = _fixtures(contestants, settings, begun), 2 * pairs * settings.hands
+    begun: list[Pairing] = []
+    fixtures, hands = _fixtures(contestants, args.game, settings, begun), 2 * pairs * settings.hands
     with ExitStack() as stack:
         observers: list[Observer] = []
         if args.history is not None:
@@ -97,7 +102,7 @@ def _main(args: argparse.Namespace) -> int:
         interrupted = asyncio.run(play_fixtures(fixtures, hands, observers, reaper, jobs))
 
     pairings = [pairing for pairing in begun if pairing.score.hands]
-    results = report.Results(pairings, pairs, seed, interrupted)
+    results = Results(pairings, pairs, seed, interrupted, args.game)
     try:
         print(json.dumps(report.report_json(results)) if args.json else report.report_text(results))
     finally:
@@ -106,12 +111,12 @@ def _main(args: argparse.Namespace) -> int:
     return 130 if interrupted else 0
 
 
-def _save_csv(path: str, pairings: Sequence[report.Pairing]) -> None:
+def _save_csv(path: str, pairings: Sequence[Pairing]) -> None:
     try:
         # Excel takes a file for UTF-8 only if it has a byte-order mark.
         ascii_only = all(name.isascii() for pairing in pairings for name in pairing.players)
         with open(path, "w", encoding="ascii" if ascii_only else "utf-8-sig", newline="") as file:
-            report.write_csv(file, pairings)
+            write_csv(file, pairings)
     except OSError as error:
         raise Failure(f"cannot write {path}: {cause(error)}") from None
 
@@ -121,6 +126,7 @@ def main() -> None:
     add = parser.add_argument
     kinds = f"{', '.join(BUILT_IN_BOTS)}, FILE.py or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
+    add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
     add("--hands", type=hands, default=10_000, metavar="N", help="for each pair (default 10000)")
     add(

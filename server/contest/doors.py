@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.server.contest.referee import Referee
+from drawpoker.server.contest.referee import Fault, Referee
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.pairing import Waiter
 from drawpoker.server.play.player import Player
@@ -19,7 +19,10 @@ from drawpoker.server.play.requests import Join
 class ByDoor:
     """The pairing policy of one leg."""
 
-    def __init__(self, names: Sequence[str], referee: Referee, on_wait: Callable[[], None]) -> None:
+    def __init__(
+        self, game: str, names: Sequence[str], referee: Referee, on_wait: Callable[[], None]
+    ) -> None:
+        self._game = game
         self._names = names
         self._referee = referee
         self._on_wait = on_wait
@@ -41,7 +44,11 @@ class ByDoor:
             raise ProtocolError("shutting_down", "this leg is over")
         if self.has_joined(seat):
             raise ProtocolError("wrong_state", "this contestant has its seat already")
-        self._waiting[seat] = Waiter(waiter.player, Join(self._names[seat - 1]))
+        if waiter.request.game != self._game:
+            self._referee.blame(seat, Fault.WRONG_GAME, f"{waiter.request.game}, not {self._game}")
+            self._on_wait()
+            raise ProtocolError("bad_message", f'"game" must be "{self._game}" in this contest')
+        self._waiting[seat] = Waiter(waiter.player, Join(self._names[seat - 1], game=self._game))
         if len(self._waiting) == 2 and not self._referee.fault_of(3 - seat):
             return self._waiting[1], self._waiting[2]
         self._on_wait()

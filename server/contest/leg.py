@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from drawpoker.common.console.command import Failure, cause
-from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.doors import ByDoor, Door
+from drawpoker.server.contest.fixture import Fixture
 from drawpoker.server.contest.process import BotProcess, Reaper
-from drawpoker.server.contest.referee import Fault, LegResult, Referee
+from drawpoker.server.contest.referee import Fault, Referee
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.events import Observer
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.settings import Settings
 
 LEAST_SECONDS_TO_JOIN = 5
 SECONDS_TO_EXIT = 2
@@ -26,9 +25,7 @@ _SEATS = (1, 2)
 
 
 async def play_leg(
-    contestants: Sequence[Contestant],
-    settings: Settings,
-    result: LegResult,
+    fixture: Fixture,
     clock: FairClock,
     observers: Sequence[Observer],
     reaper: Reaper,
@@ -36,7 +33,7 @@ async def play_leg(
 ) -> None:
     """Play a leg; and again, if a bot gives up on us while we are paused."""
     for _ in range(MOST_REPLAYS):
-        leg = _Leg(contestants, settings, clock, observers, result)
+        leg = _Leg(fixture, clock, observers)
         await leg.play(reaper, stop)
         if stop.is_set() or not leg.is_void:
             return
@@ -44,20 +41,14 @@ async def play_leg(
 
 
 class _Leg:
-    def __init__(
-        self,
-        contestants: Sequence[Contestant],
-        settings: Settings,
-        clock: FairClock,
-        observers: Sequence[Observer],
-        result: LegResult,
-    ) -> None:
+    def __init__(self, fixture: Fixture, clock: FairClock, observers: Sequence[Observer]) -> None:
         self.is_void = False
-        self._contestants = contestants
+        self._fixture = fixture
+        settings, names = fixture.settings, [one.seat_name for one in fixture.contestants]
         self._clock = clock
         self._seconds_to_join = max(LEAST_SECONDS_TO_JOIN, settings.turn_seconds)
-        self._referee = referee = Referee(settings.hands, result)
-        self._policy = ByDoor([one.seat_name for one in contestants], referee, self._settle)
+        self._referee = referee = Referee(fixture.game, settings.hands, fixture.result)
+        self._policy = ByDoor(fixture.game, names, referee, self._settle)
         self._lobby = Lobby(settings, clock, self._policy, [referee.observe, *observers])
         self._listeners = [
             Listener(
@@ -89,7 +80,10 @@ class _Leg:
         process = self._processes[seat] = BotProcess(
             reaper, partial(self._wrote, seat), partial(self._fail, seat, Fault.EXITED)
         )
-        await process.start(self._contestants[seat - 1].command, f"{host}:{port}")
+        command, game = self._fixture.contestants[seat - 1].command, self._fixture.game
+        if isinstance(command, list):  # one of ours
+            command = [*command, f"--game={game}"]
+        await process.start(command, {"POKER_ADDRESS": f"{host}:{port}", "POKER_GAME": game})
 
     async def _finish(self, patience: float) -> None:
         self._referee.stop()

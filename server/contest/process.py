@@ -48,9 +48,9 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
 
-    async def start(self, command: str | list[str], address: str) -> None:
+    async def start(self, command: str | list[str], variables: dict[str, str]) -> None:
         # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
-        environment = {"PYTHONHASHSEED": "0", **os.environ, "POKER_ADDRESS": address}
+        environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
         environment.pop("POKER_PASSWORD", None)
         options: Any = {
             "stdin": subprocess.DEVNULL,

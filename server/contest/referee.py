@@ -1,11 +1,15 @@
 """What came of a leg: who won each hand, and how each bot behaved."""
 
+from array import array
 from dataclasses import dataclass, field
 from enum import Enum
 
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
+from drawpoker.common.rules.betting import VARIANTS, Spot
 from drawpoker.common.rules.cards import code_line
+from drawpoker.common.rules.tally import abandoned_chips
 from drawpoker.server.play.events import (
+    BetMade,
     CardsDrawn,
     Event,
     HandDealt,
@@ -24,6 +28,7 @@ class Fault(Enum):
     TIMED_OUT = "ran out of time three turns in a row"
     DISMISSED = "was dismissed by the dealer"
     NOT_JOINED = "did not join within {:g} s"
+    WRONG_GAME = "joined to play {}"
     FLOODED = "flooded its output"
     EXITED = "exited with status {}"
     SIGNALLED = "was ended by signal {}"
@@ -50,6 +55,7 @@ class Conduct:
 @dataclass
 class LegResult:
     winners: bytearray = field(default_factory=bytearray)  # a seat or 0, for each hand
+    won: "array[int]" = field(default_factory=lambda: array("b"))  # by seat 1, in each hand
     forfeited: int = 0  # how many of those were not played
     seats: tuple[Conduct, Conduct] = field(default_factory=lambda: (Conduct(), Conduct()))
 
@@ -57,21 +63,23 @@ class LegResult:
 class Referee:
     """The only one who writes a leg's result."""
 
-    def __init__(self, hands: int, result: LegResult) -> None:
+    def __init__(self, game: str, hands: int, result: LegResult) -> None:
         self.result = result
         self.started = False
         self.over = False
+        self._variant = VARIANTS[game]
         self._hands = hands
         self._deal: HandDealt | None = None
-        result.winners.clear()  # a leg may be played again
+        del result.winners[:], result.won[:]  # a leg may be played again
         result.forfeited, result.seats = 0, (Conduct(), Conduct())
 
     def observe(self, terms: Terms, event: Event) -> None:
         if type(event) is HandEnded:
             self.result.winners.append(event.winner)
+            self.result.won.append(event.won)
         elif type(event) is HandDealt:
             self._deal = event
-        elif type(event) is CardsDrawn:
+        elif type(event) is CardsDrawn or type(event) is BetMade:
             self.result.seats[event.seat - 1].timeouts += event.timed_out
         elif type(event) is MatchStarted:
             self.started = True
@@ -80,7 +88,7 @@ class Referee:
                 fault, loser = Fault[event.cause.upper()], 3 - event.winner
                 self.result.seats[loser - 1].timeouts += fault is Fault.TIMED_OUT
                 self.blame(loser, fault)
-                self._award(event.winner)
+                self._award(event.winner, event.spot)
             self.over = True
 
     def refused(self, seat: int, error: ProtocolError) -> None:
@@ -109,7 +117,7 @@ class Referee:
     def walk_over(self) -> None:
         """End a leg that cannot start. If both seats are at fault, its hands are ties."""
         sound = [seat for seat in (1, 2) if not self.fault_of(seat)]
-        self._award(sound[0] if sound else 0)
+        self._award(sound[0] if sound else 0, None)
         self.over = True
 
     def stop(self) -> None:
@@ -126,6 +134,11 @@ class Referee:
             conduct.fault = Fault.SIGNALLED if status < 0 else Fault.EXITED
             conduct.detail = abs(status)
 
-    def _award(self, winner: int) -> None:
-        self.result.forfeited = self._hands - len(self.result.winners)
-        self.result.winners += bytes([winner]) * self.result.forfeited
+    def _award(self, winner: int, spot: Spot | None) -> None:
+        result, sign = self.result, (0, 1, -1)[winner]
+        result.forfeited = self._hands - len(result.winners)
+        first = abandoned_chips(self._variant, spot, 3 - winner, len(result.winners) + 1)
+        result.won.extend(
+            [sign * first] + [sign * self._variant.forfeit_chips] * (result.forfeited - 1)
+        )
+        result.winners += bytes([winner]) * result.forfeited

@@ -2,26 +2,15 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from drawpoker.common.console.progress import Progress
 from drawpoker.server import signals
-from drawpoker.server.contest.contestants import Contestant
+from drawpoker.server.contest.fixture import Fixture
 from drawpoker.server.contest.leg import play_leg
 from drawpoker.server.contest.process import Reaper
 from drawpoker.server.contest.referee import LegResult
 from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.events import Observer
-from drawpoker.server.settings import Settings
-
-
-@dataclass(frozen=True)
-class Fixture:
-    """A leg that is to be played, and where its result goes."""
-
-    contestants: Sequence[Contestant]
-    settings: Settings
-    result: LegResult
 
 
 async def play_fixtures(
@@ -43,15 +32,7 @@ async def play_fixtures(
         try:
             while not stop.is_set() and (fixture := next(queue, None)):
                 running[job] = fixture.result
-                await play_leg(
-                    fixture.contestants,
-                    fixture.settings,
-                    fixture.result,
-                    clock,
-                    observers,
-                    reaper,
-                    stop,
-                )
+                await play_leg(fixture, clock, observers, reaper, stop)
                 done += len(running.pop(job).winners)
         except Exception:
             stop.set()  # the other legs must end their bots

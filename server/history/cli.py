@@ -11,13 +11,9 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
 from drawpoker.server.history import show
-from drawpoker.server.history.reader import (
-    EndRecord,
-    HandRecord,
-    StartRecord,
-    Unreadable,
-    read_history,
-)
+from drawpoker.server.history.reader import read_history
+from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord, Unreadable
+from drawpoker.server.history.summary import Summary
 from drawpoker.server.history.verify import Verifier
 
 _PROG = "poker-replay"
@@ -74,7 +70,7 @@ def _verify(args: argparse.Namespace) -> int:
 
 
 def _replay(args: argparse.Namespace) -> int:
-    selection, summary, style = _Selection(args), show.Summary(), Style.of(sys.stdout)
+    selection, summary, style = _Selection(args), Summary(), Style.of(sys.stdout)
     found = False
     for _, record in selection:
         if isinstance(record, HandRecord) and args.hand in (None, record.hand):

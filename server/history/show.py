@@ -1,14 +1,13 @@
 """Recorded hands in words."""
 
-from collections import Counter, defaultdict
-
-from drawpoker.common.console.columns import tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.betting import steps_of
+from drawpoker.common.rules.chips import action_text, chips_text
 from drawpoker.common.rules.describe import explain, score_text
-from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.text import counted
-from drawpoker.server.history.reader import EndRecord, HandRecord, StartRecord
+from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
 
 _JSON_FIELDS = (
     *("hand", "first", "dealt", "discards", "draws", "timed_out"),
@@ -18,30 +17,53 @@ _JSON_FIELDS = (
 
 def hand_json(hand: HandRecord) -> Fields:
     fields = {name: hand.fields[name] for name in _JSON_FIELDS}
-    return {"match": hand.match.place, "players": hand.match.players, **fields}
+    if hand.match.has_bets:
+        fields |= {name: hand.fields[name] for name in ("betting", "late_bets", "won", "chips")}
+    match = hand.match
+    return {"match": match.place, "players": match.players, "game": match.game, **fields}
 
 
 def hand_text(hand: HandRecord, style: Style) -> str:
-    match, names = hand.match, _names(hand.match)
+    match, names = hand.match, seat_names(hand.match)
     when = match.time[:16].replace("T", " ")
     rows = [
         style.bold(f"Match {match.place}, hand {hand.hand} of {match.hands}") + f" ({when} UTC)"
     ]
-    for i in (hand.first - 1, 2 - hand.first):
+    order = hand.first - 1, 2 - hand.first
+    if match.has_bets:
+        for i, blind in zip(order, ("big", "small"), strict=True):
+            rows.append(f"{names[i]} has the {blind} blind, and {style.cards(hand.dealt[i])}.")
+    rows += _round_text(hand, False)
+    for i in order if hand.spot.after_draw else ():
         if hand.discards[i]:
             move = f"exchanges {style.cards(hand.discards[i])}"
         else:
             move = "runs out of time" if hand.timed_out[i] else "keeps all five"
-        rows.append(f"{names[i]} is dealt {style.cards(hand.dealt[i])} and {move}.")
-        rows.append(style.hand(hand.final[i], hand.draws[i]))
+        dealt = "" if match.has_bets else f"is dealt {style.cards(hand.dealt[i])} and "
+        rows.append(f"{names[i]} {dealt}{move}.")
+        rows.append(style.hand(hand.final(i + 1), hand.draws[i]))
+    rows += _round_text(hand, True)
     verdict = f"{names[hand.winner - 1]} wins" if hand.winner else "Tie"
-    rows.append(f"{style.bold(verdict)}: {explain(*hand.final)}.")
-    return "\n".join([*rows, f"Score: {_score(hand)}.", ""])
+    if chips := max(hand.won):
+        verdict += f" {counted(chips, 'chip')}"
+    why = f": {explain(*hand.showdown)}" if hand.showdown else ""
+    return "\n".join([*rows, f"{style.bold(verdict)}{why}.", f"Score: {_score(hand)}.", ""])
+
+
+def _round_text(hand: HandRecord, after_draw: bool) -> list[str]:
+    names = seat_names(hand.match)
+    actions = [
+        action_text(names[seat_of(spot.player, hand.hand) - 1], spot, action)
+        + (" (out of time)." if place in hand.late_bets else ".")
+        for place, (spot, action) in enumerate(steps_of(hand.spot.betting))
+        if spot.after_draw == after_draw
+    ]
+    return [" ".join(actions)] if actions else []
 
 
 def end_text(end: EndRecord) -> str:
     if end.winner:
-        verdict = f"{_names(end.match)[end.winner - 1]} wins"
+        verdict = f"{seat_names(end.match)[end.winner - 1]} wins"
         verdict += " by forfeit" if end.reason == "forfeit" else ""
     else:
         verdict = "stopped by the dealer" if end.reason == "shutdown" else "tied"
@@ -62,41 +84,13 @@ def verdict_text(totals: Fields, unfinished: list[tuple[StartRecord, int]]) -> s
     return "\n".join(rows)
 
 
-def _names(match: StartRecord) -> list[str]:
+def seat_names(match: StartRecord) -> list[str]:
     one, two = match.players
     return [one, two] if one != two else [f"{one} (seat 1)", f"{two} (seat 2)"]
 
 
 def _score(record: HandRecord | EndRecord) -> str:
-    return score_text(_names(record.match), record.wins, record.ties)
-
-
-class Summary:
-    """Totals by player's name."""
-
-    def __init__(self) -> None:
-        self._players: defaultdict[str, Counter[str]] = defaultdict(Counter)
-
-    def add(self, record: HandRecord | EndRecord) -> None:
-        for seat, name in enumerate(_names(record.match), 1):
-            totals = self._players[name]
-            # An abandoned hand is lost, or leaving on bad cards would pay.
-            if isinstance(record, HandRecord) or record.abandons_a_hand():
-                totals["Hands"] += 1
-                totals[{0: "Tied", seat: "Won"}.get(record.winner, "Lost")] += 1
-            if isinstance(record, EndRecord):
-                totals["Matches"] += 1
-                totals["Matches won"] += record.winner == seat
-                totals["Forfeits"] += record.reason == "forfeit" and record.winner != seat
-
-    def text(self) -> str:
-        heads = ["Hands", "Won", "Tied", "Lost", "Matches", "Matches won", "Forfeits"]
-        rows = [["Player", "Score", *heads]]
-        for name, totals in sorted(self._players.items(), key=lambda item: -_share(item[1])):
-            score = f"{_share(totals):.1%}" if totals["Hands"] else "-"
-            rows.append([name, score, *(f"{totals[head]:,}" for head in heads)])
-        return tabulate(rows) if self._players else "No hands are recorded."
-
-
-def _share(totals: Counter[str]) -> float:
-    return score_share(totals["Won"], totals["Tied"], totals["Hands"] or 1)
+    names, score = seat_names(record.match), record.score
+    if record.match.has_bets:
+        return chips_text(names, score.chips[0])
+    return score_text(names, score.wins, score.ties)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
+from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.describe import showdown_entry
 from drawpoker.common.rules.fairness import Account, Ledger, Mismatch, Seen, replay
 from drawpoker.common.rules.shuffle import seat_of
-from drawpoker.server.history.reader import EndRecord, HandRecord, StartRecord
+from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
 
 
 class MatchCheck:
@@ -17,7 +18,7 @@ class MatchCheck:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
         self._file = SpooledTemporaryFile(max_size=2**18)  # noqa: SIM115 (see close)
-        self._ledger = Ledger(start.hands, self._file)
+        self._ledger = Ledger(start.game, start.hands, self._file)
 
     @property
     def played(self) -> int:
@@ -29,18 +30,20 @@ class MatchCheck:
     def add(self, hand: HandRecord) -> None:
         one, two = (
             Seen(bytes(dealt), bytes(new), bytes(final), len(new))
-            for dealt, new, final in zip(hand.dealt, hand.draws, hand.final, strict=True)
+            for dealt, new, final in zip(
+                hand.dealt, hand.draws, map(hand.final, (1, 2)), strict=True
+            )
         )
-        account = Account(one, two, hand.winner)
-        self._ledger.add(hand.hand, account, [hand.ties, *hand.wins])
+        account = Account(one, two, hand.winner, hand.spot.betting.encode(), hand.won[0])
+        self._ledger.add(hand.hand, account, hand.score)
         for fault in _faults(hand):
             raise Mismatch(f"in hand {hand.hand}, {fault}")
         # The secret may never come, so first see that the hand holds by its own cards.
-        replay(_stacked_deck(hand), hand.hand, account)
+        replay(_stacked_deck(hand), self._start.game, hand.hand, account)
 
     def end(self, end: EndRecord) -> None:
         start = self._start
-        self._ledger.check_ending(end.reason, end.winner, [end.ties, *end.wins])
+        self._ledger.check_ending(end.reason, end.winner, end.score, end.spot)
         self._ledger.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
 
 
@@ -52,12 +55,19 @@ def _faults(hand: HandRecord) -> Iterator[str]:
     if len(set(seen)) < len(seen):
         yield "a card is dealt twice"
     for i in (0, 1):
-        if set(hand.discards[i]) != set(hand.dealt[i]) - set(hand.final[i]):
+        if set(hand.discards[i]) != set(hand.dealt[i]) - set(hand.final(i + 1)):
             yield f"seat {i + 1}'s discards do not fit its deal and its final hand"
         if hand.discards[i] and hand.timed_out[i]:
             yield f"seat {i + 1} both timed out and exchanged"
-        if not showdown_entry(hand.final[i]).items() <= hand.fields["showdown"][i].items():
+        if hand.showdown and not (
+            showdown_entry(hand.showdown[i]).items() <= hand.fields["showdown"][i].items()
+        ):
             yield f"seat {i + 1}'s hand is misnamed"
+    if sum(hand.won):
+        yield "the chips won and lost are not equal"
+    steps = steps_of(hand.spot.betting)
+    if any(i >= len(steps) or steps[i][1] != steps[i][0].passive_action for i in hand.late_bets):
+        yield "a bet that ran out of time spent chips"
 
 
 def _stacked_deck(hand: HandRecord) -> list[int]:

@@ -10,10 +10,18 @@ from typing import Self
 from drawpoker.common.console.command import BadInput, cause
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
-from drawpoker.server.history.layout import FORMAT, OPENING, match_id
+from drawpoker.server.history.layout import FORMATS, OPENING, match_id
 from drawpoker.server.history.sink import Sink
 from drawpoker.server.log import log
-from drawpoker.server.play.events import Event, HandEnded, MatchEnded, MatchStarted, Terms
+from drawpoker.server.play.events import (
+    BetMade,
+    CardsDrawn,
+    Event,
+    HandEnded,
+    MatchEnded,
+    MatchStarted,
+    Terms,
+)
 from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
 
 MAX_BACKLOG = 16 * 2**20
@@ -74,7 +82,7 @@ class History:
                 self._warn(f"cannot open {self._path} again: {why}")
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         fields = {"time": now, "table": terms.table, **start_fields(terms)}
-        self._matches[terms] = match_id(fields), self._sink
+        self._matches[terms] = match_id(fields, FORMATS[terms.game]), self._sink
         self._sinks[self._sink] += 1
         self._add(terms, "start", to_json(fields)[1:-1])
 
@@ -89,7 +97,8 @@ class History:
         elif sink.is_wiped():
             self._give_up(terms, "its file was removed or emptied")
         else:
-            sink.backlog += f'{OPENING}{FORMAT},"type":"{kind}","id":"{key}",{members}}}\n'.encode()
+            head = f'{OPENING}{FORMATS[terms.game]},"type":"{kind}","id":"{key}"'
+            sink.backlog += f"{head},{members}}}\n".encode()
             self._flush()
 
     def _give_up(self, terms: Terms, why: str) -> None:
@@ -149,11 +158,20 @@ def _drain(sink: Sink) -> int:
 
 
 def _hand_members(result: HandEnded) -> str:
-    deal, (one, two) = result.deal, sorted(result.moves, key=lambda move: move.seat)
-    return (
+    deal = result.deal
+    members = (
         f'{result_members(result)},"first":{deal.first},'
-        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}],'
-        f'"discards":[{card_list(one.discard)},{card_list(two.discard)}],'
-        f'"draws":[{card_list(one.new)},{card_list(two.new)}],'
-        + f'"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
+        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}]'
     )
+    if drawn := {move.seat: move for move in result.moves if type(move) is CardsDrawn}:
+        one, two = drawn[1], drawn[2]
+        members += (
+            f',"discards":[{card_list(one.discard)},{card_list(two.discard)}]'
+            f',"draws":[{card_list(one.new)},{card_list(two.new)}]'
+            + f',"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
+        )
+    else:
+        members += ',"discards":null,"draws":null,"timed_out":null'
+    if bets := [move for move in result.moves if type(move) is BetMade]:
+        members += f',"late_bets":{to_json([i for i, bet in enumerate(bets) if bet.timed_out])}'
+    return members

@@ -11,6 +11,7 @@ from drawpoker.common.console.command import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE, VERSION
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
@@ -49,6 +50,7 @@ class Listener:
             server=f"drawpoker {__version__}",
             max_line=MAX_LINE,
             grace=self._settings.grace_seconds,
+            games=list(VARIANTS),
         )
         self._sockets: list[socket.socket] = []
         self._tasks: set[asyncio.Task[None]] = set()

@@ -172,7 +172,7 @@ class Peer(asyncio.BufferedProtocol):
             self.refuse(error)
         else:
             self._errors = 0
-            if message["type"] == "exchange":
+            if message["type"] in ("exchange", "bet"):
                 self._flood_lines = 0
 
     async def _admit(self, password: object, line: bytes) -> None:
@@ -197,7 +197,7 @@ class Peer(asyncio.BufferedProtocol):
         settings, now = self._shared.settings, self._shared.clock.time()
         if self._flood_lines > settings.flood_lines and now < self._flood_ends:
             limit = f"{settings.flood_lines} lines in {settings.flood_seconds:g} s"
-            self.refuse(ProtocolError("flooding", f"more than {limit} without an exchange"))
+            self.refuse(ProtocolError("flooding", f"more than {limit} without a move"))
         elif now >= self._flood_ends:
             self._flood_lines, self._flood_ends = 2, now + settings.flood_seconds
         return self._closing

@@ -1,12 +1,13 @@
 """What happens in a match, with nothing hidden. `views.py` decides who is told what.
 
-Pairs are in seat order. Nobody changes an event; they are not frozen only because that would
-make them much slower to build.
+Pairs are in seat order, and chips are seat 1's. Nobody changes an event; they are not frozen
+only because that would make them much slower to build.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from drawpoker.common.rules.betting import VARIANTS, Spot
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.ranking import Holding
 
@@ -17,6 +18,7 @@ class Terms:
 
     number: int
     table: str | None
+    game: str
     players: tuple[str, str]
     hands: int
     seeded: bool
@@ -24,6 +26,10 @@ class Terms:
     secret: bytes
     entropy_hashes: tuple[bytes | None, bytes | None]
     tokens: tuple[str, str]
+
+    @property
+    def has_bets(self) -> bool:
+        return VARIANTS[self.game].has_bets
 
 
 @dataclass(slots=True)
@@ -37,6 +43,7 @@ class SeatResumed:
     seat: int
     wins: tuple[int, int]
     ties: int
+    chips: int
     entropy_due: bool
 
 
@@ -54,6 +61,21 @@ class TurnDue:
     cards: Cards
     opponent_drew: int | None
     seconds: float | None
+    spot: Spot
+
+
+@dataclass(slots=True)
+class BetDue(TurnDue):
+    pass
+
+
+@dataclass(slots=True)
+class BetMade:
+    hand: int
+    seat: int
+    timed_out: bool
+    action: str
+    spot: Spot  # that it leads to
 
 
 @dataclass(slots=True)
@@ -69,20 +91,26 @@ class CardsDrawn:
 @dataclass(slots=True)
 class HandEnded:
     deal: HandDealt
-    moves: list[CardsDrawn]
+    moves: list[CardsDrawn | BetMade]
     winner: int
-    showdown: tuple[Holding, Holding]
+    showdown: tuple[Holding, Holding] | None  # None after a fold
+    spot: Spot
+    won: int
     wins: tuple[int, int]
     ties: int
+    chips: int
 
 
 @dataclass(slots=True)
 class MatchEnded:
+    terms: Terms
     reason: str
     cause: str | None
     winner: int
     wins: tuple[int, int]
     ties: int
+    chips: int
+    spot: Spot | None  # of a hand that was cut short
     secret: bytes
     entropy: tuple[bytes | None, bytes | None]
 
@@ -104,6 +132,7 @@ Event = (
     | HandDealt
     | TurnDue
     | CardsDrawn
+    | BetMade
     | HandEnded
     | MatchEnded
     | SeatAway

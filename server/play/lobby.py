@@ -41,6 +41,10 @@ class Lobby:
                 hand, discard = requests.read_exchange(message)
                 table, seat = self._place_of(player)
                 table.advance(table.match.exchange(seat, hand, discard))
+            case "bet":
+                hand, betting, action = requests.read_bet(message)
+                table, seat = self._place_of(player)
+                table.advance(table.match.bet(seat, hand, betting, action))
             case "ping":
                 player.send(_PONG)
             case "join":
@@ -64,7 +68,7 @@ class Lobby:
                 raise ProtocolError(
                     "unknown_type",
                     f"{quoted(kind)} is not a message type; "
-                    "send join, exchange, leave, ping, entropy or resume",
+                    "send join, exchange, bet, leave, ping, entropy or resume",
                 )
 
     def refused(self, player: Player, error: ProtocolError) -> None:
@@ -91,7 +95,7 @@ class Lobby:
         pair = self._policy.meet(Waiter(player, request))
         if pair is None:
             player.set_idle(False)
-            player.send(encode("waiting", table=request.table))
+            player.send(encode("waiting", table=request.table, game=request.game))
         elif self._matches == self._settings.matches:
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
@@ -110,6 +114,7 @@ class Lobby:
         return Terms(
             number=number,
             table=first.table,
+            game=first.game,
             players=(first.name, second.name),
             hands=min(filter(None, wishes), default=settings.hands),
             seeded=seeded,

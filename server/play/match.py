@@ -10,10 +10,14 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.ranking import Holding, winner_of
+from drawpoker.common.rules.ranking import Holding
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
+from drawpoker.common.rules.tally import Tally
 from drawpoker.server.play.events import (
+    BetDue,
+    BetMade,
     CardsDrawn,
     Event,
     HandDealt,
@@ -42,7 +46,7 @@ class Match:
     # About the current hand.
     _game: Game
     _deal: HandDealt
-    _moves: list[CardsDrawn]
+    _moves: list[CardsDrawn | BetMade]
     _turn: TurnDue
     _seats: tuple[int, int, int]  # by the game's player, or players by seat; 0 is a tie
 
@@ -52,7 +56,7 @@ class Match:
         self.to_move = 0  # a seat, while a hand is being played
         self.ending: MatchEnded | None = None
         self._sides = [_Side(digest is not None) for digest in terms.entropy_hashes]
-        self._score = [0, 0, 0]  # ties, then each seat's wins
+        self._tally = Tally(VARIANTS[terms.game], terms.hands)
         self._key = b""
         self._results: list[HandEnded] = []  # those that a seat may have missed
 
@@ -71,21 +75,24 @@ class Match:
         return self._begin()
 
     def exchange(self, seat: int, hand: int, discard: list[int]) -> list[Event]:
-        if not self.to_move:
-            raise ProtocolError("wrong_state", 'no hand is being played; wait for "turn"')
-        if hand != self.hand:
-            raise ProtocolError(
-                "wrong_hand", f'this is hand {self.hand}; answer with the "hand" of its "turn"'
-            )
-        if seat != self.to_move:
-            raise ProtocolError("not_your_turn", 'it is not your turn; wait for "turn"')
+        self._check_turn(seat, hand, "exchange", "turn")
         try:
             drawn = self._draw(discard, False)
         except ValueError as error:
             raise ProtocolError("card_not_held", str(error)) from None
-        side = self._sides[seat - 1]
-        side.strikes, side.last_move = 0, hand
         return self._after(drawn)
+
+    def bet(self, seat: int, hand: int, betting: str, action: str) -> list[Event]:
+        if not self.terms.has_bets:
+            raise ProtocolError("wrong_state", "this match has no betting")
+        self._check_turn(seat, hand, "bet", "bet_turn")
+        if betting != self._game.betting:
+            raise ProtocolError("not_your_turn", 'answer with the "betting" of the last "bet_turn"')
+        try:
+            made = self._bet(action, False)
+        except ValueError as error:
+            raise ProtocolError("illegal_bet", str(error)) from None
+        return self._after(made)
 
     def time_out(self) -> list[Event]:
         if not self.to_move:
@@ -94,10 +101,12 @@ class Match:
         side.strikes += 1
         if side.strikes == TIME_OUTS_TO_FORFEIT:
             return self.forfeit(self.to_move, "timed_out")
+        if self._game.phase == "bet":
+            return self._after(self._bet(self._game.spot.passive_action, True))
         return self._after(self._draw([], True))
 
     def forfeit(self, seat: int, cause: str) -> list[Event]:
-        self._score[3 - seat] += self.terms.hands - sum(self._score)
+        self._tally.forfeit(seat, self._game.spot if self.to_move else None)
         return [self._end("forfeit", 3 - seat, cause)]
 
     def abandon(self) -> list[Event]:
@@ -105,9 +114,9 @@ class Match:
 
     def catch_up(self, seat: int, seconds_left: float | None) -> list[Event]:
         """Return all that a seat may have missed. It changes nothing."""
-        side, (ties, one, two) = self._sides[seat - 1], self._score
+        side, tally = self._sides[seat - 1], self._tally
         owed = side.owes_entropy and not self.ending
-        start = SeatResumed(self.terms, seat, (one, two), ties, owed)
+        start = SeatResumed(self.terms, seat, tally.wins, tally.ties, tally.chips, owed)
         # Its last move shows that it had read every earlier result.
         missed = [result for result in self._results if result.deal.hand >= side.last_move]
         if self.ending:
@@ -115,6 +124,18 @@ class Match:
         if not self.to_move:
             return [start]
         return [start, *missed, self._deal, *self._moves, replace(self._turn, seconds=seconds_left)]
+
+    def _check_turn(self, seat: int, hand: int, phase: str, prompt: str) -> None:
+        if not self.to_move:
+            raise ProtocolError("wrong_state", f'no hand is being played; wait for "{prompt}"')
+        if hand != self.hand:
+            raise ProtocolError(
+                "wrong_hand", f'this is hand {self.hand}; answer with the "hand" of its "{prompt}"'
+            )
+        if seat != self.to_move or phase != self._game.phase:
+            raise ProtocolError(
+                "not_your_turn", f'it is not your turn to {phase}; wait for "{prompt}"'
+            )
 
     def _begin(self) -> list[Event]:
         if any(side.owes_entropy for side in self._sides):
@@ -124,7 +145,7 @@ class Match:
 
     def _next_hand(self) -> list[Event]:
         self.hand = hand = self.hand + 1
-        self._game = Game(cards_in_play(self._key, hand))
+        self._game = Game(cards_in_play(self._key, hand), self.terms.game)
         first = seat_of(1, hand)
         self._seats = 0, first, 3 - first
         self._deal, self._moves = HandDealt(hand, first, self._holdings()), []
@@ -138,7 +159,8 @@ class Match:
         player = game.to_move or 0
         self.to_move = seat = self._seats[player]
         cards, seconds = game.holding(player)[0], self.terms.turn_seconds
-        self._turn = TurnDue(self.hand, seat, cards, game.drew(3 - player), seconds)
+        kind = BetDue if game.phase == "bet" else TurnDue
+        self._turn = kind(self.hand, seat, cards, game.drew(3 - player), seconds, game.spot)
         return self._turn
 
     def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:
@@ -146,21 +168,40 @@ class Match:
         held = self._game.holding(self._seats[seat])
         return CardsDrawn(self.hand, seat, timed_out, discard, new, held)
 
-    def _after(self, move: CardsDrawn) -> list[Event]:
+    def _bet(self, action: str, timed_out: bool) -> BetMade:
+        self._game.bet(action)
+        return BetMade(self.hand, self.to_move, timed_out, action, self._game.spot)
+
+    def _after(self, move: CardsDrawn | BetMade) -> list[Event]:
         """Return a move that the game has taken, with all that it leads to."""
         self._moves.append(move)
+        if not move.timed_out:
+            side = self._sides[move.seat - 1]
+            side.strikes, side.last_move = 0, move.hand
         if self._game.to_move:
             return [move, self._next_turn()]
         result = self._result()
         if self.hand < self.terms.hands:
             return [move, result, *self._next_hand()]
-        return [move, result, self._end("complete", winner_of(*result.wins))]
+        self.to_move = 0
+        return [move, result, self._end("complete", self._tally.leader)]
 
     def _result(self) -> HandEnded:
-        winner = self._seats[self._game.winner or 0]
-        self._score[winner] += 1
-        ties, one, two = self._score
-        result = HandEnded(self._deal, self._moves, winner, self._holdings(), (one, two), ties)
+        game, tally = self._game, self._tally
+        winner, won = self._seats[game.winner or 0], (game.won or (0, 0))[self._seats[1] - 1]
+        tally.add(winner, won)
+        showdown = None if game.spot.folded else self._holdings()
+        result = HandEnded(
+            self._deal,
+            self._moves,
+            winner,
+            showdown,
+            game.spot,
+            won,
+            tally.wins,
+            tally.ties,
+            tally.chips,
+        )
         self._results.append(result)
         # The limit on time-outs in a row keeps this list short.
         first, second = self._sides
@@ -169,10 +210,19 @@ class Match:
         return result
 
     def _end(self, reason: str, winner: int, cause: str | None = None) -> MatchEnded:
+        spot, tally = self._game.spot if self.to_move else None, self._tally
         self.to_move = 0
-        ties, one, two = self._score
         entropy = self._sides[0].entropy, self._sides[1].entropy
         self.ending = MatchEnded(
-            reason, cause, winner, (one, two), ties, self.terms.secret, entropy
+            self.terms,
+            reason,
+            cause,
+            winner,
+            tally.wins,
+            tally.ties,
+            tally.chips,
+            spot,
+            self.terms.secret,
+            entropy,
         )
         return self.ending

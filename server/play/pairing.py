@@ -25,21 +25,22 @@ class PairingPolicy(Protocol):
 
 
 class FirstCome:
-    """Pairs those who name the same table, in order of arrival."""
+    """Pairs those who name the same table and game, in order of arrival."""
 
     def __init__(self) -> None:
-        self._by_table: dict[str | None, Waiter] = {}
-        self._tables: dict[Player, str | None] = {}
+        self._by_table: dict[tuple[str | None, str], Waiter] = {}
+        self._tables: dict[Player, tuple[str | None, str]] = {}
 
     def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
         player, request = waiter
-        if earlier := self._by_table.get(request.table):
+        table = request.table, request.game
+        if earlier := self._by_table.get(table):
             if not request.ticket or earlier.request.ticket != request.ticket:
                 return earlier, waiter
             self.withdraw(earlier.player)
             earlier.player.refuse(REPLACED)
-        self._by_table[request.table] = waiter
-        self._tables[player] = request.table
+        self._by_table[table] = waiter
+        self._tables[player] = table
         return None
 
     def is_waiting(self, player: Player) -> bool:

@@ -7,6 +7,7 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import from_hex
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE, VERSION, check_label
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import BY_CODE, CODES
 from drawpoker.common.text import quoted
 
@@ -20,6 +21,7 @@ class Join:
     hands: int | None = None
     entropy_hash: bytes | None = None
     ticket: bytes | None = None
+    game: str = "draw"
 
 
 def _bad(field: str, need: object) -> ProtocolError:
@@ -59,12 +61,16 @@ def read_join(message: Fields) -> Join:
         raise _bad("hands", f"must be a whole number from 1 to {MAX_HANDS}")
     if "password" in given and type(message["password"]) is not str:
         raise _bad("password", "must be text")
+    game = message["game"] if "game" in given else "draw"
+    if type(game) is not str or game not in VARIANTS:
+        raise _bad("game", f"must be {' or '.join(map(quoted, VARIANTS))}")
     return Join(
         name,
         table,
         hands,
         read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
         read_bytes(message, "ticket") if "ticket" in given else None,
+        game,
     )
 
 
@@ -73,6 +79,17 @@ def read_token(message: Fields) -> str:
     if type(token) is not str:
         raise _bad("token", 'must be the text that "start" gave')
     return token
+
+
+def read_bet(message: Fields) -> tuple[int, str, str]:
+    hand, betting, action = message.get("hand"), message.get("betting"), message.get("action")
+    if type(hand) is not int:
+        raise _bad("hand", 'must be the whole number that "bet_turn" gave')
+    if type(betting) is not str:
+        raise _bad("betting", 'must be the text that "bet_turn" gave')
+    if type(action) is not str:
+        raise _bad("action", 'must be "fold", "call" or "raise"')
+    return hand, betting, action
 
 
 def read_exchange(message: Fields) -> tuple[int, list[int]]:

@@ -10,11 +10,15 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from drawpoker.common.protocol.framing import Fields, encode
+from drawpoker.common.protocol.framing import Fields, encode, to_json
+from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.cards import CODES, Cards
 from drawpoker.common.rules.describe import CATEGORY_NAMES, describe
 from drawpoker.common.rules.ranking import Holding, category_of
+from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.server.play.events import (
+    BetDue,
+    BetMade,
     CardsDrawn,
     Event,
     HandDealt,
@@ -48,6 +52,7 @@ def start_fields(terms: Terms) -> Fields:
     """Return the fields of `start` that both seats and the history share."""
     return {
         "match": terms.number,
+        "game": terms.game,
         "players": terms.players,
         "hands": terms.hands,
         "seeded": terms.seeded,
@@ -57,7 +62,7 @@ def start_fields(terms: Terms) -> Fields:
 
 
 def end_fields(end: MatchEnded) -> Fields:
-    return {
+    fields: Fields = {
         "reason": end.reason,
         "cause": end.cause,
         "winner": end.winner,
@@ -66,16 +71,23 @@ def end_fields(end: MatchEnded) -> Fields:
         "secret": end.secret.hex(),
         "entropy": [value and value.hex() for value in end.entropy],
     }
+    if end.terms.has_bets:
+        fields |= {"chips": (end.chips, -end.chips), "betting": end.spot and end.spot.betting}
+    return fields
 
 
 def result_members(result: HandEnded) -> str:
     """Return the fields that a `result` and a history record share, as JSON with no braces."""
-    (one, two), wins = result.showdown, result.wins
-    return (
-        f'"hand":{result.deal.hand},"winner":{result.winner},'
-        f'"showdown":[{_entry(one)},{_entry(two)}],'
+    shown, wins, betting = result.showdown, result.wins, result.spot.betting
+    showdown = f"[{_entry(shown[0])},{_entry(shown[1])}]" if shown else "null"
+    members = (
+        f'"hand":{result.deal.hand},"winner":{result.winner},"showdown":{showdown},'
         f'"wins":[{wins[0]},{wins[1]}],"ties":{result.ties}'
     )
+    if betting:
+        won, chips = result.won, result.chips
+        members += f',"betting":"{betting}","won":[{won},{-won}],"chips":[{chips},{-chips}]'
+    return members
 
 
 def card_list(cards: Sequence[int]) -> str:
@@ -112,6 +124,8 @@ def _started(event: MatchStarted) -> Views:
 
 def _resumed(event: SeatResumed) -> Views:
     more = {"wins": event.wins, "ties": event.ties, "entropy_due": event.entropy_due}
+    if event.terms.has_bets:
+        more["chips"] = event.chips, -event.chips
     return _only(event.seat, _start_line(event.terms, event.seat, resumed=True, **more))
 
 
@@ -120,14 +134,41 @@ def _dealt(event: HandDealt) -> Views:
     return "", f"{head}{_five(event.held[0][0])}}}\n", f"{head}{_five(event.held[1][0])}}}\n"
 
 
-def _turn(event: TurnDue) -> Views:
+def _asking(kind: str, event: TurnDue, more: str) -> Views:
     drew, seconds = event.opponent_drew, event.seconds
-    return _only(
-        event.seat,
-        f'{{"type":"turn","hand":{event.hand},"cards":{_five(event.cards)},'
+    line = (
+        f'{{"type":"{kind}","hand":{event.hand},"cards":{_five(event.cards)},'
         f'"opponent_drew":{"null" if drew is None else drew},'
-        f'"seconds":{"null" if seconds is None else seconds}}}\n',
+        f'"seconds":{"null" if seconds is None else seconds}{more}}}\n'
     )
+    return ("", line, "") if event.seat == 1 else ("", "", line)
+
+
+@cache
+def _pot(spot: Spot) -> str:
+    return f',"betting":"{spot.betting}","pot":{spot.pot}' if spot.pot else ""
+
+
+@cache
+def _choices(spot: Spot) -> str:
+    return f'{_pot(spot)},"to_call":{spot.to_call},"legal":{to_json(spot.legal)}'
+
+
+def _turn(event: TurnDue) -> Views:
+    return _asking("turn", event, _pot(event.spot))
+
+
+def _bet_turn(event: BetDue) -> Views:
+    seats = f',"seat":{event.seat},"first":{seat_of(1, event.hand)}'
+    return _asking("bet_turn", event, seats + _choices(event.spot))
+
+
+def _acted(event: BetMade) -> Views:
+    line = (
+        f'{{"type":"acted","hand":{event.hand},"seat":{event.seat},"action":"{event.action}"'
+        f'{_pot(event.spot)},"timed_out":{"true" if event.timed_out else "false"}}}\n'
+    )
+    return line, line, line
 
 
 def _drawn(event: CardsDrawn) -> Views:
@@ -164,6 +205,8 @@ _VIEWS: dict[type, Callable[[Any], Views]] = {
     HandDealt: _dealt,
     TurnDue: _turn,
     CardsDrawn: _drawn,
+    BetDue: _bet_turn,
+    BetMade: _acted,
     HandEnded: _result,
     MatchEnded: _ended,
     SeatAway: _away,

@@ -13,7 +13,7 @@ GROUPS = {
         *(speed.hand_cost, speed.kit, library.strength, library.adviser),
         *(scale.school, scale.long_match, speed.start),
     ],
-    "bots": [bots.expert, bots.repeatable, bots.coverage, bots.other_programs],
+    "bots": [bots.expert, bots.repeatable, bots.coverage, bots.chip_coverage, bots.other_programs],
     "soak": [soak.storm, scale.churn, scale.replay],
 }
 

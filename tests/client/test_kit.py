@@ -1,6 +1,7 @@
 import asyncio
 import dataclasses
 import itertools
+from itertools import product
 
 import pytest
 
@@ -9,7 +10,8 @@ from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.net import line_socket
 from drawpoker.common import advise, parse_cards
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
-from drawpoker.common.strategy.textbook import textbook_discard
+from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
 from tests.support.peers import PATIENCE, proxy
 
 
@@ -49,10 +51,33 @@ def test_textbook(hand, discard):
     assert textbook_discard(parse_cards(hand)) == parse_cards(discard)
 
 
+@pytest.mark.parametrize(
+    ("hand", "betting", "action"),
+    [
+        ("KC 9S 7D 4S 2S", "", "fold"),
+        ("KC 9S 7D 4S 2S", "c", "call"),
+        ("KS 9S 7D 4S 2S", "r", "call"),
+        ("KS 9S 7D 4S 2S", "rc/r", "fold"),
+        ("JS JC 7D 4S 2S", "", "raise"),
+        ("JS JC 7D 4S 2S", "rc/rr", "fold"),
+        ("5S 4C 3S 2S AS", "rrc/rr", "raise"),
+    ],
+)
+def test_textbook_bets(hand, betting, action):
+    assert textbook_bet(parse_cards(hand), betting, limit_spots()[betting].to_call) == action
+
+
+def test_textbook_bets_only_what_is_legal():
+    hands = [parse_cards(text) for text in ("AS KS QS JS TS", "9S 9C 9D 4H 2S", "9S 7C 5D 4H 2S")]
+    for spot, cards in product(limit_spots().values(), hands):
+        assert not spot.player or textbook_bet(cards, spot.betting, spot.to_call) in spot.legal
+
+
 def test_expert_heeds_the_opponents_draw():
     cards = parse_cards("5C 7S 4D 9S 6H")
     moves = {
-        drew: tuple(BOTS["expert"](Turn(1, cards, drew, None, None))) for drew in (None, *range(6))
+        drew: tuple(BOTS["expert"].exchange(Turn(1, cards, drew, None, None)))
+        for drew in (None, *range(6))
     }
     assert moves == {drew: advise(cards, drew)[0].discard for drew in moves}
     assert len(set(moves.values())) > 1

@@ -14,7 +14,7 @@ async def test_a_kill_that_fails_hangs_nothing(monkeypatch):
     monkeypatch.setattr(process, "SECONDS_TO_DIE", 0)
     exited = asyncio.Event()
     bot = process.BotProcess(lambda _: None, lambda: None, exited.set)
-    await bot.start([sys.executable, "-c", "import time; time.sleep(60)"], "127.0.0.1:1")
+    await bot.start([sys.executable, "-c", "import time; time.sleep(60)"], {})
     async with asyncio.timeout(PATIENCE):
         assert await bot.stop(0) is None
         await exited.wait()

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from drawpoker.server.history import writer
-from drawpoker.server.history.reader import Unreadable, read_history
+from drawpoker.server.history.reader import read_history
+from drawpoker.server.history.records import Unreadable
 from drawpoker.server.history.verify import Verifier
 from drawpoker.server.history.writer import History
 from tests.support.commands import readable, refusal, run
@@ -16,6 +17,8 @@ from tests.support.peers import Served
 
 SAMPLE = Path(__file__).with_name("history-format-1.jsonl")
 RECORDS = [json.loads(line) for line in SAMPLE.read_text().splitlines()]
+LIMIT_SAMPLE = SAMPLE.with_name("history-format-2.jsonl")
+LIMIT_RECORDS = [json.loads(line) for line in LIMIT_SAMPLE.read_text().splitlines()]
 
 
 def verify(path, status=0):
@@ -43,6 +46,27 @@ def test_format_1_opens_whole():
     assert [(h["dealt"], h["showdown"]) for h in shown] == [
         (h["dealt"], h["showdown"]) for h in hands
     ]
+
+
+def test_format_2_opens_whole_and_beside_format_1(tmp_path):
+    (both := tmp_path / "h").write_text(LIMIT_SAMPLE.read_text() + SAMPLE.read_text())
+    assert verify(both) == {
+        **{"ok": True, "verified": 5, "hands": 11},
+        **{"unfinished": 2, "false": 0, "damaged_lines": 0},
+    }
+    shown = map(json.loads, run("poker-replay", LIMIT_SAMPLE, "--json").stdout.splitlines())
+    hands = [record for record in LIMIT_RECORDS if record["type"] == "hand"]
+    for hand, record in zip(shown, hands, strict=True):
+        assert [key for key in record if hand.get(key, ...) != record[key]] == [
+            "format",
+            "type",
+            "id",
+        ]
+    text = run("poker-replay", both).stdout
+    assert "Ben raises to 4. Ann raises to 6. Ben calls 2.\n" in text
+    assert "Ann folds (out of time).\nBen wins 1 chip.\n" in text
+    assert ["Ann", "+125.0", "+5", "4", "1", "1", "0"] in [row.split() for row in text.splitlines()]
+    assert ["Cy", "-350.0", "-7", "2", "1", "0", "1"] in [row.split() for row in text.splitlines()]
 
 
 def test_picking_and_summing_up():
@@ -73,8 +97,9 @@ def altered(value):
     return ("1" if value[0] == "0" else "0") + value[1:] if value else "0" * 64
 
 
-def test_changing_any_one_value_of_a_match_is_caught(tmp_path):
-    match = [record for record in RECORDS if record["id"] == RECORDS[0]["id"]]
+@pytest.mark.parametrize("records", [RECORDS, LIMIT_RECORDS], ids=["draw", "limit"])
+def test_changing_any_one_value_of_a_match_is_caught(tmp_path, records):
+    match = [record for record in records if record["id"] == records[0]["id"]]
     missed = set()
     for path, value in leaves(match):
         if path[1] == "format":
@@ -88,7 +113,7 @@ def test_changing_any_one_value_of_a_match_is_caught(tmp_path):
         if not any(isinstance(r, Unreadable) or verifier.take(r) for r in records):
             missed.add(path[1])
         list(verifier.unfinished())
-    assert missed <= {"timed_out", "cause"}
+    assert missed <= {"timed_out", "late_bets", "cause"}
 
 
 def test_a_consistent_forgery_fails_on_the_shuffle(tmp_path):
@@ -126,7 +151,7 @@ def test_other_files_are_named_and_left_alone(tmp_path, text):
         "poker-server", "--history", notes, "--host", "127.0.0.1"
     )
     assert notes.read_text() == text
-    assert "upgrade" in refusal("poker-replay", save(tmp_path / "h", [{"format": 2}]))
+    assert "upgrade" in refusal("poker-replay", save(tmp_path / "h", [{"format": 3}]))
     assert "cannot read" in refusal("poker-replay", tmp_path / "none")
 
 

@@ -20,7 +20,9 @@ def new_match(monkeypatch):
     def make(deck=None, hands=1, hashes=(None, None)):
         if deck:
             monkeypatch.setattr("drawpoker.server.play.match.cards_in_play", lambda *_: list(deck))
-        terms = Terms(1, None, ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b"))
+        terms = Terms(
+            1, None, "draw", ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b")
+        )
         return Match(terms)
 
     return make

@@ -5,11 +5,14 @@ import pytest
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.contest import report
 from drawpoker.server.contest.referee import Fault, LegResult, Referee
+from drawpoker.server.contest.results import Pairing, Results, standings
 from drawpoker.server.play.events import CardsDrawn
 
 
 def pairing(one, two, out, back):
-    return report.Pairing((one, two), (LegResult(bytearray(out)), LegResult(bytearray(back))))
+    return Pairing(
+        (one, two), tuple(LegResult(bytearray(leg), [0] * len(leg)) for leg in (out, back))
+    )
 
 
 def test_the_second_players_figures_mirror_the_firsts():
@@ -19,7 +22,7 @@ def test_the_second_players_figures_mirror_the_firsts():
         pairing("李四", "cy", [2] * 40, [1] * 40),
     ]
     pairings[2].legs[1].seats[1].fault = Fault.LEFT
-    lines = report.report_text(report.Results(pairings, 3, 1, False)).splitlines()
+    lines = report.report_text(Results(pairings, 3, 1, False)).splitlines()
     assert lines[2:4] == [
         "ann     70     0      10  87.50%  76.06%-92.37%          0        0",
         "李四    10     0      70  12.50%   7.63%-23.94%          0        0",
@@ -29,7 +32,7 @@ def test_the_second_players_figures_mirror_the_firsts():
         ["ann", "50.0%?", "-", "87.5%"],
         ["李四", "0.0%", "12.5%", "-"],
     ]
-    forfeits = {row["player"]: row["forfeits"] for row in report.standings(pairings)}
+    forfeits = {row["player"]: row["forfeits"] for row in standings(pairings)}
     assert forfeits == {"ann": 0, "李四": 1, "cy": 0}
 
 
@@ -37,13 +40,13 @@ def test_the_second_players_figures_mirror_the_firsts():
 def test_unequal_schedules_rank_nobody(lengths):
     pairs = combinations("abc", 2)
     pairings = [pairing(*pair, [1] * 9, [1] * n) for pair, n in zip(pairs, lengths, strict=False)]
-    results = report.Results(pairings, 3, 1, True)
+    results = Results(pairings, 3, 1, True)
     assert report.report_json(results)["standings"] == []
     assert "no standings" in report.report_text(results)
 
 
 def test_a_late_answer_is_a_time_out_and_not_also_an_illegal_move():
-    referee, late = Referee(9, LegResult()), ProtocolError("not_your_turn", "")
+    referee, late = Referee("draw", 9, LegResult()), ProtocolError("not_your_turn", "")
     referee.observe(None, CardsDrawn(1, 1, True, [], (), ()))
     for seat in (1, 2):
         referee.refused(seat, late)

@@ -1,0 +1,112 @@
+"""The results of an event: each pairing, and the standings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.ranking import score_share
+from drawpoker.server.contest.referee import Conduct, LegResult
+from drawpoker.server.contest.score import PairScore, score_legs
+
+
+@dataclass
+class Pairing:
+    """The first player has seat 1 in the first leg, and seat 2 in the second."""
+
+    players: tuple[str, str]
+    legs: tuple[LegResult, LegResult] = field(default_factory=lambda: (LegResult(), LegResult()))
+    game: str = "draw"
+
+    @property
+    def has_bets(self) -> bool:
+        return VARIANTS[self.game].has_bets
+
+    @cached_property
+    def score(self) -> PairScore:
+        return score_legs(*self.legs)
+
+    def conduct(self, player: int) -> tuple[Conduct, Conduct]:
+        return self.legs[0].seats[player], self.legs[1].seats[1 - player]
+
+    def timeouts(self) -> list[int]:
+        return [sum(leg.timeouts for leg in self.conduct(player)) for player in (0, 1)]
+
+    def illegal(self) -> list[int]:
+        return [sum(leg.illegal for leg in self.conduct(player)) for player in (0, 1)]
+
+    def first_illegal(self) -> list[str | None]:
+        legs = map(self.conduct, (0, 1))
+        return [out.first_illegal or back.first_illegal for out, back in legs]
+
+    def legs_forfeited(self) -> list[int]:
+        return [sum(bool(leg.fault) for leg in self.conduct(player)) for player in (0, 1)]
+
+    def forfeits(self) -> list[Fields]:
+        return [
+            {
+                "player": name,
+                "leg": leg + 1,
+                "hands": self.legs[leg].forfeited,
+                "reason": conduct.reason(),
+                "output": conduct.output,
+            }
+            for player, name in enumerate(self.players)
+            for leg, conduct in enumerate(self.conduct(player))
+            if conduct.fault
+        ]
+
+    def better(self) -> int:
+        """Return 1 or 2 for the player who is better beyond the interval, or 0."""
+        (low, high), even = (
+            (self.score.chips_interval, 0) if self.has_bets else (self.score.interval, 0.5)
+        )
+        return 1 if low > even else 2 if high < even else 0
+
+    def verdict(self) -> str:
+        if not self.better():
+            verdict = "too close to call"
+        else:
+            better, worse = self.players if self.better() == 1 else self.players[::-1]
+            verdict = f"{better} beats {worse}"
+        return verdict + (", counting forfeited hands" if self.forfeits() else "")
+
+
+@dataclass(frozen=True)
+class Results:
+    pairings: Sequence[Pairing]  # those that finished a hand
+    pairs: int  # how many were to play
+    seed: int
+    interrupted: bool
+    game: str = "draw"
+
+    def is_even(self) -> bool:
+        """Has every bot met every other, for as many hands? Only then can they be ranked."""
+        lengths = {pairing.score.hands for pairing in self.pairings}
+        return len(self.pairings) == self.pairs and len(lengths) == 1
+
+
+def standings(pairings: Sequence[Pairing]) -> list[Fields]:
+    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for pairing in pairings:
+        score = pairing.score
+        for i, name in enumerate(pairing.players):
+            totals[name].update(wins=score.wins[i], ties=score.ties, losses=score.wins[1 - i])
+            totals[name].update(forfeits=pairing.legs_forfeited()[i])
+            if pairing.has_bets:
+                totals[name].update(chips=-score.chips if i else score.chips)
+    rows: list[Fields] = []
+    for name, total in totals.items():
+        hands = total["wins"] + total["ties"] + total["losses"]
+        share = score_share(total["wins"], total["ties"], hands)
+        rows.append({"player": name, "score": share, **total})
+        if "chips" in total:
+            rows[-1]["chips_per_100"] = 100 * total["chips"] / hands
+    return sorted(rows, key=merit, reverse=True)
+
+
+def merit(row: Fields) -> float:
+    """Return what a row of the standings is ranked by."""
+    return float(row["chips_per_100" if "chips" in row else "score"])
