@@ -23,6 +23,9 @@ def _match(*args):
 
 
 def _figures(pairing):
+    if "chips" in pairing:
+        low, high = pairing["chips_interval"]
+        return f"{pairing['chips_per_100']:+.1f} ({low:+.1f} to {high:+.1f})"
     low, high = pairing["interval"]
     return f"{pairing['score']:.2%} ({low:.2%} to {high:.2%})"
 
@@ -88,7 +91,7 @@ def chip_coverage():
     truth, runs = score(500_000, 10**6).chips_per_100, 400
     intervals = [score(500, seed).chips_interval for seed in range(runs)]
     share = sum(low <= truth <= high for low, high in intervals) / runs
-    what = f"Chip intervals that hold the true value: `textbook` against `pat`, {runs} runs of 1,000 hands"
+    what = f"Chip intervals that hold: `textbook` against `pat`, {runs} runs of 1,000 hands"
     yield what, "about 95%", f"{share:.1%}", 0.92 <= share <= 0.98
 
 
@@ -98,12 +101,16 @@ def other_programs():
         programs = {
             "The bot in protocol.md": [sys.executable, str(path)],
             "`bot.js`": ["node", str(HERE / "bot.js")],
+            "`limit_bot.js`": ["node", str(HERE / "limit_bot.js")],
         }
         for name, command in programs.items():
+            game = "limit" if "limit" in name else "draw"
             what = f"{name} against `textbook`, 10,000 hands"
             if not shutil.which(command[0]):
                 yield what, "no fault", f"needs {command[0]}", None
                 continue
-            (pairing,) = _match(f"cmd:{shlex.join(command)}", "textbook", "--seed", 1, "--jobs", 2)
+            (pairing,) = _match(
+                f"cmd:{shlex.join(command)}", "textbook", "--seed", 1, "--jobs", 2, "--game", game
+            )
             faults = [*pairing["forfeits"], *pairing["timeouts"], *pairing["illegal_moves"]]
             yield what, "no fault", _figures(pairing), not any(faults)
