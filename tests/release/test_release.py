@@ -1,6 +1,7 @@
 """All that a release promised still holds. Fields, flags and names may be added."""
 
 import json
+import math
 import pickle
 import sys
 
@@ -18,7 +19,8 @@ def cut_to(old, new):
         return {key: cut_to(old[key], value) for key, value in new.items() if key in old}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [cut_to(*pair) for pair in zip(old, new, strict=True)]
-    return new
+    # The last digit of a sum depends on the version of Python.
+    return old if type(old) is type(new) is float and math.isclose(old, new, rel_tol=1e-12) else new
 
 
 def assert_holds(old, new):
