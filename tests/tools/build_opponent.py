@@ -14,8 +14,10 @@ from math import comb, prod
 from pathlib import Path
 
 from drawpoker.common.rules.ranking import RANK_KEY, ranks_of
-from drawpoker.common.strategy.adviser import OPPONENT_FILE, rank_classes
+from drawpoker.common.strategy.adviser import OPPONENT_FILE
+from drawpoker.common.strategy.draws import hands_of_class, rank_classes
 from drawpoker.common.strategy.textbook import textbook_discard
+from tests.tools.deals import hands_up_to_suits
 
 RANDOM_SHARE = Fraction(1, 10)
 ALL_HANDS = comb(52, 5)
@@ -24,20 +26,6 @@ HEADER = """\
 # Built by tests/tools/build_opponent.py. One row for each number of cards that the opponent drew:
 # the weight of each of the 7,462 strengths, worst first, among its final hands.
 """
-
-
-def hands_up_to_suits():
-    """Return one hand of each set that differs by renaming suits, with the set's size."""
-    shapes = Counter()
-    for hand in combinations([(card // 13, 1 << card % 13) for card in range(52)], 5):
-        masks = [0, 0, 0, 0]
-        for suit, bit in hand:
-            masks[suit] |= bit
-        shapes[tuple(sorted(masks))] += 1
-    return [
-        ([card for card in range(52) if masks[card // 13] >> card % 13 & 1], size)
-        for masks, size in shapes.items()
-    ]
 
 
 def signed_subsets():
@@ -71,18 +59,12 @@ def count_draws(signs, value, suited):
     return total
 
 
-def hands_of_kind(value, suited):
-    groups = Counter(ranks_of(value))
-    flushes = 4 if len(groups) == 5 else 0
-    return flushes if suited else prod(comb(4, size) for size in groups.values()) - flushes
-
-
 def build():
     signs = signed_subsets()
     rows = defaultdict(list)
     for value, _, suited in rank_classes():
         # A random exchange leaves a random hand, and takes each number of cards equally often.
-        at_random = RANDOM_SHARE * Fraction(hands_of_kind(value, suited), 6 * ALL_HANDS)
+        at_random = RANDOM_SHARE * Fraction(hands_of_class(value, suited), 6 * ALL_HANDS)
         chances = [
             at_random
             + (1 - RANDOM_SHARE)

@@ -1,0 +1,96 @@
+"""Exact sums over all the draws of each of the 32 ways to exchange.
+
+For any set of cards, a *total* sums a number over every hand that contains the set.
+Suits matter to a total only through flushes, so totals are tabled by ranks, with a
+correction for sets of one suit. The draws for the cards that you keep are the hands
+that contain those and none that you threw away: inclusion-exclusion over 32 totals.
+
+The number may be a long integer that holds many side by side, so that one subtraction
+handles them all.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import combinations_with_replacement
+from math import comb, prod
+
+from drawpoker.common.rules.cards import Cards
+from drawpoker.common.rules.ranking import RANK_KEY, rank_strength, ranks_of
+
+# A way to exchange is five bits, set for the cards kept.
+DRAWS = [comb(47, 5 - kept.bit_count()) for kept in range(32)]
+FEWEST_FIRST = sorted(range(32), key=DRAWS.__getitem__)
+BY_COUNT = [[kept for kept in range(32) if kept.bit_count() == 5 - count] for count in range(6)]
+_EXCLUSIONS = [
+    (kept, kept | bit) for bit in (1, 2, 4, 8, 16) for kept in range(32) if not kept & bit
+]
+
+
+@cache
+def rank_classes() -> list[tuple[int, int, bool]]:
+    """Return the strength, rank key and suitedness of all 7,462 kinds of hand, worst first."""
+    classes = []
+    for ranks in combinations_with_replacement(range(13), 5):
+        a, b, c, d, e = ranks
+        key = RANK_KEY[a] + RANK_KEY[b] + RANK_KEY[c] + RANK_KEY[d] + RANK_KEY[e]
+        if a != e:
+            classes.append((rank_strength(ranks, False), key, False))
+        if a < b < c < d < e:
+            classes.append((rank_strength(ranks, True), key, True))
+    return sorted(classes)
+
+
+def hands_of_class(value: int, suited: bool) -> int:
+    sizes = Counter(ranks_of(value)).values()
+    flushes = 4 if len(sizes) == 5 else 0
+    return flushes if suited else prod(comb(4, size) for size in sizes) - flushes
+
+
+def thrown(hand: Sequence[int], kept: int) -> Cards:
+    return tuple([card for place, card in enumerate(hand) if not kept >> place & 1])
+
+
+class DrawSums:
+    def __init__(self, numbers: Iterable[int]) -> None:
+        """Take a number for each of `rank_classes`."""
+        plain: dict[int, int] = {}
+        flushes: dict[int, int] = {}
+        for (_, key, suited), number in zip(rank_classes(), numbers, strict=True):
+            (flushes if suited else plain)[key] = number
+        corrections = {key: number - plain[key] for key, number in flushes.items()}
+        _add_subsets(plain, 4)
+        _add_subsets(corrections, 1)
+        corrections[0] *= 4  # the empty set belongs to every suit
+        self._plain = plain
+        self._suited = flushes | {
+            key: plain[key] + change for key, change in corrections.items() if key not in flushes
+        }
+
+    def of(self, hand: Sequence[int]) -> list[int]:
+        """Return the sum over the final hands of each way to exchange."""
+        plain, suited, keys, suits = self._plain, self._suited, [0], [15]
+        for card in hand:
+            key, suit = RANK_KEY[card], 1 << card // 13
+            keys += [other + key for other in keys]
+            suits += [other & suit for other in suits]
+        totals = [
+            suited[key] if suit else plain[key] for key, suit in zip(keys, suits, strict=True)
+        ]
+        for kept, larger in _EXCLUSIONS:
+            totals[kept] -= totals[larger]
+        return totals
+
+
+def _add_subsets(totals: dict[int, int], copies: int) -> None:
+    """Extend totals for five cards to all fewer, in a deck with `copies` of each rank."""
+    for size in range(4, -1, -1):
+        for keys in combinations_with_replacement(RANK_KEY[:13], size):
+            if copies == 1 and len(set(keys)) < size:
+                continue
+            key, total = sum(keys), 0
+            for extra in RANK_KEY[:13]:
+                if left := copies - keys.count(extra):
+                    total += left * totals[key + extra]
+            # Each hand was reached once through every card that the set lacks.
+            totals[key] = total // (5 - size)
