@@ -60,6 +60,7 @@ def _parser() -> Parser:
         metavar="N",
         help="repeatable cards, for --solo and --hotseat",
     )
+    add("--history", metavar="FILE", help="record --solo and --hotseat games, for poker-replay")
     add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add("--password", help="the dealer's password (default: POKER_PASSWORD)")
@@ -77,6 +78,10 @@ def _check(args: argparse.Namespace) -> None:
     if args.seed is not None and (args.address or not local):
         raise BadInput(
             "--seed needs --solo or --hotseat and no address; or give it to poker-server"
+        )
+    if args.history is not None and (args.address or not local):
+        raise BadInput(
+            "--history needs --solo or --hotseat and no address; or give it to poker-server"
         )
     if local and args.table:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
@@ -132,7 +137,7 @@ async def _run_terminal(args: argparse.Namespace) -> int:
         if not address and (bot or args.hotseat):
             if args.hotseat and seed is None:
                 seed = await ask_seed(console)
-            address = stack.enter_context(own_dealer(seed))
+            address = stack.enter_context(own_dealer(seed, args.history))
         elif console.interactive:
             console.say("Connecting to the dealer... (Ctrl-C quits)")
         hands = args.hands

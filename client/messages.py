@@ -100,6 +100,7 @@ class BetTurn:
     opponent_drew: int | None
     seconds: float | None
     seat: int  # yours
+    drew: int | None
     score: Score
 
 

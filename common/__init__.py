@@ -21,9 +21,11 @@ from drawpoker.common.rules.ranking import (
 )
 from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
 from drawpoker.common.strategy.adviser import Option, advise
+from drawpoker.common.strategy.costs import Choice, move_costs
 
 __all__ = [
     "Category",
+    "Choice",
     "Game",
     "Option",
     "advise",
@@ -40,6 +42,7 @@ __all__ = [
     "is_straight_flush",
     "is_three_of_a_kind",
     "is_two_pair",
+    "move_costs",
     "parse_card",
     "parse_cards",
     "shuffle_deck",

@@ -92,8 +92,9 @@ def test_the_bot_that_bets(tmp_path):
     )
 
 
-def test_the_library_example():
-    failed, tried = doctest.testfile(str(ROOT / "common/README.md"), False, encoding="utf-8")
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "pycon")])
+def test_the_library_examples(name):
+    failed, tried = doctest.testfile(str(ROOT / name), False, encoding="utf-8")
     assert (failed, bool(tried)) == (0, True)
 
 

@@ -1,15 +1,17 @@
 """The built-in bots."""
 
 import random
+from typing import Any
 
 from drawpoker.client.bots.kit import Bot
-from drawpoker.client.messages import BetTurn
-from drawpoker.common.strategy.adviser import advise
+from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.common.strategy.situation import situation_at
+from drawpoker.common.strategy.solution import expert_move
 from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
 
 
-def _bet_by_the_book(turn: BetTurn) -> str:
-    return textbook_bet(turn.cards, turn.betting, turn.to_call)
+def _as_expert(turn: Turn | BetTurn) -> Any:
+    return expert_move(situation_at(turn), turn.hand)
 
 
 BOTS = {
@@ -18,8 +20,9 @@ BOTS = {
         lambda turn: random.sample(turn.cards, random.randint(0, 5)),
         bet=lambda turn: random.choice(turn.legal),
     ),
-    "textbook": Bot(lambda turn: textbook_discard(turn.cards), bet=_bet_by_the_book),
-    "expert": Bot(
-        lambda turn: advise(turn.cards, turn.opponent_drew)[0].discard, bet=_bet_by_the_book
+    "textbook": Bot(
+        lambda turn: textbook_discard(turn.cards),
+        bet=lambda turn: textbook_bet(turn.cards, turn.betting, turn.to_call),
     ),
+    "expert": Bot(_as_expert, bet=_as_expert),
 }

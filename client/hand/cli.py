@@ -5,8 +5,8 @@ import json
 import os
 import sys
 
-from drawpoker.client.advice import advice_text
 from drawpoker.client.hand import answers
+from drawpoker.client.hand.advice import advice_text
 from drawpoker.client.hand.line import Wanted, read_cards
 from drawpoker.client.hand.reading import MIXED_SUITS, HandFile
 from drawpoker.common.console.arguments import Parser, whole_number

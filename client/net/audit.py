@@ -55,6 +55,8 @@ class Audit:
     def bet_turn(self, turn: BetTurn) -> None:
         self._check_turn(turn, self._drawn.cards if self._drawn else self._dealt)
         self._flag(*self.bets.offered(turn))
+        if turn.drew != (self._drawn and self._drawn.count):
+            self._flag("your own draw was misreported")
         if turn.first != seat_of(1, turn.hand):
             self._flag("the order of play was changed")
 

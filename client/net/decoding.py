@@ -44,8 +44,10 @@ def score_for(seat: int, claim: Claim) -> Score:
     return Score(claim.wins[seat - 1], claim.wins[2 - seat], claim.ties, claim.chips[seat - 1])
 
 
-def read_drew(fields: Fields) -> int | None:
-    return None if fields["opponent_drew"] is None else read_whole(fields["opponent_drew"], 0, 5)
+def read_drew(value: Any, has_drawn: bool | None = None) -> int | None:
+    if has_drawn is not None and has_drawn == (value is None):
+        raise ValueError
+    return None if value is None else read_whole(value, 0, 5)
 
 
 def read_action(value: Any) -> str:
@@ -55,22 +57,27 @@ def read_action(value: Any) -> str:
 
 
 def read_bet_turn(hand: int, seat: int, score: Score, fields: Fields) -> BetTurn:
+    if not (spot := read_spot(fields["betting"])).player:
+        raise ValueError
     return BetTurn(
         hand,
-        read_spot(fields["betting"]).betting,
+        spot.betting,
         five_cards(fields["cards"]),
         read_whole(fields["first"], 1, 2),
         read_whole(fields["pot"]),
         read_whole(fields["to_call"]),
         tuple(map(read_action, fields["legal"][:3])),
-        read_drew(fields),
+        read_drew(fields["opponent_drew"], spot.after_draw),
         read_seconds(fields.get("seconds")),
         seat,
+        read_drew(fields["drew"], spot.after_draw),
         score,
     )
 
 
 def read_acted(hand: int, fields: Fields) -> Acted:
+    if not fields["betting"]:
+        raise ValueError
     return Acted(
         hand,
         read_whole(fields["seat"], 1, 2),

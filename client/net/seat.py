@@ -184,8 +184,12 @@ class Seat:
         betting, pot = "", 0
         if self._has_bets:
             betting, pot = read_spot(fields["betting"]).betting, read_whole(fields["pot"])
+            if not betting.endswith("/"):
+                raise ValueError
         cards, seconds = five_cards(fields["cards"]), read_seconds(fields.get("seconds"))
-        self._due = turn = Turn(hand, cards, read_drew(fields), seconds, self._score, betting, pot)
+        self._due = turn = Turn(
+            hand, cards, read_drew(fields["opponent_drew"]), seconds, self._score, betting, pot
+        )
         self._audit.turn(turn)
         return turn
 

@@ -10,7 +10,7 @@ HELP = """\
   kc 5d   10h              exchange those cards
   all                      exchange all five
   Enter or none            keep all five
-  hint                     show the odds of the best exchanges
+  hint                     show the best exchanges, and what the others cost
   q                        leave, which forfeits the match
 Hands, best first: Straight Flush, Four of a Kind, Full House, Flush, Straight,
 Three of a Kind, Two Pair, One Pair, High Card."""

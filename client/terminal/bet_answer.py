@@ -11,6 +11,7 @@ blinds: 2 from whoever draws first, and 1 from the other. You bet, draw, and bet
   bet or raise (b, r)  put in 2 more than your opponent, or 4 after the draw, which they
                        must match or give up; at most four bets in a round
   fold (f)             give up the hand, and what you have put in the pot
+  hint                 show what each choice costs against best play
   q                    leave, which forfeits the match
 If nobody folds, the better hand takes the pot. So bet with good cards to make the pot
 larger, and now and then with bad ones, to make your opponent fold."""

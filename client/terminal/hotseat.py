@@ -1,6 +1,7 @@
 """Two people at one keyboard, each with a connection of their own."""
 
 import asyncio
+from typing import cast
 
 from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Result, Start, Turn
 from drawpoker.client.terminal.console import Console
@@ -15,7 +16,6 @@ async def play_hotseat(one: Person, two: Person) -> End:
     start = await one.until(Start)
     if isinstance(start, End):
         return start
-    one.game = two.game = start.game
     held: dict[Person, Message] = {}  # read from a connection, and not yet used
     looking: Person | None = None  # whose cards are on the screen
     news: list[str] = []
@@ -26,7 +26,8 @@ async def play_hotseat(one: Person, two: Person) -> End:
         if isinstance(message, End):
             return message
         if isinstance(message, Result):
-            del held[two]
+            one.coach.hand_ended(message)
+            two.coach.hand_ended(cast(Result, held.pop(two)))
             one.show_result(message)
             # A showdown shows all, but after a fold the last one's cards are still a secret.
             looking = None if message.theirs.cards else looking

@@ -2,10 +2,11 @@
 
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Result, Start, Turn
 from drawpoker.client.terminal.person import Person, bet_text, draw_text
+from drawpoker.common.console.review_text import better_text
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 
 
-async def play_one_seat(person: Person) -> End:
+async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
     """Show the match that the person has joined, and ask for their moves."""
     say, style = person.console.say, person.console.style
     start = await person.until(Start)
@@ -13,7 +14,7 @@ async def play_one_seat(person: Person) -> End:
         return start
     # An opponent called "You" must not pass for the player in "You win".
     person.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
-    person.game, has_bets = start.game, VARIANTS[start.game].has_bets
+    has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     say(f"{opponent} is at the table. Waiting for the deal...")
     is_first = False
@@ -49,5 +50,7 @@ async def play_one_seat(person: Person) -> End:
                     say(to_draw if message.betting.endswith("/") else to_bet)
             case Result():
                 person.show_result(message)
+                if (mistake := person.coach.hand_ended(message)) and tell_mistakes:
+                    say(f"A mistake: {better_text(mistake, style)}.")
             case End():
                 return message

@@ -4,17 +4,19 @@ import asyncio
 from typing import NoReturn, TypeVar
 
 from drawpoker.client import words
-from drawpoker.client.advice import advice_text
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Refusal, Result, Turn
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.answer import HELP, read_discard
 from drawpoker.client.terminal.bet_answer import BET_HELP, bet_choices, read_action_word
+from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.hints import hint_text
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.rules.betting import limit_spots, steps_of
 from drawpoker.common.rules.chips import action_text
 from drawpoker.common.rules.describe import explain
+from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.text import counted
 
 T = TypeVar("T")
@@ -39,12 +41,15 @@ def bet_text(name: str, acted: Acted) -> str:
 
 
 class Person:
-    def __init__(self, console: Console, connection: Connection, name: str = "You") -> None:
+    def __init__(
+        self, console: Console, connection: Connection, coach: Coach, name: str = "You"
+    ) -> None:
         self.console = console
         self.connection = connection
         self.name = name
         self.opponent = ""
-        self.game = "draw"
+        self.coach = coach
+        self.game = coach.review.game
         self.leaving = False
         self.input_ran_out = False
 
@@ -68,6 +73,8 @@ class Person:
     async def take_turn(self, turn: Turn | BetTurn) -> Message:
         """Ask for the move until the dealer closes the turn; return the message that did."""
         outcome = await race(self.next(), self._choose(turn))
+        if isinstance(outcome, Drawn | Acted):
+            self.coach.moved(turn, outcome)
         if isinstance(outcome, Drawn):
             self.show_own_draw(outcome)
         elif isinstance(outcome, Acted):
@@ -131,8 +138,8 @@ class Person:
                 await self._leave(answer is None and not console.interactive)
             elif answer.lower() in ("?", "help"):
                 console.say(BET_HELP if isinstance(turn, BetTurn) else HELP)
-            elif answer.lower() == "hint" and isinstance(turn, Turn):
-                console.say(advice_text(turn.cards, turn.opponent_drew, console.style))
+            elif answer.lower() == "hint":
+                console.say(hint_text(situation_at(turn), console.style))
             else:
                 try:
                     if isinstance(turn, BetTurn):

@@ -6,14 +6,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.kit import Bot, Wish, play_as_bot
 from drawpoker.client.messages import End
 from drawpoker.client.net.connection import Connection
+from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.hotseat import play_hotseat
 from drawpoker.client.terminal.one_seat import play_one_seat
 from drawpoker.client.terminal.person import Person, Quit
 from drawpoker.client.terminal.tasks import in_background, race
+from drawpoker.common.console.review_text import review_text
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Session:
 
     async def remote(self, name: str) -> int:
         async with self.connect() as connection:
-            person = Person(self.console, connection)
+            person = Person(self.console, connection, Coach(self.wish.game))
 
             async def match() -> End:
                 await self._join(connection, name, self.wish.table)
@@ -34,7 +37,7 @@ class Session:
 
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
-            person = Person(self.console, connection)
+            person = Person(self.console, connection, Coach(self.wish.game, bot is BOTS["expert"]))
 
             async def match() -> End:
                 table = await self._sit_first(connection, name)
@@ -50,7 +53,7 @@ class Session:
                     )
                 )
                 try:
-                    end = await race(play_one_seat(person), _crash_of(opponent))
+                    end = await race(play_one_seat(person, True), _crash_of(opponent))
                     if end.cause == "left" and end.winner == end.seat:
                         await opponent  # a bot leaves only on its way to raising
                     return end
@@ -61,7 +64,10 @@ class Session:
 
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
-            one, two = Person(self.console, first, names[0]), Person(self.console, second, names[1])
+            one, two = (
+                Person(self.console, connection, Coach(self.wish.game), name)
+                for connection, name in zip((first, second), names, strict=True)
+            )
 
             async def match() -> End:
                 table = await self._sit_first(first, one.name)
@@ -88,11 +94,23 @@ async def _crash_of(opponent: asyncio.Future[End]) -> End:
 
 
 async def _repeat(match: Callable[[], Awaitable[End]], *people: Person) -> int:
+    try:
+        return await _play_on(match, *people)
+    finally:
+        for person in people:
+            if (review := person.coach.review).hands:
+                name = "you" if person.name == "You" else person.name
+                person.console.say(f"\n{review_text(review, name, person.console.style)}")
+
+
+async def _play_on(match: Callable[[], Awaitable[End]], *people: Person) -> int:
     while True:
         try:
             status = people[0].show_end(await match())
         except Quit:
             status = 0
+        for person in people:
+            person.coach.match_ended()
         if status or any(person.leaving for person in people):
             return status or int(any(person.input_ran_out for person in people))
         if not await people[0].wants_another():

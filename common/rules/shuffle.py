@@ -100,3 +100,12 @@ def deal_hands(deck: Iterable[int]) -> tuple[list[int], list[int]]:
     if len(cards) < 10:
         raise ValueError(f"two hands take ten cards, but the deck has {len(cards)}")
     return cards[0:10:2], cards[1:10:2]
+
+
+def stacked_deck(dealt: Sequence[Sequence[int]], draws: Sequence[Sequence[int]]) -> list[int]:
+    """Return a deck that gives player 1, then player 2, these cards and these replacements."""
+    deck = [card for pair in zip(*dealt, strict=True) for card in pair]
+    spare = set(range(52)).difference(deck, *draws)
+    for new in draws:
+        deck += [*new, *(spare.pop() for _ in range(5 - len(new)))]
+    return deck

@@ -4,121 +4,139 @@ import argparse
 import asyncio
 import dataclasses
 import json
-import os
 import secrets
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import combinations
 from math import comb
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
-from drawpoker.common.console.command import BadInput, Failure, cause, run, warn
+from drawpoker.common.console.command import BadInput, Failure, run, warn
+from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.server.contest import report
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.fixture import Fixture
+from drawpoker.server.contest.grade_report import Grades, grades_json, grades_text
+from drawpoker.server.contest.grades import GRADED_SEAT, Grade, in_tiers
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.process import start_reaper
+from drawpoker.server.contest.report import report_json, report_text
 from drawpoker.server.contest.results import Pairing, Results
 from drawpoker.server.contest.schedule import play_fixtures
-from drawpoker.server.contest.spreadsheet import write_csv
+from drawpoker.server.contest.spreadsheet import Row, check_csv, grade_row, pairing_row, save_csv
 from drawpoker.server.history.writer import History
 from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 _PROG = "poker-match"
+_HANDS_FOR_A_PAIR, _HANDS_FOR_A_GRADE = 10_000, 4_000
 _DESCRIPTION = """\
-Play every pair of bots on mirrored deals, and say which is better.
+Play every pair of bots on mirrored deals, and say which is better; or grade each bot's moves.
 
 Bots are not sandboxed: each runs with your rights. Run only code that you trust."""
 _EXAMPLES = """\
   poker-match mybot.py textbook
   poker-match expert textbook --hands 200000 --jobs 2
   poker-match mybot.py textbook --game limit
+  poker-match --grade ann.py ben.py
   poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
 
-def _fixtures(
-    contestants: Sequence[Contestant], game: str, settings: Settings, begun: list[Pairing]
-) -> Iterator[Fixture]:
-    for pair in combinations(contestants, 2):
-        begun.append(pairing := Pairing((pair[0].name, pair[1].name), game=game))
-        # Other deals for each pair, so that what a bot has seen is of no use against the next.
-        own = dataclasses.replace(settings, first_match=len(begun))
-        yield Fixture(pair, game, own, pairing.legs[0])
-        yield Fixture(pair[::-1], game, own, pairing.legs[1])
-
-
-def _check_csv(args: argparse.Namespace) -> None:
-    """Find out before the event, and leave what the file holds until there are results."""
-    path, existed = args.csv, os.path.lexists(args.csv)
-    is_history = args.history and os.path.realpath(args.history) == os.path.realpath(path)
-    # `--csv *.py`, with the name forgotten, must not cost a student their file.
-    is_precious = (
-        os.path.isfile(path) and os.path.getsize(path) and not path.lower().endswith(".csv")
-    )
-    if is_history or is_precious:
-        raise BadInput(f"--csv would overwrite {path}; name a new file, or one that ends in .csv")
-    try:
-        open(path, "a").close()
-        if not existed:
-            os.remove(path)
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {cause(error)}") from None
-
-
-def _main(args: argparse.Namespace) -> int:
-    contestants = read_contestants(args.bots)
-    if len(contestants) < 2:
-        raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
-    if not args.turn_seconds:
-        raise BadInput("--turn-seconds must be more than 0, or a hung bot would stop the event")
-    if args.hands % 2:
-        warn(_PROG, f"each deal is played twice, so --hands becomes {args.hands + 1}")
-    if args.csv is not None:
-        _check_csv(args)
-    seed = secrets.randbits(128) if args.seed is None else args.seed
-    settings = Settings(
-        seed=seed,
-        hands=(args.hands + 1) // 2,
+def _settings(args: argparse.Namespace, hands: int) -> Settings:
+    return Settings(
+        seed=args.seed,
+        hands=hands,
         matches=1,
         turn_seconds=args.turn_seconds,
         grace_seconds=0,
         max_connections=4,
     )
-    pairs = comb(len(contestants), 2)
-    jobs, scarce = legs_at_once(wanted := min(args.jobs, 2 * pairs))
+
+
+def _play(args: argparse.Namespace, fixtures: Iterable[Fixture], legs: int, hands: int) -> bool:
+    """Play `legs` legs of `hands` hands. Return whether they were cut short."""
+    jobs, scarce = legs_at_once(wanted := min(args.jobs, legs))
     if jobs < wanted:
         warn(_PROG, f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
-    begun: list[Pairing] = []
-    fixtures, hands = _fixtures(contestants, args.game, settings, begun), 2 * pairs * settings.hands
     with ExitStack() as stack:
         observers: list[Observer] = []
         if args.history is not None:
             observers.append(stack.enter_context(History(args.history)).observe)
         reaper = stack.enter_context(start_reaper())
-        interrupted = asyncio.run(play_fixtures(fixtures, hands, observers, reaper, jobs))
+        return asyncio.run(play_fixtures(fixtures, legs * hands, observers, reaper, jobs))
 
-    pairings = [pairing for pairing in begun if pairing.score.hands]
-    results = Results(pairings, pairs, seed, interrupted, args.game)
+
+def _publish(args: argparse.Namespace, text: str, rows: Sequence[Row]) -> None:
     try:
-        print(json.dumps(report.report_json(results)) if args.json else report.report_text(results))
+        print(text)
     finally:
-        if args.csv is not None and pairings:
-            _save_csv(args.csv, pairings)
+        if args.csv is not None and rows:
+            save_csv(args.csv, rows)
+
+
+def _every_pair(args: argparse.Namespace, contestants: Sequence[Contestant]) -> bool:
+    if len(contestants) < 2:
+        raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
+    hands = args.hands or _HANDS_FOR_A_PAIR
+    if hands % 2:
+        warn(_PROG, f"each deal is played twice, so --hands becomes {hands + 1}")
+    settings, pairs = _settings(args, (hands + 1) // 2), comb(len(contestants), 2)
+    begun: list[Pairing] = []
+
+    def fixtures() -> Iterator[Fixture]:
+        for pair in combinations(contestants, 2):
+            begun.append(pairing := Pairing((pair[0].name, pair[1].name), game=args.game))
+            # Other deals for each pair, so that what a bot has seen is of no use against the next.
+            own = dataclasses.replace(settings, first_match=len(begun))
+            yield Fixture(pair, args.game, own, pairing.legs[0])
+            yield Fixture(pair[::-1], args.game, own, pairing.legs[1])
+
+    interrupted = _play(args, fixtures(), 2 * pairs, settings.hands)
+    pairings = [pairing for pairing in begun if pairing.score.hands]
+    results = Results(pairings, pairs, args.seed, interrupted, args.game)
+    text = json.dumps(report_json(results)) if args.json else report_text(results)
+    _publish(args, text, [*map(pairing_row, pairings)])
+    return interrupted
+
+
+def _grade(args: argparse.Namespace, contestants: Sequence[Contestant]) -> bool:
+    if not contestants:
+        raise BadInput("name the bots to grade, such as: poker-match --grade mybot.py")
+    hands = args.hands or _HANDS_FOR_A_GRADE
+    if hands > MAX_HANDS:
+        raise BadInput(f"a grade takes at most {MAX_HANDS} hands")
+    settings, (expert,) = _settings(args, hands), read_contestants(["expert"])
+    grades = [Grade(contestant.name, args.game) for contestant in contestants]
+    fixtures = (
+        Fixture((contestant, expert), args.game, settings, grade.leg, [grade.observe])
+        for contestant, grade in zip(contestants, grades, strict=True)
+    )
+    interrupted = _play(args, fixtures, len(grades), hands)
+    for grade in grades:
+        if (ours := grade.leg.seats[2 - GRADED_SEAT]).fault:
+            raise Failure(f"our own expert {ours.reason()}, so {grade.player} cannot be graded")
+    tiers = in_tiers(grade for grade in grades if len(grade.leg.winners) == hands)
+    report = Grades(tiers, args.game, hands, args.seed, interrupted)
+    text = (
+        json.dumps(grades_json(report)) if args.json else grades_text(report, Style.of(sys.stdout))
+    )
+    _publish(args, text, [grade_row(tier, grade) for tier, grade in tiers])
+    return interrupted
+
+
+def _main(args: argparse.Namespace) -> int:
+    contestants = read_contestants(args.bots)
+    if not args.turn_seconds:
+        raise BadInput("--turn-seconds must be more than 0, or a hung bot would stop the event")
+    if args.csv is not None:
+        check_csv(args.csv, args.history)
+    if args.seed is None:
+        args.seed = secrets.randbits(128)
+    interrupted = (_grade if args.grade else _every_pair)(args, contestants)
     return 130 if interrupted else 0
-
-
-def _save_csv(path: str, pairings: Sequence[Pairing]) -> None:
-    try:
-        # Excel takes a file for UTF-8 only if it has a byte-order mark.
-        ascii_only = all(name.isascii() for pairing in pairings for name in pairing.players)
-        with open(path, "w", encoding="ascii" if ascii_only else "utf-8-sig", newline="") as file:
-            write_csv(file, pairings)
-    except OSError as error:
-        raise Failure(f"cannot write {path}: {cause(error)}") from None
 
 
 def main() -> None:
@@ -128,7 +146,8 @@ def main() -> None:
     add("bots", nargs="*", metavar="BOT", help=kinds)
     add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
-    add("--hands", type=hands, default=10_000, metavar="N", help="for each pair (default 10000)")
+    add("--hands", type=hands, metavar="N", help="for each pair (10000), or each grade (4000)")
+    add("--grade", action="store_true", help="play each bot against expert, and judge its moves")
     add(
         "--seed",
         type=whole_number(0),
@@ -138,6 +157,6 @@ def main() -> None:
     add("--turn-seconds", type=duration, default=5, metavar="N", help="for a move (default 5)")
     add("--jobs", type=whole_number(1), default=1, metavar="N", help="legs at once; a pair has two")
     add("--json", action="store_true", help="print the report as one JSON object")
-    add("--csv", metavar="FILE", help="also write a row for each pair to FILE")
+    add("--csv", metavar="FILE", help="also write a row for each pair or grade to FILE")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
     run(parser, _main)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.referee import LegResult
+from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 
@@ -14,3 +15,4 @@ class Fixture:
     game: str
     settings: Settings
     result: LegResult
+    observers: Sequence[Observer] = ()

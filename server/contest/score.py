@@ -7,9 +7,9 @@ from itertools import zip_longest
 from math import sqrt
 
 from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.strategy.review import Z_95
 from drawpoker.server.contest.referee import LegResult
 
-Z_95 = 1.959964
 _BIG_SWING = 6  # chips a hand: what a bet and a call after the draw are worth
 
 

@@ -9,10 +9,12 @@ from drawpoker.common.console.arguments import Parser, whole_number
 from drawpoker.common.console.command import BadInput, run, warn
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import to_json
-from drawpoker.common.text import counted
+from drawpoker.common.rules.fairness import Mismatch
+from drawpoker.common.text import counted, quoted
 from drawpoker.server.history import show
 from drawpoker.server.history.reader import read_history
 from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord, Unreadable
+from drawpoker.server.history.reviews import Reviews
 from drawpoker.server.history.summary import Summary
 from drawpoker.server.history.verify import Verifier
 
@@ -20,7 +22,8 @@ _PROG = "poker-replay"
 _EXAMPLES = """\
   poker-replay games.jsonl                     every hand, then totals by player
   poker-replay games.jsonl --match 2 --hand 7  one hand
-  poker-replay games.jsonl --verify            recompute the shuffles and the winners"""
+  poker-replay games.jsonl --verify            recompute the shuffles and the winners
+  poker-replay games.jsonl --review --player Ann"""
 
 
 class _Selection:
@@ -93,10 +96,34 @@ def _replay(args: argparse.Namespace) -> int:
     return 2 if selection.damaged else 0
 
 
+def _review(args: argparse.Namespace) -> int:
+    selection, reviews = _Selection(args), Reviews(args.player)
+    for number, record in selection:
+        if isinstance(record, HandRecord) and args.hand in (None, record.hand):
+            try:
+                reviews.add(record)
+            except Mismatch as mismatch:
+                warn(_PROG, f"line {number} is skipped: {mismatch}")
+                selection.damaged += 1
+    if not reviews and (args.player is not None or args.hand):
+        whose = "" if args.player is None else f" played by {quoted(args.player)}"
+        raise BadInput(f"there is no such hand{whose}; --summary lists the players")
+    if args.json:
+        for review in reviews.as_json():
+            print(to_json(review))
+    else:
+        print(reviews.as_text(Style.of(sys.stdout)))
+    return 2 if selection.damaged else 0
+
+
 def _main(args: argparse.Namespace) -> int:
     if args.summary and (args.json or args.verify):
         raise BadInput("--summary goes with neither --json nor --verify")
-    return _verify(args) if args.verify else _replay(args)
+    if args.review and (args.summary or args.verify):
+        raise BadInput("--review goes with neither --summary nor --verify")
+    if args.player is not None and not args.review:
+        raise BadInput("--player goes with --review")
+    return _review(args) if args.review else _verify(args) if args.verify else _replay(args)
 
 
 def main() -> None:
@@ -106,6 +133,8 @@ def main() -> None:
     add("--match", type=whole_number(1), metavar="N", help="only the file's Nth match")
     add("--hand", type=whole_number(1), metavar="N", help="only hand N")
     add("--summary", action="store_true", help="only the totals by player")
-    add("--json", action="store_true", help="an object for each hand, or one for --verify")
+    add("--review", action="store_true", help="what each player's moves cost against best play")
+    add("--player", metavar="NAME", help="with --review: only this player")
+    add("--json", action="store_true", help="an object for each hand or review; one for --verify")
     add("--verify", action="store_true", help="exit 1 if a record has been altered")
     run(parser, _main)

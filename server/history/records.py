@@ -18,6 +18,7 @@ from drawpoker.common.rules.betting import MOST_WON, VARIANTS, Spot
 from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.common.rules.fairness import Claim
 from drawpoker.common.rules.ranking import showdown_order
+from drawpoker.common.rules.shuffle import stacked_deck
 from drawpoker.server.history.layout import FORMATS, match_id
 
 T = TypeVar("T")
@@ -56,6 +57,12 @@ class HandRecord:
     won: tuple[int, int]
     score: Claim
     fields: Fields = field(repr=False)
+
+    def by_player(self, pair: list[T]) -> list[T]:
+        return pair if self.first == 1 else pair[::-1]
+
+    def deck(self) -> list[int]:
+        return stacked_deck(self.by_player(self.dealt), self.by_player(self.draws))
 
     def final(self, seat: int) -> list[int]:
         if self.showdown:

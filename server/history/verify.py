@@ -28,23 +28,28 @@ class MatchCheck:
         self._file.close()
 
     def add(self, hand: HandRecord) -> None:
-        one, two = (
-            Seen(bytes(dealt), bytes(new), bytes(final), len(new))
-            for dealt, new, final in zip(
-                hand.dealt, hand.draws, map(hand.final, (1, 2)), strict=True
-            )
-        )
-        account = Account(one, two, hand.winner, hand.spot.betting.encode(), hand.won[0])
-        self._ledger.add(hand.hand, account, hand.score)
-        for fault in _faults(hand):
-            raise Mismatch(f"in hand {hand.hand}, {fault}")
-        # The secret may never come, so first see that the hand holds by its own cards.
-        replay(_stacked_deck(hand), self._start.game, hand.hand, account)
+        self._ledger.add(hand.hand, _account(hand), hand.score)
+        check_hand_record(hand)  # now, since the secret may never come
 
     def end(self, end: EndRecord) -> None:
         start = self._start
         self._ledger.check_ending(end.reason, end.winner, end.score, end.spot)
         self._ledger.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
+
+
+def check_hand_record(hand: HandRecord) -> None:
+    """Raise Mismatch unless a hand holds by its own cards."""
+    for fault in _faults(hand):
+        raise Mismatch(f"in hand {hand.hand}, {fault}")
+    replay(hand.deck(), hand.match.game, hand.hand, _account(hand))
+
+
+def _account(hand: HandRecord) -> Account:
+    one, two = (
+        Seen(bytes(dealt), bytes(new), bytes(final), len(new))
+        for dealt, new, final in zip(hand.dealt, hand.draws, map(hand.final, (1, 2)), strict=True)
+    )
+    return Account(one, two, hand.winner, hand.spot.betting.encode(), hand.won[0])
 
 
 def _faults(hand: HandRecord) -> Iterator[str]:
@@ -68,18 +73,6 @@ def _faults(hand: HandRecord) -> Iterator[str]:
     steps = steps_of(hand.spot.betting)
     if any(i >= len(steps) or steps[i][1] != steps[i][0].passive_action for i in hand.late_bets):
         yield "a bet that ran out of time spent chips"
-
-
-def _stacked_deck(hand: HandRecord) -> list[int]:
-    """Return a deck that deals and draws what the record says."""
-    first, second = hand.first - 1, 2 - hand.first
-    deck = [
-        card for pair in zip(hand.dealt[first], hand.dealt[second], strict=True) for card in pair
-    ]
-    spare = set(range(52)).difference(deck, *hand.draws)
-    for new in (hand.draws[first], hand.draws[second]):
-        deck += [*new, *(spare.pop() for _ in range(5 - len(new)))]
-    return deck
 
 
 class Verifier:

@@ -66,7 +66,7 @@ class TurnDue:
 
 @dataclass(slots=True)
 class BetDue(TurnDue):
-    pass
+    drew: int | None
 
 
 @dataclass(slots=True)

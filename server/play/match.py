@@ -159,8 +159,8 @@ class Match:
         player = game.to_move or 0
         self.to_move = seat = self._seats[player]
         cards, seconds = game.holding(player)[0], self.terms.turn_seconds
-        kind = BetDue if game.phase == "bet" else TurnDue
-        self._turn = kind(self.hand, seat, cards, game.drew(3 - player), seconds, game.spot)
+        known = self.hand, seat, cards, game.drew(3 - player), seconds, game.spot
+        self._turn = BetDue(*known, game.drew(player)) if game.phase == "bet" else TurnDue(*known)
         return self._turn
 
     def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:

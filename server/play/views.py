@@ -159,7 +159,8 @@ def _turn(event: TurnDue) -> Views:
 
 
 def _bet_turn(event: BetDue) -> Views:
-    seats = f',"seat":{event.seat},"first":{seat_of(1, event.hand)}'
+    drew = "null" if event.drew is None else event.drew
+    seats = f',"drew":{drew},"seat":{event.seat},"first":{seat_of(1, event.hand)}'
     return _asking("bet_turn", event, seats + _choices(event.spot))
 
 

@@ -1,0 +1,44 @@
+"""How `expert` plays: by the adviser with no betting, and by the solution in limit."""
+
+from hashlib import blake2b
+
+from drawpoker.common.strategy.adviser import best_discard
+from drawpoker.common.strategy.draws import thrown
+from drawpoker.common.strategy.groups import best_keeps
+from drawpoker.common.strategy.situation import Move, Situation
+from drawpoker.common.strategy.table import deal_group, draw_name, final_group, final_groups, row_of
+
+
+def expert_mix(situation: Situation) -> dict[Move, int]:
+    """Return each move that `expert` makes here, with its chance out of 255."""
+    cards = situation.cards
+    if not situation.is_limit:
+        return {best_discard(cards, situation.opponent_drew): 255}
+    spot = situation.spot
+    if not situation.is_bet:
+        number = deal_group(cards)
+        if situation.opponent_drew is not None:
+            number = 6 * number + situation.opponent_drew
+        row = row_of(draw_name(spot, situation.player), 6, number)
+        keeps = zip(best_keeps(cards), row, strict=True)
+        return {thrown(cards, kept): chance for kept, chance in keeps if chance}
+    if not spot.after_draw:
+        number = deal_group(cards)
+    elif situation.drew is None or situation.opponent_drew is None:
+        raise ValueError("after the draw, a bet needs to know how many cards each player drew")
+    else:
+        number = final_groups() * situation.draws + final_group(cards)
+    row = row_of(spot.betting, len(spot.following), number)
+    return {action: chance for action, chance in zip(spot.following, row, strict=True) if chance}
+
+
+def expert_move(situation: Situation, hand: int) -> Move:
+    """The dice are a hash of the cards, so a seed repeats a match, yet nobody can foresee them."""
+    *others, (last, _) = expert_mix(situation).items()
+    if others:
+        seen = bytes(situation.cards) + f"{hand} {situation.is_bet} {situation.betting}".encode()
+        roll = int.from_bytes(blake2b(seen, digest_size=8).digest()) % 255
+        for move, chance in others:
+            if (roll := roll - chance) < 0:
+                return move
+    return last

@@ -1,0 +1,118 @@
+"""The solution and the grades, against long matches with one real deck."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from drawpoker.common import Game, shuffle_deck
+from drawpoker.common.strategy.situation import situation_in
+from drawpoker.common.strategy.solution import expert_move
+from tests.support.commands import argv
+
+LONG = 60_000
+_PAIRS = (
+    "def exchange(turn):\n"
+    "    ranks = [card.rank for card in turn.cards]\n"
+    "    return [card for card in turn.cards if ranks.count(card.rank) == 1][-{}:]\n"
+)
+_TEXTBOOK = (
+    "from drawpoker.common.strategy.textbook import textbook_discard\n"
+    "def exchange(turn): return textbook_discard(turn.cards)\n"
+)
+SOURCES = {
+    "caller.py": _TEXTBOOK + "def bet(turn): return 'call'",
+    "raiser.py": _TEXTBOOK + "def bet(turn): return turn.legal[-1]",
+    "pairs.py": _PAIRS.format(3) + "def bet(turn):\n"
+    "    kinds = len({card.rank for card in turn.cards})\n"
+    "    return turn.legal[-1] if kinds < 4 else 'call' if kinds < 5 else turn.legal[0]",
+    "one.py": _PAIRS.format(1),
+    "two.py": _PAIRS.format(2),
+}
+FIELDS = {
+    "draw": ["textbook", "pairs.py", "two.py", "one.py", "pat"],
+    "limit": ["textbook", "pairs.py", "raiser.py", "caller.py", "pat"],
+}
+LEAST = {"caller.py": 50, "raiser.py": 25, "textbook": 0}  # that expert must win
+
+
+def _report(folder, *args):
+    command = argv("poker-match", "--json", "--seed", 1, "--jobs", 2, *args)
+    return json.loads(subprocess.check_output(command, cwd=folder))
+
+
+def grades():
+    with tempfile.TemporaryDirectory() as folder:
+        for name, source in SOURCES.items():
+            Path(folder, name).write_text(source)
+        for game, bots in FIELDS.items():
+            found = _report(folder, "--grade", "--game", game, *bots)["grades"]
+            for bot in bots:
+                grade = next(one for one in found if one["player"] == bot.removesuffix(".py"))
+                (pairing,) = _report(folder, "expert", bot, "--game", game, "--hands", LONG)[
+                    "pairings"
+                ]
+                yield from _compare(game, bot, grade, pairing)
+
+
+def _compare(game, bot, grade, pairing):
+    if game == "limit":
+        won, (low, high) = pairing["chips_per_100"], pairing["chips_interval"]
+    else:
+        won, low, high = (100 * share - 50 for share in (pairing["score"], *pairing["interval"]))
+    least, most = grade["interval"]
+    gap = max(0, least - high, low - most)
+    result = f"{grade['loss']:.2f} ({least:.2f} to {most:.2f})"
+    result += f" against {won:.2f} ({low:.2f} to {high:.2f})"
+    yield (
+        f"{game}, `{grade['player']}`: grade against match",
+        "agree",
+        f"{result}; gap {gap:.2f}",
+        True if not gap else None,
+    )
+    if game == "limit" and bot in LEAST:
+        yield (
+            f"`expert` against `{grade['player']}`",
+            f"> {LEAST[bot]}",
+            f"{won:.1f}",
+            low > LEAST[bot],
+        )
+    if bot == "textbook":
+        worth = LONG * ((high - low) / (most - least)) ** 2 / grade["hands"]
+        yield (
+            f"{game}: hands of a match that one graded hand is worth",
+            "≥ 30",
+            f"{worth:.0f}",
+            worth >= 30,
+        )
+
+
+def solution():
+    program = (
+        "import time; from drawpoker.common import *; t = time.perf_counter(); "
+        "move_costs(Game(shuffle_deck(1), 'limit')); print(time.perf_counter() - t)"
+    )
+    first = median(
+        float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(9)
+    )
+    bets = []
+    for hand in range(1, 2001):
+        game = Game(shuffle_deck(1, hand=hand), "limit")
+        while game.to_move:
+            move = expert_move(situation := situation_in(game), hand)
+            bets += [situation] * situation.is_bet
+            game.bet(move) if situation.is_bet else game.exchange(move)
+    began = time.perf_counter()
+    for situation in bets:
+        expert_move(situation, 1)
+    each = (time.perf_counter() - began) / len(bets)
+    yield (
+        "The first cost in limit, with reading the table",
+        "≤ 200 ms",
+        f"{first * 1e3:.0f} ms",
+        first <= 0.2,
+    )
+    yield "A bet by `expert`", "≤ 0.1 ms", f"{each * 1e3:.4f} ms", each <= 1e-4

@@ -1,0 +1,87 @@
+"""Hints, reviews and grades, through the real commands."""
+
+import csv
+import json
+
+import pytest
+
+from tests.support.commands import refusal, run
+
+# It knows the seed, and takes the exchange that ends in the best hand.
+CHEAT = """
+from drawpoker.common import Game, move_costs, shuffle_deck, strength
+
+def exchange(turn):
+    def final(choice):
+        game = Game(shuffle_deck(3, hand=turn.hand))
+        if turn.opponent_drew is not None:
+            game.exchange([])
+        player = game.to_move
+        game.exchange(choice.move)
+        return strength(game.cards(player))
+    return max(move_costs(turn), key=final).move
+"""
+
+
+def grades(*args, **options):
+    done = run("poker-match", "--grade", "--json", "--jobs", 2, "--seed", 3, *args, **options)
+    return json.loads(done.stdout)["grades"]
+
+
+def test_hint_names_cards_by_the_numbers_to_type():
+    text = run("poker-client", "--solo", "--seed", 42, input="hint\n\n").stdout
+    assert "3 4 5 exchange 5♦ 4♦ 2♥ best 100% 40.4%" in " ".join(text.split())
+    assert "A mistake: better to exchange 5♦ 4♦ 2♥ than to keep all five, by " in text
+    assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥\n" in text.partition("Review of 1 hand of draw, for you")[2]
+
+
+def test_hint_at_every_prompt_of_limit_and_the_same_review_from_the_history(tmp_path):
+    args = "--solo", "pat", "--seed", 42, "--game", "limit", "--name", "Ann", "--history", "h"
+    text = run("poker-client", *args, input="hint\nc\nhint\nall\nhint\nb\n", cwd=tmp_path).stdout
+    assert text.count("Costs: chips on average") == 3
+    live = text.partition("for you\n")[2].splitlines()
+    saved = run("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout.splitlines()
+    assert [line.replace("Match 1, hand", "Hand") for line in saved[1:-1]] == live[:-1]
+    assert "with the opponent's mistakes" in live[-1] and "Luck gave" in saved[-1]
+    assert "no such hand" in refusal("poker-replay", tmp_path / "h", "--review", "--player", "Cy")
+
+
+def test_hotseat_reviews_both_and_never_points_out_a_mistake_during_play():
+    text = run("poker-client", "--hotseat", "--seed", 42, input="\n\n").stdout
+    assert ("A mistake" in text, text.count("Review of 1 hand")) == (False, 2)
+
+
+@pytest.mark.parametrize("game", ["draw", "limit"])
+def test_grades_rank_by_moves_whoever_else_enters(tmp_path, game):
+    args = "--game", game, "--hands", 300
+    found = grades("pat", "expert", "twin=expert", *args, "--history", "h", cwd=tmp_path)
+    assert [(g["player"], g["tier"], g["hands"]) for g in found] == [
+        *(("expert", 1, 300), ("twin", 1, 300), ("pat", 2, 300))
+    ]
+    assert found[0]["loss"] == found[1]["loss"] < 1
+    pat = found[2]
+    assert grades("pat", *args) == [{**pat, "tier": 1}]
+    assert sum(leak["loss"] for leak in pat["leaks"]) == pytest.approx(pat["loss"])
+    done = run("poker-replay", tmp_path / "h", "--review", "--json", "--player", "pat")
+    review = json.loads(done.stdout)
+    assert review["loss"] == pytest.approx(pat["loss"])
+    assert review["mistakes"][0]["cards"] == pat["mistakes"][0]["cards"]
+
+
+def test_knowing_the_cards_spoils_a_grade_and_a_forfeit_comes_last(tmp_path):
+    (tmp_path / "cheat.py").write_text(CHEAT)
+    (tmp_path / "crash.py").write_text("def exchange(turn): 1 / 0")
+    bots = "crash.py", "cheat.py", "textbook"
+    found = grades(*bots, "--hands", 200, "--csv", "marks.csv", cwd=tmp_path)
+    assert [(g["player"], g["tier"]) for g in found] == [
+        ("textbook", 1),
+        ("cheat", 2),
+        ("crash", 3),
+    ]
+    assert (found[2]["loss"], found[2]["forfeit"]) == (None, "exited with status 1")
+    rows = list(csv.DictReader((tmp_path / "marks.csv").read_text().splitlines()))
+    assert [(row["player"], bool(row["loss"])) for row in rows] == [
+        ("textbook", True),
+        ("cheat", True),
+        ("crash", False),
+    ]
