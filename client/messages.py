@@ -159,6 +159,17 @@ class Opponent:
 
 
 @dataclass(frozen=True, slots=True)
+class Rematch:
+    status: str  # "offered", or "declined" when the other has gone
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Refusal:
     """An error that is not fatal: nothing changed."""
 
@@ -188,6 +199,8 @@ Message = (
     | Result
     | End
     | Opponent
+    | Rematch
+    | Said
     | Refusal
     | Reconnecting
     | Reconnected

@@ -68,6 +68,7 @@ def _parser() -> Parser:
             f"--{flag}", type=kind, default=default, metavar="N", help=f"{text} (default {default})"
         )
     add("--fixed-hands", action="store_true", help="--hands holds, whatever players ask for")
+    add("--spectators", action="store_true", help="let anyone who may play watch matches too")
     add("--quiet", action="store_true", help="log warnings only")
     add("--exit-with-stdin", action="store_true", help="stop when standard input closes")
     return parser

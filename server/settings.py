@@ -11,12 +11,14 @@ class Settings:
     fixed_hands: bool = False
     matches: int | None = None
     first_match: int = 1
+    spectators: bool = False
 
     turn_seconds: float = 120  # 0: no clock
     grace_seconds: float = 30  # 0: a drop forfeits at once
     idle_seconds: float = 300  # 0: no limit
     linger_seconds: float = 2  # for a dismissed peer to read why
     guess_seconds: float = 0.5  # what a wrong password costs its address
+    talk_seconds: float = 2  # for each line said, beyond a burst
     handshake_seconds: float = 5  # to begin a TLS handshake, and again to finish it
 
     max_connections: int = 12_000
@@ -26,5 +28,6 @@ class Settings:
     max_unread_bytes: int = 65_536
     flood_lines: int = 5_000  # without a move, within flood_seconds
     flood_seconds: float = 10
+    talk_burst: int = 5
     max_returns: int = 100  # of one seat, within one turn
     max_endings: int = 10_000  # finished seats kept for a late `resume`

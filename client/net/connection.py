@@ -2,9 +2,9 @@
 
 import asyncio
 import os
-import ssl
 from collections import deque
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable
+from functools import partial
 from typing import Self
 
 from drawpoker.client.errors import ConnectionFailed
@@ -16,20 +16,24 @@ from drawpoker.client.messages import (
     Reconnected,
     Reconnecting,
     Refusal,
+    Rematch,
+    Said,
     Turn,
 )
-from drawpoker.client.net.dialling import NoGreeting, Silence, dial, failure_of
+from drawpoker.client.net.dialling import failure_of
 from drawpoker.client.net.endpoint import find_endpoint
-from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket, SocketOwner
+from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.seat import Seat
-from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
-from drawpoker.common.protocol.fields import MALFORMED
-from drawpoker.common.protocol.framing import Fields, decode
+from drawpoker.client.net.uplink import Uplink
+from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
+from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
+from drawpoker.common.protocol.framing import Fields, decode, encode
+from drawpoker.common.protocol.limits import MAX_TALK, check_label
 from drawpoker.common.rules.betting import ACTIONS, variant_of
 from drawpoker.common.text import quoted
 
+_DECLINED = Rematch("declined")
 _MAX_UNREAD = 1000
-_SECONDS_TO_WAKE = 0.5
 
 
 class Connection:
@@ -48,14 +52,17 @@ class Connection:
     ) -> None:
         self._endpoint = find_endpoint(address, tls, tls_ca)
         self._password = os.environ.get("POKER_PASSWORD") if password is None else password
-        self._socket: LineSocket | None = None
+        self._uplink = Uplink(self._endpoint, self._on_line, self._on_trouble)
         self._seat: Seat | None = None
         self._inbox: deque[Message] = deque()
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
-        self._grace = 30.0
-        self._games: Sequence[object] = ()
-        self._returning: asyncio.Task[None] | None = None
+        self._declined = False
+
+    @property
+    def features(self) -> frozenset[str]:
+        """What the dealer offers around a match."""
+        return self._offered("features")
 
     async def __aenter__(self) -> Self:
         await self._open()
@@ -63,28 +70,37 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         """Leave any match under way, so that the opponent need not wait out the grace."""
-        playing = self._seat
+        playing = self._seat is not None
         await self.leave()
-        socket, self._socket = self._socket, None
-        self._fail(ConnectionFailed("the connection is closed"))
-        if socket:
-            if not playing:
-                socket.abort()
-            await socket.close()
+        self._seat = None
+        try:
+            await self._uplink.close(gently=playing)
+        finally:
+            self._fail(ConnectionFailed("the connection is closed"))
 
     async def join(
-        self, name: str, *, table: str | None = None, hands: int | None = None, game: str = "draw"
+        self,
+        name: str,
+        *,
+        table: str | None = None,
+        hands: int | None = None,
+        game: str = "draw",
+        rematch: bool | None = None,
     ) -> None:
         variant_of(game)
         if self._seat:
             raise RuntimeError("this connection has joined already; wait for End, or leave")
-        if self._socket is None:
+        if self._uplink.socket is None:
             await self._open()  # dealers close idle connections between matches
-        if game not in self._games:
+        if game not in (self._offered("games") or {"draw"}):
             raise ConnectionFailed(
                 f"the dealer at {self._endpoint} does not offer {game}; it needs a later drawpoker"
             )
+        if rematch and "rematch" not in self.features:
+            raise ConnectionFailed(f"the dealer at {self._endpoint} does not offer rematches")
+        self._declined &= not rematch
         request = {
+            "rematch": rematch,
             "game": game,
             "name": name,
             "table": table,
@@ -107,6 +123,15 @@ class Connection:
         if self._seat:
             self._seat.bet(turn, action)
 
+    async def say(self, text: str) -> None:
+        """Say something to the opponent, in a match or after it. ValueError: it cannot be said."""
+        if "say" not in self.features:
+            raise ValueError("this dealer does not pass on talk")
+        try:
+            self.send_line(encode("say", text=check_label(text, MAX_TALK)))
+        except ValueError as error:
+            raise ValueError(f"what you say {error}") from None
+
     async def leave(self) -> None:
         """Stop waiting, or forfeit the match; an End follows only a forfeit."""
         if self._seat:
@@ -120,8 +145,8 @@ class Connection:
         while not self._inbox:
             if self._failure:
                 raise self._failure
-            if self._socket:
-                self._socket.listen(True)
+            if self._uplink.socket:
+                self._uplink.socket.listen(True)
             self._changed.clear()
             await self._changed.wait()
         return self._inbox.popleft()
@@ -130,122 +155,58 @@ class Connection:
         while True:
             message = self._inbox.popleft() if self._inbox else await self.receive()
             yield message
-            if type(message) is End:
+            if type(message) is End or (not self._seat and message == _DECLINED):
                 return
 
     def send_line(self, line: str) -> None:
         """For the kit alone: send a line as it is, unless the socket is down."""
-        if self._socket:
-            self._socket.send(line)
+        self._uplink.send(line)
 
     def _deliver(self, message: Message) -> None:
         self._inbox.append(message)
         self._changed.set()
-        if len(self._inbox) > _MAX_UNREAD and self._socket:
-            self._socket.listen(False)
+        if len(self._inbox) > _MAX_UNREAD and self._uplink.socket:
+            self._uplink.socket.listen(False)
 
     def _fail(self, failure: ConnectionFailed) -> None:
         self._failure = self._failure or failure
         self._seat = None
-        self._stop_returning()
-        self._drop_socket()
-
-    def _drop_socket(self) -> None:
-        socket, self._socket = self._socket, None
-        if socket:
-            socket.abort()
+        self._uplink.stop_returning()
+        self._uplink.drop()
         self._changed.set()
 
-    def _take(self, socket: LineSocket, hello: Fields) -> None:
-        self._socket = socket
-        self._grace = self._grace if hello["grace"] is None else hello["grace"]
-        self._games = hello["games"] if type(hello.get("games")) is list else ["draw"]
-        socket.hand_to(SocketOwner(self._on_line, self._on_silence, self._on_lost))
+    def _offered(self, field: str) -> frozenset[str]:
+        names = self._uplink.hello.get(field)
+        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
 
     async def _open(self) -> None:
         self._failure = None
-        for pause in (0.1, 0.3, None):
-            try:
-                self._take(*await dial(self._endpoint))
-                break
-            except NoGreeting:
-                if pause is None:
-                    raise
-                await asyncio.sleep(pause)
-            except OSError as error:
-                raise ConnectionFailed(self._endpoint.explain(error)) from None
+        await self._uplink.open()
         if self._failure:
             raise self._failure
 
-    def _start_returning(self, seat: Seat, reason: str) -> None:
-        if self._returning is None:
-            self._deliver(Reconnecting(reason, self._grace))
-            self._returning = asyncio.create_task(self._return(seat, reason))
+    def _on_trouble(self, reason: str) -> None:
+        if not self._seat:
+            if not self._uplink.socket:
+                self._fail(ConnectionFailed(reason))
+        elif not self._uplink.is_returning:
+            self._deliver(Reconnecting(reason, self._uplink.grace))
+            failure = f"{reason}, and {self._endpoint} could not be reached again in time"
+            self._uplink.start_returning(
+                self._seat.greet, partial(self._fail, ConnectionFailed(failure))
+            )
 
-    def _stop_returning(self) -> None:
-        if self._returning:
-            self._returning.cancel()
-            self._returning = None
-
-    async def _return(self, seat: Seat, reason: str) -> None:
-        """Dial until the dealer answers for the seat, which cancels this.
-
-        A paused or sleeping dealer holds the seat however long that lasts, so only the time
-        in which its machine turns us away counts against the grace.
-        """
-        pause, turned_away = 0.05, 0.0
-        while turned_away <= self._grace + 1:
-            try:
-                await self._try_returning(seat)
-                turned_away += pause
-            except Silence:
-                pass
-            except (ConnectionFailed, ConnectionError, ssl.SSLError):
-                turned_away += 0 if self._socket else pause
-            except OSError:
-                pass
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, 2)
-        self._returning = None
-        self._fail(
-            ConnectionFailed(f"{reason}, and {self._endpoint} could not be reached again in time")
-        )
-
-    async def _try_returning(self, seat: Seat) -> None:
-        socket, hello = await dial(self._endpoint)
-        silent = self._socket  # it stays open meanwhile: with no grace, closing it would forfeit
-        try:
-            if silent:
-                await asyncio.sleep(_SECONDS_TO_WAKE)  # a dealer that wakes answers there too
-            self._take(socket, hello)
-            seat.greet()
-            await socket.closed.wait()
-        finally:
-            for unused in {socket, silent} - {self._socket}:
-                if unused:
-                    unused.abort()
-
-    def _on_silence(self, source: LineSocket) -> None:
-        if source is self._socket and self._seat:
-            self._start_returning(self._seat, "the dealer has gone silent")
-
-    def _on_lost(self, source: LineSocket) -> None:
-        if source is self._socket:
-            self._drop_socket()
-            if self._seat:
-                self._start_returning(self._seat, "the connection was lost")
-            else:
-                self._fail(ConnectionFailed("the connection was lost"))
-
-    def _on_line(self, source: LineSocket, line: bytes) -> None:
-        if source is not self._socket:
-            return
+    def _on_line(self, line: bytes) -> None:
         try:
             fields = decode(line, MAX_DEALER_LINE)
             if fields is None:
                 return
             if fields["type"] == "error":
                 self._on_error(failure_of(fields), bool(fields.get("fatal")))
+            elif fields["type"] == "said":
+                self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
+            elif fields["type"] == "rematch":
+                self._on_rematch(Rematch(read_text(fields["status"])))
             elif self._seat:
                 self._on_play(self._seat, fields)
         except (ProtocolError, *MALFORMED):
@@ -254,22 +215,32 @@ class Connection:
 
     def _on_error(self, failure: ConnectionFailed, fatal: bool) -> None:
         code = failure.code or ""
-        if code == "server_full" and self._returning:
-            self._drop_socket()
+        if code == "server_full" and self._uplink.is_returning:
+            self._uplink.drop()
         elif code == "bad_token":
             self._fail(
                 ConnectionFailed("the dealer no longer holds your seat, so the match is lost", code)
             )
-        elif self._seat and self._seat.started and not fatal:
+        elif code in TALK_CODES or (self._seat and self._seat.started and not fatal):
             self._deliver(Refusal(code, str(failure)))
         elif code not in LATE_CODES:  # those are left over from the last match
             self._fail(failure)
 
+    def _on_rematch(self, news: Rematch) -> None:
+        if news == _DECLINED:
+            if self._seat and self._seat.wants_rematch and not self._seat.started:
+                self._seat = None
+                self._uplink.stop_returning()
+            if self._declined:
+                return  # the news crossed with our own request
+            self._declined = True
+        self._deliver(news)
+
     def _on_play(self, seat: Seat, fields: Fields) -> None:
-        if self._returning:
-            self._stop_returning()
+        if self._uplink.is_returning:
+            self._uplink.stop_returning()
             self._deliver(Reconnected())
         if message := seat.receive(fields):
             if type(message) is End:
-                self._seat = None
+                self._seat, self._declined = None, False
             self._deliver(message)

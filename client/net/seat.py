@@ -62,6 +62,7 @@ class Seat:
 
     def __init__(self, request: Fields, send: Callable[[str], None]) -> None:
         self.started = False
+        self.wants_rematch = bool(request.get("rematch"))
         self._send = send
         self._game: str = request["game"]
         self._has_bets = VARIANTS[self._game].has_bets

@@ -8,6 +8,7 @@ FATAL_CODES = frozenset(
 )
 # What an answer gets when its turn has passed.
 LATE_CODES = ("wrong_hand", "not_your_turn", "wrong_state")
+TALK_CODES = ("too_much_talk", "nobody_listens")
 
 
 class ProtocolError(Exception):

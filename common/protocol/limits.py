@@ -7,6 +7,7 @@ MAX_LINE = 4096
 MAX_HANDS = 1_000_000
 MAX_NAME = 32
 MAX_TABLE = 64
+MAX_TALK = 200
 
 
 def check_label(label: object, limit: int) -> str:

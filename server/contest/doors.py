@@ -78,6 +78,7 @@ class Door:
     def handle(self, player: Player, message: Fields) -> None:
         if message["type"] == "join":
             self.policy.came_in(player, self.seat)
+            message = {**message, "rematch": None}
         elif message["type"] == "leave":
             self.on_going()
         self.lobby.handle(player, message)

@@ -51,6 +51,7 @@ class Listener:
             max_line=MAX_LINE,
             grace=self._settings.grace_seconds,
             games=list(VARIANTS),
+            features=["rematch", "say", *(["watch"] if settings.spectators else [])],
         )
         self._sockets: list[socket.socket] = []
         self._tasks: set[asyncio.Task[None]] = set()

@@ -162,7 +162,7 @@ class Peer(asyncio.BufferedProtocol):
             message = decode(line)
             if message is None:
                 return
-            if not self._trusted and message["type"] == "join":
+            if not self._trusted and message["type"] in ("join", "list", "watch"):
                 if not self._gone:
                     admission = self._admit(message.get("password"), line)
                     self._admission = asyncio.create_task(admission)

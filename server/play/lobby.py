@@ -10,11 +10,14 @@ from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.text import quoted
 from drawpoker.server.play import requests
 from drawpoker.server.play.clock import Clock
+from drawpoker.server.play.company import Company
 from drawpoker.server.play.events import Observer, Terms
+from drawpoker.server.play.gallery import Gallery
 from drawpoker.server.play.pairing import PairingPolicy, Waiter
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import Place, Seating
+from drawpoker.server.play.talk import Talk
 from drawpoker.server.settings import Settings
 
 _PONG = encode("pong")
@@ -31,7 +34,10 @@ class Lobby:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self._settings = settings
         self._policy = policy
-        self._seating = Seating(settings, clock, observers, self._all_ended)
+        self._company, self._talk, self._gallery = Company(), Talk(settings, clock), Gallery()
+        if settings.spectators:
+            observers = [*observers, self._gallery.observe]
+        self._seating = Seating(settings, clock, observers, self._match_ended)
         self._matches = 0
 
     def handle(self, player: Player, message: Fields) -> None:
@@ -64,21 +70,34 @@ class Lobby:
                     raise ProtocolError(
                         "bad_token", 'no seat is held for this token; "join" a new match'
                     )
+                self._company.part(player)
+            case "say":
+                self._say(player, requests.read_talk(message))
+            case "list":
+                player.send(self._open_gallery().board())
+                if not self._occupation(player):
+                    player.set_idle(True)  # afresh, so that a board can stay up all day
+            case "watch":
+                gallery, number = self._open_gallery(), requests.read_match_number(message)
+                if not gallery.is_watching(player):
+                    self._check_free(player)
+                gallery.watch(player, number)
+                self._company.part(player)
             case kind:
                 raise ProtocolError(
                     "unknown_type",
                     f"{quoted(kind)} is not a message type; "
-                    "send join, exchange, bet, leave, ping, entropy or resume",
+                    "send join, exchange, bet, leave, ping, entropy, resume, say, list or watch",
                 )
 
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
             self._seating.dismiss(player)
-            self._policy.withdraw(player)
+            self._forget(player)
 
     def lost(self, player: Player) -> None:
         self._seating.drop(player)
-        self._policy.withdraw(player)
+        self._forget(player)
 
     def forfeit_all(self, seat: int) -> None:
         """End every match under way as if this seat had dropped."""
@@ -91,17 +110,23 @@ class Lobby:
 
     def _join(self, player: Player, request: Join) -> None:
         if request.ticket and self._seating.resume(player, request.ticket):
+            self._company.part(player)
             return
-        pair = self._policy.meet(Waiter(player, request))
+        pair = self._company.meet(Waiter(player, request))
+        if not pair and not request.rematch:
+            pair = self._policy.meet(Waiter(player, request))
         if pair is None:
             player.set_idle(False)
             player.send(encode("waiting", table=request.table, game=request.game))
+            if request.rematch:
+                self._company.offer(player)
         elif self._matches == self._settings.matches:
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
             (one, first), (two, second) = pair
             self._policy.withdraw(one)
             self._policy.withdraw(two)
+            self._company.seated(one, two)
             terms = self._next_terms(first, second)
             self._seating.open_table(terms, (one, two), (first.ticket, second.ticket))
 
@@ -129,24 +154,48 @@ class Lobby:
             return place
         raise ProtocolError("wrong_state", 'you are not in a match; "join" and wait for "start"')
 
-    def _check_free(self, player: Player) -> None:
+    def _occupation(self, player: Player) -> str | None:
         if self._seating.place_of(player):
-            raise ProtocolError("wrong_state", 'you are already in a match; "leave" first')
-        if self._policy.is_waiting(player):
-            raise ProtocolError(
-                "wrong_state", 'you are already waiting for an opponent; "leave" first'
-            )
+            return "in a match"
+        if self._policy.is_waiting(player) or self._company.is_waiting(player):
+            return "waiting for an opponent"
+        return "watching a match" if self._gallery.is_watching(player) else None
+
+    def _check_free(self, player: Player) -> None:
+        if occupation := self._occupation(player):
+            raise ProtocolError("wrong_state", f'you are already {occupation}; "leave" first')
 
     def _leave(self, player: Player) -> None:
         if place := self._seating.place_of(player):
             table, seat = place
             table.advance(table.match.forfeit(seat, "left"))
-        elif self._policy.is_waiting(player):
-            self._policy.withdraw(player)
+        elif self._occupation(player):
+            self._forget(player)
             player.set_idle(True)
         else:
             raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
 
-    def _all_ended(self) -> None:
-        if self._matches == self._settings.matches:
+    def _say(self, player: Player, text: str) -> None:
+        if place := self._seating.place_of(player):
+            table, seat = place
+            self._talk.say(player, seat, text, table.player(3 - seat))
+        elif company := self._company.opponent_of(player):
+            self._talk.say(player, company[1], text, company[0])
+        else:
+            raise ProtocolError("nobody_listens", "there is nobody at your table")
+
+    def _open_gallery(self) -> Gallery:
+        if not self._settings.spectators:
+            raise ProtocolError("no_spectators", "this dealer was not started with --spectators")
+        return self._gallery
+
+    def _forget(self, player: Player) -> None:
+        self._policy.withdraw(player)
+        self._company.lost(player)
+        self._talk.lost(player)
+        self._gallery.leave(player)
+
+    def _match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
+        self._company.match_ended(terms, one, two)
+        if self._matches == self._settings.matches and not self._seating:
             self.finished.set()

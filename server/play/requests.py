@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import from_hex
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE, VERSION, check_label
+from drawpoker.common.protocol.limits import (
+    MAX_HANDS,
+    MAX_NAME,
+    MAX_TABLE,
+    MAX_TALK,
+    VERSION,
+    check_label,
+)
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import BY_CODE, CODES
 from drawpoker.common.text import quoted
@@ -22,6 +29,7 @@ class Join:
     entropy_hash: bytes | None = None
     ticket: bytes | None = None
     game: str = "draw"
+    rematch: bool | None = None
 
 
 def _bad(field: str, need: object) -> ProtocolError:
@@ -64,6 +72,8 @@ def read_join(message: Fields) -> Join:
     game = message["game"] if "game" in given else "draw"
     if type(game) is not str or game not in VARIANTS:
         raise _bad("game", f"must be {' or '.join(map(quoted, VARIANTS))}")
+    if "rematch" in given and type(message["rematch"]) is not bool:
+        raise _bad("rematch", "must be true or false")
     return Join(
         name,
         table,
@@ -71,6 +81,7 @@ def read_join(message: Fields) -> Join:
         read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
         read_bytes(message, "ticket") if "ticket" in given else None,
         game,
+        message.get("rematch"),
     )
 
 
@@ -79,6 +90,16 @@ def read_token(message: Fields) -> str:
     if type(token) is not str:
         raise _bad("token", 'must be the text that "start" gave')
     return token
+
+
+def read_talk(message: Fields) -> str:
+    return _label(message, "text", MAX_TALK)
+
+
+def read_match_number(message: Fields) -> int:
+    if type(number := message.get("match")) is not int or abs(number) > 2**63:
+        raise _bad("match", 'must be a whole number that "board" gave')
+    return number
 
 
 def read_bet(message: Fields) -> tuple[int, str, str]:

@@ -26,17 +26,20 @@ class Seating:
         settings: Settings,
         clock: Clock,
         observers: Sequence[Observer],
-        on_empty: Callable[[], None],
+        on_end: Callable[[Terms, Player | None, Player | None], None],
     ) -> None:
         self._settings = settings
         self._clock = clock
         self._observers = observers
-        self._on_empty = on_empty
+        self._on_end = on_end
         self._places: dict[Player, Place] = {}
         self._keys: dict[Table, list[Key]] = {}
         self._held: dict[Key, Place] = {}
         self._deserted: OrderedDict[Table, None] = OrderedDict()
         self._endings: OrderedDict[Key, tuple[float, str]] = OrderedDict()  # until when, and what
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
     def tables(self) -> list[Table]:
         return list(self._keys)
@@ -106,11 +109,11 @@ class Seating:
             self._endings[key] = until, texts[self._held.pop(key)[1]]
         self._forget_endings()
         self._deserted.pop(table, None)
-        for player in filter(None, map(table.player, (1, 2))):
+        one, two = table.player(1), table.player(2)
+        for player in filter(None, (one, two)):
             self._unseat(player)
             player.set_idle(True)
-        if not self._keys:
-            self._on_empty()
+        self._on_end(table.match.terms, one, two)
 
     def _forget_endings(self) -> None:
         endings, now = self._endings, self._clock.time()

@@ -130,8 +130,9 @@ def _resumed(event: SeatResumed) -> Views:
 
 
 def _dealt(event: HandDealt) -> Views:
-    head = f'{{"type":"deal","hand":{event.hand},"first":{event.first},"cards":'
-    return "", f"{head}{_five(event.held[0][0])}}}\n", f"{head}{_five(event.held[1][0])}}}\n"
+    head = f'{{"type":"deal","hand":{event.hand},"first":{event.first}'
+    one, two = _five(event.held[0][0]), _five(event.held[1][0])
+    return head + "}\n", f'{head},"cards":{one}}}\n', f'{head},"cards":{two}}}\n'
 
 
 def _asking(kind: str, event: TurnDue, more: str) -> Views:
@@ -188,8 +189,10 @@ def _result(event: HandEnded) -> Views:
 
 
 def _ended(event: MatchEnded) -> Views:
-    line = encode("end", **end_fields(event))
-    return "", line, line  # the secret gives away every card
+    fields = end_fields(event)
+    line = encode("end", **fields)
+    del fields["secret"], fields["entropy"]  # they give away every card
+    return encode("end", **fields), line, line
 
 
 def _away(event: SeatAway) -> Views:

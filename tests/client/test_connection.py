@@ -20,7 +20,7 @@ from drawpoker.client import (
     Turn,
     Waiting,
 )
-from drawpoker.client.net import connection, dialling, line_socket
+from drawpoker.client.net import dialling, line_socket, uplink
 from drawpoker.common import Game
 from drawpoker.common.protocol.address import parse_address
 from drawpoker.common.rules.cards import CODES
@@ -120,7 +120,7 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
     monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.01)
     served, held, tries = serve(grace_seconds=0), [], itertools.count()
     opponent = await served.pat_opponent()
-    awake, dial, sleep = asyncio.Event(), connection.dial, asyncio.sleep
+    awake, dial, sleep = asyncio.Event(), uplink.dial, asyncio.sleep
 
     async def dial_in_vain(endpoint):
         if not held or awake.is_set():
@@ -144,7 +144,7 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
         finally:
             far_writer.close()
 
-    monkeypatch.setattr(connection, "dial", dial_in_vain)
+    monkeypatch.setattr(uplink, "dial", dial_in_vain)
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0))
     async with listening(relay) as address:
         assert (await player(address))[-1].reason == "complete"
@@ -515,6 +515,6 @@ async def test_leaving_while_away(serve):
     async with Connection(served.address) as dealer:
         await dealer.join("Ben")
         await dealer.receive()
-        dealer._socket.abort()
+        dealer._uplink.socket.abort()
         await dealer.leave()
         assert [message async for message in dealer][-1].cause == "left"

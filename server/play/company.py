@@ -1,0 +1,90 @@
+"""Two who have just played stay each other's company, for a rematch and for talk."""
+
+from dataclasses import dataclass, replace
+
+from drawpoker.common.protocol.framing import encode
+from drawpoker.server.play.events import Terms
+from drawpoker.server.play.pairing import Waiter
+from drawpoker.server.play.player import Player
+from drawpoker.server.play.requests import Join
+
+_OFFERED = encode("rematch", status="offered")
+_DECLINED = encode("rematch", status="declined")
+
+
+@dataclass(slots=True)
+class _LastMatch:
+    opponent: Player
+    seat: int
+    table: str | None
+    request: Join | None = None  # while the player waits again
+
+
+class Company:
+    def __init__(self) -> None:
+        self._last: dict[Player, _LastMatch] = {}
+        self._curious: set[Player] = set()  # those who want to hear when the other goes
+
+    def match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
+        if one and two:
+            self._last[one] = _LastMatch(two, 1, terms.table)
+            self._last[two] = _LastMatch(one, 2, terms.table)
+        elif (alone := one or two) and alone in self._curious:
+            alone.send(_DECLINED)
+
+    def opponent_of(self, player: Player) -> tuple[Player, int] | None:
+        """Return who keeps a player company, and the seat that the player had."""
+        last = self._last.get(player)
+        return (last.opponent, last.seat) if last else None
+
+    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
+        """Note any `join`. Return the new seats, if it settles a rematch."""
+        player, request = waiter
+        if request.rematch is not None:
+            self._curious.add(player)
+        if not (last := self._last.get(player)):
+            return None
+        theirs = self._last[last.opponent].request
+        elsewhere = not request.rematch and request.table != last.table
+        if elsewhere or (theirs and theirs.game != request.game):
+            self.part(player)
+            return None
+        last.request = request = replace(request, table=last.table)
+        if not theirs or not (request.rematch or theirs.rematch):
+            return None
+        me, other = Waiter(player, request), Waiter(last.opponent, theirs)
+        return (other, me) if last.seat == 1 else (me, other)
+
+    def offer(self, player: Player) -> None:
+        """Pass on a wish for a rematch that is not settled yet, or say that nobody is there."""
+        if last := self._last.get(player):
+            last.opponent.send(_OFFERED)
+        else:
+            _decline(player)
+
+    def is_waiting(self, player: Player) -> bool:
+        last = self._last.get(player)
+        return bool(last and last.request and last.request.rematch)
+
+    def seated(self, one: Player, two: Player) -> None:
+        if one in self._last and self._last[one].opponent is two:
+            del self._last[one], self._last[two]
+        self.part(one)
+        self.part(two)
+
+    def part(self, player: Player) -> None:
+        if last := self._last.pop(player, None):
+            request = self._last.pop(last.opponent).request
+            if request and request.rematch:
+                _decline(last.opponent)
+            elif not request and last.opponent in self._curious:
+                last.opponent.send(_DECLINED)
+
+    def lost(self, player: Player) -> None:
+        self.part(player)
+        self._curious.discard(player)
+
+
+def _decline(waiter: Player) -> None:
+    waiter.send(_DECLINED)
+    waiter.set_idle(True)

@@ -1,0 +1,116 @@
+"""Rematches and talk."""
+
+import asyncio
+
+import pytest
+
+from drawpoker.client import Connection, Refusal, Rematch, Said
+from tests.support.peers import PATIENCE
+
+
+@pytest.fixture
+async def finished(serve):
+    async def play(**join):
+        served = serve()
+        ann, ben = await served.pair(**join)
+        await asyncio.gather(ann.play_out(), ben.play_out())
+        return served, ann, ben
+
+    return play
+
+
+def statuses(messages):
+    return [message.get("status", message["type"]) for message in messages]
+
+
+@pytest.mark.parametrize("answer", [{"rematch": True}, {"table": "t"}])
+async def test_a_rematch_keeps_the_opponent_and_swaps_the_seats(finished, answer):
+    served, ann, ben = await finished(table="t")
+    ann.send("join", name="Ann", rematch=True, table="t")
+    assert statuses(await ann.unread()) == ["waiting"]
+    assert statuses(await ben.unread()) == ["offered"]
+    stranger = await served.waiter("Cy", table="t")
+    ben.send("join", name="Ben", **answer)
+    assert (await ann.until("start"))["players"] == ["Ben", "Ann"]
+    assert await stranger.unread() == []
+
+
+async def test_a_plain_join_that_came_first_accepts_too(finished):
+    _, ann, ben = await finished()
+    ann.send("join", name="Ann")
+    await ann.until("waiting")
+    ben.send("join", name="Ben", rematch=True)
+    assert (await ann.until("start"))["players"] == ["Ben", "Ann"]
+
+
+@pytest.mark.parametrize(
+    "way", ["drops", {"table": "other"}, {"game": "limit"}, {"game": "limit", "rematch": True}]
+)
+async def test_one_who_waits_is_told_when_the_other_has_gone(finished, way):
+    served, ann, ben = await finished()
+    ann.send("join", name="Ann", rematch=True)
+    await ben.until("rematch")
+    if way == "drops":
+        await ben.drop()
+    else:
+        ben.send("join", name="Ben", **way)
+    assert statuses(await ann.through("rematch")) == ["waiting", "declined"]
+    ann.send("join", name="Ann", rematch=True)
+    assert statuses(await ann.unread()) == ["waiting", "declined"]
+    served.clock.advance(300)
+    assert await ann.dismissed() == "idle"
+
+
+@pytest.mark.parametrize(("join", "told"), [({}, []), ({"rematch": False}, ["declined"])])
+async def test_only_one_who_knows_of_rematches_hears_unasked_that_the_other_left(
+    finished, join, told
+):
+    served, ann, ben = await finished(**join)
+    await ben.drop()
+    await (await served.peer()).unread()
+    assert statuses(await ann.unread()) == told
+
+
+async def test_talk_reaches_both_stays_text_and_is_limited(serve, caplog):
+    served = serve()
+    ann, ben = await served.pair()
+    for text in ("", "x" * 201, "\x1b[2J", 7):
+        ann.send("say", text=text)
+        assert (await ann.until("error"))["code"] == "bad_message"
+    for _ in range(6):
+        ann.send("say", text='hé "there"')
+    assert [m.get("code") for m in await ann.unread()] == [None] * 5 + ["too_much_talk"]
+    assert (await ben.unread())[1:] == [{"type": "said", "seat": 1, "text": 'hé "there"'}] * 5
+    served.clock.advance(2)
+    ben.send("leave")
+    await ann.until("end")
+    ann.send("say", text="bye")
+    assert (await ben.until("said"))["text"] == "bye"
+    (stranger := await served.peer()).send("say", text="hello?")
+    assert (await stranger.next())["code"] == "nobody_listens"
+    assert "there" not in caplog.text
+
+
+async def test_the_kit_plays_a_rematch_and_talks(serve):
+    served = serve()
+    ann = await served.waiter()
+    async with asyncio.timeout(PATIENCE), Connection(served.address) as dealer:
+        await dealer.join("Ben", rematch=False)
+        await ann.until("turn")
+        ann.send("leave")
+        assert [message async for message in dealer][-1].winner == 2
+        await dealer.say("again?")
+        assert await dealer.receive() == Said(2, "again?")
+        ann.send("join", name="Ann", rematch=True)
+        assert await dealer.receive() == Rematch("offered")
+        await dealer.join("Ben", rematch=True)
+        start = await dealer.receive()
+        await dealer.leave()
+        assert (start.seat, [message async for message in dealer][-1].cause) == (1, "left")
+        await dealer.join("Ben", rematch=True)
+        await ann.until("rematch")
+        await ann.drop()
+        assert [message async for message in dealer][-1] == Rematch("declined")
+        await dealer.say("hello?")
+        assert isinstance(await dealer.receive(), Refusal)
+        await dealer.join("Ben")
