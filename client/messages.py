@@ -64,6 +64,9 @@ class Start:
     hands: int
     seeded: bool
     game: str = "draw"
+    # These two change only when poker-client takes a seat back.
+    resumed: bool = False
+    score: Score = Score(0, 0, 0)
 
     @property
     def opponent(self) -> str:

@@ -15,12 +15,13 @@ from tests.support.peers import Peer, Served
 
 
 @pytest.fixture(autouse=True)
-def environment(monkeypatch):
+def environment(monkeypatch, tmp_path_factory):
     """Commands run the checkout's code, whatever the user's own settings are."""
     for name in ("POKER_ADDRESS", "POKER_PASSWORD", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev" / "import"))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("TERM", "xterm")
 
 

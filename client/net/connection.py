@@ -23,6 +23,8 @@ from drawpoker.client.messages import (
 from drawpoker.client.net.dialling import failure_of
 from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
+from drawpoker.client.net.noted_seat import noted_seat
+from drawpoker.client.net.notes import Notes, state_folder
 from drawpoker.client.net.seat import Seat
 from drawpoker.client.net.uplink import Uplink
 from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
@@ -58,6 +60,7 @@ class Connection:
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
         self._declined = False
+        self.keeps_notes = False  # for poker-client alone: see notes.py
 
     @property
     def features(self) -> frozenset[str]:
@@ -72,7 +75,7 @@ class Connection:
         """Leave any match under way, so that the opponent need not wait out the grace."""
         playing = self._seat is not None
         await self.leave()
-        self._seat = None
+        self._stand_up(for_good=True)
         try:
             await self._uplink.close(gently=playing)
         finally:
@@ -107,8 +110,7 @@ class Connection:
             "hands": hands,
             "password": self._password or None,
         }
-        self._seat = Seat(request, self.send_line)
-        self._seat.greet()
+        self._sit(request)
 
     async def exchange(self, turn: Turn, discard: Iterable[int | str]) -> None:
         """Answer a turn with cards, numbers or codes. ValueError: one of them is no card."""
@@ -121,7 +123,7 @@ class Connection:
         if not isinstance(action, str) or action not in ACTIONS.values():
             raise ValueError('an action is "fold", "call" (also to check) or "raise" (also to bet)')
         if self._seat:
-            self._seat.bet(turn, action)
+            self._seat.bet(turn.hand, turn.betting, action)
 
     async def say(self, text: str) -> None:
         """Say something to the opponent, in a match or after it. ValueError: it cannot be said."""
@@ -162,6 +164,20 @@ class Connection:
         """For the kit alone: send a line as it is, unless the socket is down."""
         self._uplink.send(line)
 
+    def _sit(self, request: Fields) -> None:
+        if self.keeps_notes:
+            wish = (request[field] for field in ("name", "table", "game"))
+            notes = Notes(state_folder(), str(self._endpoint), *wish)
+            self._seat = noted_seat(notes, request, self.send_line)
+        else:
+            self._seat = Seat(request, self.send_line)
+        self._seat.greet()
+
+    def _stand_up(self, for_good: bool) -> None:
+        if self._seat:
+            self._seat.close(for_good)
+            self._seat = None
+
     def _deliver(self, message: Message) -> None:
         self._inbox.append(message)
         self._changed.set()
@@ -170,7 +186,8 @@ class Connection:
 
     def _fail(self, failure: ConnectionFailed) -> None:
         self._failure = self._failure or failure
-        self._seat = None
+        # Unless the dealer has said no, the same command may find the seat again.
+        self._stand_up(for_good=failure.code not in (None, "server_full", "bad_password"))
         self._uplink.stop_returning()
         self._uplink.drop()
         self._changed.set()
@@ -217,6 +234,9 @@ class Connection:
         code = failure.code or ""
         if code == "server_full" and self._uplink.is_returning:
             self._uplink.drop()
+        elif code == "bad_token" and (seat := self._seat) and seat.is_unconfirmed:
+            self._stand_up(for_good=True)  # the note was stale
+            self._sit(seat.request)
         elif code == "bad_token":
             self._fail(
                 ConnectionFailed("the dealer no longer holds your seat, so the match is lost", code)
@@ -228,8 +248,8 @@ class Connection:
 
     def _on_rematch(self, news: Rematch) -> None:
         if news == _DECLINED:
-            if self._seat and self._seat.wants_rematch and not self._seat.started:
-                self._seat = None
+            if self._seat and self._seat.request["rematch"] and not self._seat.started:
+                self._stand_up(for_good=True)
                 self._uplink.stop_returning()
             if self._declined:
                 return  # the news crossed with our own request
@@ -240,7 +260,10 @@ class Connection:
         if self._uplink.is_returning:
             self._uplink.stop_returning()
             self._deliver(Reconnected())
+        for earlier in seat.recap() if fields["type"] == "start" else ():
+            self._deliver(earlier)
         if message := seat.receive(fields):
             if type(message) is End:
-                self._seat, self._declined = None, False
+                self._stand_up(for_good=True)
+                self._declined = False
             self._deliver(message)

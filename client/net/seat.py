@@ -37,6 +37,7 @@ from drawpoker.client.net.decoding import (
     some_cards,
 )
 from drawpoker.common.protocol.fields import (
+    from_hex,
     read_chips,
     read_claim,
     read_seconds,
@@ -60,20 +61,23 @@ class Seat:
     _start: Start
     _audit: Audit
 
-    def __init__(self, request: Fields, send: Callable[[str], None]) -> None:
+    def __init__(
+        self, request: Fields, send: Callable[[str], None], secrets: Fields | None = None
+    ) -> None:
+        self.request = request
+        self.secrets = secrets or {"entropy": new_entropy().hex(), "ticket": os.urandom(32).hex()}
         self.started = False
-        self.wants_rematch = bool(request.get("rematch"))
         self._send = send
         self._game: str = request["game"]
         self._has_bets = VARIANTS[self._game].has_bets
-        self._entropy = new_entropy()
+        self._entropy = from_hex(self.secrets["entropy"])
         self._entropy_hash = sha256(self._entropy).hexdigest()
         self._greeting = encode(
             "join",
             **{field: value for field, value in request.items() if value is not None},
             protocol=VERSION,
             entropy_hash=self._entropy_hash,
-            ticket=os.urandom(32).hex(),
+            ticket=from_hex(self.secrets["ticket"]).hex(),
         )
         self._sockets = 0
         self._waiting = False
@@ -107,17 +111,32 @@ class Seat:
             if len(set(due.cards).intersection(discard)) == len(discard):
                 self._audit.asked, self._due = discard, None
 
-    def bet(self, turn: BetTurn, action: str) -> None:
-        line = encode("bet", hand=turn.hand, betting=turn.betting, action=action)
+    def bet(self, hand: int, betting: str, action: str) -> None:
+        line = encode("bet", hand=hand, betting=betting, action=action)
         self._send(line)
-        if type(due := self._due) is BetTurn and (turn.hand, turn.betting) == (
-            due.hand,
-            due.betting,
-        ):
+        if type(due := self._due) is BetTurn and (hand, betting) == (due.hand, due.betting):
             self._move, self._move_is_out = line, True
             if action in due.legal:
-                self._audit.bets.answered(turn.betting, action)
+                self._audit.bets.answered(betting, action)
                 self._due = None
+
+    def ask_again(self) -> None:
+        """Let the dealer's repeat of an unanswered turn, or of `waiting`, through."""
+        self._waiting = False
+        if due := self._due:
+            self._seen.remove(("bet_turn", due.betting) if type(due) is BetTurn else "turn")
+
+    # Only a seat that keeps a note has more to do in these three.
+
+    def recap(self) -> list[Message]:
+        return []
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        return False
+
+    def close(self, for_good: bool) -> None:
+        pass
 
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
