@@ -7,7 +7,7 @@ import errno
 import gc
 import logging
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.command import BadInput, Failure, cause, run
@@ -20,11 +20,12 @@ from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
 from drawpoker.server.net.tls import load_certificate
 from drawpoker.server.play.clock import FairClock
-from drawpoker.server.play.events import Observer
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.matchlog import log_match
 from drawpoker.server.play.pairing import FirstCome
 from drawpoker.server.settings import Settings
+from drawpoker.server.state.folder import StateFolder
+from drawpoker.server.state.keeper import Keeper
 
 _SPARE_FILES = MAX_REFUSING + 16
 _EXAMPLES = """\
@@ -51,6 +52,7 @@ def _parser() -> Parser:
     )
     add("--matches", type=whole_number(1), metavar="N", help="exit after N matches")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
+    add("--state", metavar="DIR", help="keep matches in DIR, so that they survive a restart")
     add("--password", help="players must give it (default: POKER_PASSWORD)")
     add("--tls-cert", metavar="FILE", help="speak TLS with this PEM certificate")
     add("--tls-key", metavar="FILE", help="its private key, unless it is in the same file")
@@ -104,9 +106,13 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
     return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])
 
 
-async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
+async def _serve(
+    args: argparse.Namespace, history: History | None, folder: StateFolder | None
+) -> None:
     tls = load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
+    keeper = Keeper(folder, history, settings, clock) if folder else None
+    observers = [*(one.observe for one in (keeper, history) if one), log_match]
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)
@@ -123,11 +129,17 @@ async def _serve(args: argparse.Namespace, observers: list[Observer]) -> None:
             ) from None
         place = join_address(args.host or "0.0.0.0", args.port)
         raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
+    suspend = None
     try:
+        if keeper:
+            keeper.restore(lobby)
+            suspend = keeper.suspend  # not before: a journal that cannot be read must stay
         # One write, for a script that reads the first line and closes the pipe.
         print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()
     finally:
+        if suspend:
+            suspend()
         await listener.close()
 
 
@@ -139,10 +151,11 @@ def _main(args: argparse.Namespace) -> int:
         log.setLevel(logging.WARNING if args.quiet else logging.INFO)
         # asyncio warns of every write to a peer that has just gone.
         logging.getLogger("asyncio").setLevel(logging.ERROR)
-        observers: list[Observer] = [log_match]
-        if args.history is not None:
-            observers.append(stack.enter_context(History(args.history)).observe)
-        asyncio.run(_serve(args, observers))
+        folder = (
+            None if args.state is None else stack.enter_context(closing(StateFolder(args.state)))
+        )
+        history = None if args.history is None else stack.enter_context(History(args.history))
+        asyncio.run(_serve(args, history, folder))
     gc.freeze()  # or Python would sweep up a full house before it exits
     return 0
 

@@ -3,7 +3,9 @@
 import os
 import re
 import stat
+from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import sha256
 
 from drawpoker.server.history.layout import OPENING
 
@@ -14,13 +16,13 @@ class Sink:
     def __init__(self, path: str) -> None:
         """Raise OSError, or ValueError if the file holds something else."""
         self.backlog = bytearray()
-        self._is_file = os.path.isfile(path) or not os.path.exists(path)
-        self._file = open(path, "a+b" if self._is_file else "ab", buffering=0)  # noqa: SIM115
+        self.is_file = os.path.isfile(path) or not os.path.exists(path)
+        self._file = open(path, "a+b" if self.is_file else "ab", buffering=0)  # noqa: SIM115
         self._opened = os.fstat(self._file.fileno())
         self._wiped = False
         self._size = 0  # the file is at least this long, unless someone has emptied it
         if not stat.S_ISREG(self._opened.st_mode):
-            self._is_file = False
+            self.is_file = False
             with suppress(OSError, AttributeError):  # Windows can do it for some pipes only
                 os.set_blocking(self._file.fileno(), False)
         elif not self._holds_history():
@@ -33,21 +35,43 @@ class Sink:
 
     def is_at(self, path: str) -> bool:
         try:
-            return not self._is_file or os.path.samestat(os.stat(path), self._opened)
+            return not self.is_file or os.path.samestat(os.stat(path), self._opened)
         except OSError:
             return False
 
     def is_wiped(self) -> bool:
         """Has the file been removed or emptied?"""
-        if self._is_file and not self._wiped:  # once is enough: it may grow again
+        if self.is_file and not self._wiped:  # once is enough: it may grow again
             now = os.fstat(self._file.fileno())
             self._wiped = not now.st_nlink or now.st_size < self._size
         return self._wiped
 
+    def mark(self) -> str | None:
+        if self.backlog or not self.is_file or self.is_wiped():
+            return None
+        return self._mark_at(self._file.seek(0, os.SEEK_END))
+
+    def lines_after(self, mark: str | None) -> tuple[bool, Iterator[bytes]]:
+        """Return whether this is the file that gave `mark`, and its lines since; or else all."""
+        if not self.is_file:
+            return False, iter(())
+        offset = int(mark.partition(":")[0]) if mark else 0
+        is_same = self._mark_at(offset) == mark
+        self._file.seek(offset if is_same else 0)
+        return is_same, self._lines()
+
+    def _lines(self) -> Iterator[bytes]:
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            yield from file
+
+    def _mark_at(self, offset: int) -> str:
+        start = self._file.seek(max(0, offset - 1024))
+        return f"{offset}:{sha256(self._file.read(offset - start)).hexdigest()[:16]}"
+
     def flush(self) -> None:
         """Raise OSError unless the whole backlog is written."""
         while self.backlog:
-            if self._is_file:
+            if self.is_file:
                 self._append()
             else:
                 del self.backlog[: os.write(self._file.fileno(), self.backlog)]

@@ -3,30 +3,32 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Self
 
 from drawpoker.common.console.command import BadInput, cause
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted
-from drawpoker.server.history.layout import FORMATS, OPENING, match_id
+from drawpoker.server.history.layout import FORMATS, OPENING
+from drawpoker.server.history.lines import hand_members, id_of, opening_fields, record_name
 from drawpoker.server.history.sink import Sink
 from drawpoker.server.log import log
 from drawpoker.server.play.events import (
-    BetMade,
-    CardsDrawn,
     Event,
     HandEnded,
     MatchEnded,
     MatchStarted,
     Terms,
 )
-from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
+from drawpoker.server.play.views import end_fields
 
 MAX_BACKLOG = 16 * 2**20
 RETRY_SECONDS = 0.2
 SECONDS_TO_DRAIN = 1.0  # at the end, for a reader that takes nothing
+
+
+_KINDS: dict[type, str] = {MatchStarted: "start", HandEnded: "hand", MatchEnded: "end"}
 
 
 class History:
@@ -65,12 +67,40 @@ class History:
 
     def observe(self, terms: Terms, event: Event) -> None:
         if type(event) is HandEnded:
-            self._add(terms, "hand", _hand_members(event))
+            self._add(terms, "hand", hand_members(event))
         elif type(event) is MatchStarted:
             self._start(terms)
         elif type(event) is MatchEnded:
             self._add(terms, "end", to_json(end_fields(event))[1:-1])
             self._forget(terms)
+
+    def mark(self) -> str | None:
+        """Return where the file stands, if it can be read back and nothing waits to be written."""
+        return self._sink.mark()
+
+    def is_recording(self, terms: Terms) -> bool:
+        return terms in self._matches and self._matches[terms][1] is self._sink
+
+    def take_over(
+        self, mark: str | None, matches: Iterable[tuple[Terms, bool, list[Event]]]
+    ) -> None:
+        """After a restart, write what the file lacks. Each match comes with whether it was
+        recorded up to `mark`, and with its events since."""
+        is_same_file, lines = self._sink.lines_after(mark)
+        written = set(map(record_name, lines))
+        for terms, was_recorded, events in matches:
+            key, is_new = id_of(terms), bool(events) and type(events[0]) is MatchStarted
+            if not (is_new and self._sink.is_file) and not (was_recorded and is_same_file):
+                self._give_up(terms, "the file does not hold all that came before the restart")
+                continue
+            if not is_new or (key, "start", None) in written:
+                self._enrol(terms)
+            for event in events:
+                hand = event.deal.hand if type(event) is HandEnded else None
+                if (key, _KINDS.get(type(event)), hand) not in written:
+                    self.observe(terms, event)
+                elif type(event) is MatchEnded:
+                    self._forget(terms)
 
     def _start(self, terms: Terms) -> None:
         if not self._sink.is_at(self._path) or self._sink.is_wiped():
@@ -80,11 +110,12 @@ class History:
             except (OSError, ValueError) as error:
                 why = cause(error) if isinstance(error, OSError) else error
                 self._warn(f"cannot open {self._path} again: {why}")
-        now = datetime.now(UTC).isoformat(timespec="microseconds")
-        fields = {"time": now, "table": terms.table, **start_fields(terms)}
-        self._matches[terms] = match_id(fields, FORMATS[terms.game]), self._sink
+        self._enrol(terms)
+        self._add(terms, "start", to_json(opening_fields(terms))[1:-1])
+
+    def _enrol(self, terms: Terms) -> None:
+        self._matches[terms] = id_of(terms), self._sink
         self._sinks[self._sink] += 1
-        self._add(terms, "start", to_json(fields)[1:-1])
 
     def _add(self, terms: Terms, kind: str, members: str) -> None:
         if terms not in self._matches:
@@ -155,23 +186,3 @@ def _drain(sink: Sink) -> int:
                 time.sleep(0.01)
     sink.close()
     return sink.backlog.count(b"\n")
-
-
-def _hand_members(result: HandEnded) -> str:
-    deal = result.deal
-    members = (
-        f'{result_members(result)},"first":{deal.first},'
-        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}]'
-    )
-    if drawn := {move.seat: move for move in result.moves if type(move) is CardsDrawn}:
-        one, two = drawn[1], drawn[2]
-        members += (
-            f',"discards":[{card_list(one.discard)},{card_list(two.discard)}]'
-            f',"draws":[{card_list(one.new)},{card_list(two.new)}]'
-            + f',"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
-        )
-    else:
-        members += ',"discards":null,"draws":null,"timed_out":null'
-    if bets := [move for move in result.moves if type(move) is BetMade]:
-        members += f',"late_bets":{to_json([i for i, bet in enumerate(bets) if bet.timed_out])}'
-    return members

@@ -44,6 +44,7 @@ class Listener:
             settings, clock, handler, Doorman(settings, clock), self._opened, self._closed
         )
         self._tls = tls
+        self._stopping = False
         self._hello = encode(
             "hello",
             protocol=VERSION,
@@ -70,15 +71,16 @@ class Listener:
 
     async def close(self) -> None:
         """Stop accepting, tell everyone, give them a moment to read it, and hang up."""
+        deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS
+        self._handler.abandon_all()
+        for peer in list(self._open):
+            peer.refuse(_SHUTTING_DOWN)
+        self._stopping = True
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         for sock in self._sockets:
             sock.close()
-        deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS
-        self._handler.abandon_all()
-        for peer in list(self._open):
-            peer.refuse(_SHUTTING_DOWN)
         if self._open:
             self._all_closed.clear()
             with suppress(TimeoutError):
@@ -95,6 +97,8 @@ class Listener:
 
     def _opened(self, peer: Peer) -> None:
         self._open.add(peer)
+        if self._stopping:
+            peer.abort()
         peer.send(self._hello)
         if refusal := self._refusing.get(peer):
             peer.refuse(refusal)

@@ -121,11 +121,27 @@ class Peer(asyncio.BufferedProtocol):
         self._report(error)
         self._errors += 1
         if error.fatal:
-            self._hang_up()
+            self.hang_up()
         elif self._errors >= self._shared.settings.max_errors:
             self.refuse(
                 ProtocolError("too_many_errors", f"{self._errors} messages in a row were refused")
             )
+
+    def hang_up(self) -> None:
+        # Closing a socket with unread input resets it, and the peer may never see the
+        # error. So shut our half only, and throw input away until the peer closes.
+        self._closing = True
+        self.flush()
+        self.set_idle(False)
+        linger = self._shared.settings.linger_seconds
+        self._timer = self._shared.clock.call_later(linger, self.abort)
+        if self._transport.is_closing():
+            return
+        if not self._transport.can_write_eof():
+            self._transport.close()  # TLS says goodbye by itself
+        else:
+            with suppress(OSError):
+                self._transport.write_eof()
 
     def abort(self) -> None:
         if not self._gone:
@@ -214,18 +230,3 @@ class Peer(asyncio.BufferedProtocol):
     def _drop_unread(self) -> None:
         self._report(ProtocolError("flooding", "it reads nothing"))
         self.abort()
-
-    def _hang_up(self) -> None:
-        # Closing a socket with unread input resets it, and the peer may never see the
-        # error. So shut our half only, and throw input away until the peer closes.
-        self.flush()
-        self.set_idle(False)
-        linger = self._shared.settings.linger_seconds
-        self._timer = self._shared.clock.call_later(linger, self.abort)
-        if self._transport.is_closing():
-            return
-        if not self._transport.can_write_eof():
-            self._transport.close()  # TLS says goodbye by itself
-        else:
-            with suppress(OSError):
-                self._transport.write_eof()

@@ -26,6 +26,8 @@ class Terms:
     secret: bytes
     entropy_hashes: tuple[bytes | None, bytes | None]
     tokens: tuple[str, str]
+    tickets: tuple[bytes | None, bytes | None] = None, None
+    time: str = ""  # of the start, in ISO 8601
 
     @property
     def has_bets(self) -> bool:
@@ -45,6 +47,12 @@ class SeatResumed:
     ties: int
     chips: int
     entropy_due: bool
+
+
+@dataclass(slots=True)
+class EntropyGiven:
+    seat: int
+    value: bytes
 
 
 @dataclass(slots=True)
@@ -129,6 +137,7 @@ class SeatBack:
 Event = (
     MatchStarted
     | SeatResumed
+    | EntropyGiven
     | HandDealt
     | TurnDue
     | CardsDrawn

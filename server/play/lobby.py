@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
@@ -13,6 +14,7 @@ from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.company import Company
 from drawpoker.server.play.events import Observer, Terms
 from drawpoker.server.play.gallery import Gallery
+from drawpoker.server.play.match import Match
 from drawpoker.server.play.pairing import PairingPolicy, Waiter
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
@@ -37,8 +39,9 @@ class Lobby:
         self._company, self._talk, self._gallery = Company(), Talk(settings, clock), Gallery()
         if settings.spectators:
             observers = [*observers, self._gallery.observe]
-        self._seating = Seating(settings, clock, observers, self._match_ended)
+        self.seating = Seating(settings, clock, observers, self._match_ended)
         self._matches = 0
+        self.next_number = settings.first_match
 
     def handle(self, player: Player, message: Fields) -> None:
         """Act on a message, or raise ProtocolError and change nothing."""
@@ -66,7 +69,7 @@ class Lobby:
             case "resume":
                 token = requests.read_token(message)
                 self._check_free(player)
-                if not self._seating.resume(player, token):
+                if not self.seating.resume(player, token):
                     raise ProtocolError(
                         "bad_token", 'no seat is held for this token; "join" a new match'
                     )
@@ -92,24 +95,30 @@ class Lobby:
 
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
-            self._seating.dismiss(player)
+            self.seating.dismiss(player)
             self._forget(player)
 
     def lost(self, player: Player) -> None:
-        self._seating.drop(player)
+        self.seating.drop(player)
         self._forget(player)
+
+    def reopen(self, match: Match) -> None:
+        """Take up a match from before a restart."""
+        self.seating.reopen_table(match)
+        for event in match.catch_up(1, None) if self._settings.spectators else ():
+            self._gallery.observe(match.terms, event)
 
     def forfeit_all(self, seat: int) -> None:
         """End every match under way as if this seat had dropped."""
-        for table in self._seating.tables():
+        for table in self.seating.tables():
             table.advance(table.match.forfeit(seat, "dropped"))
 
     def abandon_all(self) -> None:
-        for table in self._seating.tables():
+        for table in self.seating.tables():
             table.advance(table.match.abandon())
 
     def _join(self, player: Player, request: Join) -> None:
-        if request.ticket and self._seating.resume(player, request.ticket):
+        if request.ticket and self.seating.resume(player, request.ticket):
             self._company.part(player)
             return
         pair = self._company.meet(Waiter(player, request))
@@ -128,12 +137,12 @@ class Lobby:
             self._policy.withdraw(two)
             self._company.seated(one, two)
             terms = self._next_terms(first, second)
-            self._seating.open_table(terms, (one, two), (first.ticket, second.ticket))
+            self.seating.open_table(terms, (one, two))
 
     def _next_terms(self, first: Join, second: Join) -> Terms:
         settings = self._settings
         seeded = settings.seed is not None
-        number = settings.first_match + self._matches
+        number, self.next_number = self.next_number, self.next_number + 1
         self._matches += 1
         wishes = () if settings.fixed_hands else (first.hands, second.hands)
         return Terms(
@@ -147,15 +156,17 @@ class Lobby:
             secret=new_secret(settings.seed, number),
             entropy_hashes=(None, None) if seeded else (first.entropy_hash, second.entropy_hash),
             tokens=(os.urandom(16).hex(), os.urandom(16).hex()),
+            tickets=(first.ticket, second.ticket),
+            time=datetime.now(UTC).isoformat(timespec="microseconds"),
         )
 
     def _place_of(self, player: Player) -> Place:
-        if place := self._seating.place_of(player):
+        if place := self.seating.place_of(player):
             return place
         raise ProtocolError("wrong_state", 'you are not in a match; "join" and wait for "start"')
 
     def _occupation(self, player: Player) -> str | None:
-        if self._seating.place_of(player):
+        if self.seating.place_of(player):
             return "in a match"
         if self._policy.is_waiting(player) or self._company.is_waiting(player):
             return "waiting for an opponent"
@@ -166,7 +177,7 @@ class Lobby:
             raise ProtocolError("wrong_state", f'you are already {occupation}; "leave" first')
 
     def _leave(self, player: Player) -> None:
-        if place := self._seating.place_of(player):
+        if place := self.seating.place_of(player):
             table, seat = place
             table.advance(table.match.forfeit(seat, "left"))
         elif self._occupation(player):
@@ -176,7 +187,7 @@ class Lobby:
             raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
 
     def _say(self, player: Player, text: str) -> None:
-        if place := self._seating.place_of(player):
+        if place := self.seating.place_of(player):
             table, seat = place
             self._talk.say(player, seat, text, table.player(3 - seat))
         elif company := self._company.opponent_of(player):
@@ -197,5 +208,5 @@ class Lobby:
 
     def _match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
         self._company.match_ended(terms, one, two)
-        if self._matches == self._settings.matches and not self._seating:
+        if self._matches == self._settings.matches and not self.seating:
             self.finished.set()

@@ -6,8 +6,10 @@ Each action returns the events that follow from it. An action that is refused ra
 ProtocolError before it changes anything.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.rules.betting import VARIANTS
@@ -19,6 +21,7 @@ from drawpoker.server.play.events import (
     BetDue,
     BetMade,
     CardsDrawn,
+    EntropyGiven,
     Event,
     HandDealt,
     HandEnded,
@@ -42,6 +45,16 @@ class _Side:
     last_move: int = 0  # the last hand in which it moved by itself
 
 
+class Checkpoint(NamedTuple):
+    """A match under way: the score before the oldest hand that still matters, and all since."""
+
+    wins: tuple[int, int]
+    ties: int
+    chips: int
+    events: Sequence[Event]
+    habits: Sequence[tuple[int, int]]  # each seat's time-outs in a row, and its last move
+
+
 class Match:
     # About the current hand.
     _game: Game
@@ -60,6 +73,10 @@ class Match:
         self._key = b""
         self._results: list[HandEnded] = []  # those that a seat may have missed
 
+    @property
+    def betting(self) -> str:
+        return self._game.betting if self.to_move else ""
+
     def start(self) -> list[Event]:
         return [MatchStarted(self.terms), *self._begin()]
 
@@ -72,7 +89,7 @@ class Match:
         if sha256(value).digest() != self.terms.entropy_hashes[seat - 1]:
             raise ProtocolError("bad_message", '"value" must be the bytes behind your entropy_hash')
         giver.entropy, giver.owes_entropy = value, False
-        return self._begin()
+        return [EntropyGiven(seat, value), *self._begin()]
 
     def exchange(self, seat: int, hand: int, discard: list[int]) -> list[Event]:
         self._check_turn(seat, hand, "exchange", "turn")
@@ -124,6 +141,30 @@ class Match:
         if not self.to_move:
             return [start]
         return [start, *missed, self._deal, *self._moves, replace(self._turn, seconds=seconds_left)]
+
+    def checkpoint(self) -> Checkpoint:
+        sides, before = self._sides, Tally(VARIANTS[self.terms.game], 0)
+        events: list[Event] = [
+            EntropyGiven(i, s.entropy) for i, s in enumerate(sides, 1) if s.entropy
+        ]
+        if self._results:
+            oldest = self._results[0]
+            before.wins, before.ties, before.chips = oldest.wins, oldest.ties, oldest.chips
+            before.add(oldest.winner, -oldest.won, -1)
+        for result in self._results:
+            events += result.moves
+        events += self._moves if self.to_move else ()
+        habits = [(side.strikes, side.last_move) for side in sides]
+        return Checkpoint(before.wins, before.ties, before.chips, events, habits)
+
+    def skip_to(self, wins: tuple[int, int], ties: int, chips: int) -> None:
+        """Before `start`: take the hands of a checkpoint's score as played."""
+        self._tally.wins, self._tally.ties, self._tally.chips = wins, ties, chips
+        self.hand = self._tally.played
+
+    def recall(self, habits: Sequence[tuple[int, int]]) -> None:
+        for side, habit in zip(self._sides, habits, strict=True):
+            side.strikes, side.last_move = habit
 
     def _check_turn(self, seat: int, hand: int, phase: str, prompt: str) -> None:
         if not self.to_move:

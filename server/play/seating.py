@@ -1,7 +1,7 @@
 """Who sits where, and how a player who has dropped finds the seat again."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.play.clock import Clock
@@ -18,6 +18,16 @@ Place = tuple[Table, int]  # and a seat at it
 Key = str | bytes
 
 REPLACED = ProtocolError("replaced", "another connection has taken this seat")
+
+
+def keys_of(terms: Terms) -> dict[Key, int]:
+    """Return the seat that each key finds."""
+    pairs = terms.tokens, terms.tickets
+    return {key: seat for seat in (2, 1) for pair in pairs if (key := pair[seat - 1])}
+
+
+def last_words(match: Match) -> dict[int, str]:
+    return {seat: views_of(match.catch_up(seat, None))[seat] for seat in (1, 2)}
 
 
 class Seating:
@@ -47,19 +57,37 @@ class Seating:
     def place_of(self, player: Player) -> Place | None:
         return self._places.get(player)
 
-    def open_table(
-        self, terms: Terms, players: Sequence[Player], tickets: Sequence[bytes | None]
-    ) -> None:
-        table = Table(Match(terms), players, self._clock, self._observers, self._ended)
-        keys = self._keys[table] = []
+    def open_table(self, terms: Terms, players: Sequence[Player]) -> None:
+        table = self._new_table(Match(terms), players)
         for seat, player in enumerate(players, 1):
-            place = self._places[player] = table, seat
+            self._places[player] = table, seat
             player.set_idle(False)
-            for key in (terms.tokens[seat - 1], tickets[seat - 1]):
-                if key and key not in self._held:
-                    self._held[key] = place
-                    keys.append(key)
         table.advance(table.match.start())
+
+    def reopen_table(self, match: Match) -> None:
+        """Hold both seats of a match from before a restart."""
+        table = self._new_table(match, (None, None))
+        for seat in (1, 2):
+            table.hold(seat, self._grace_after_restart())
+
+    def endings(self) -> dict[Key, str]:
+        """Return what a late `resume` gets, for matches that have just ended."""
+        self._forget_endings()
+        return {key: text for key, (_, text) in self._endings.items()}
+
+    def reopen_endings(self, endings: Mapping[Key, str]) -> None:
+        until = self._clock.time() + self._grace_after_restart()
+        self._endings.update((key, (until, text)) for key, text in endings.items())
+
+    def suspend(self) -> None:
+        """Let go of every match as it stands. With no error, clients try to come back."""
+        for player in list(self._places):
+            self._unseat(player)
+            player.hang_up()
+        for table in self._keys:
+            table.stop_clocks()
+        self._keys.clear()
+        self._held.clear()
 
     def dismiss(self, player: Player) -> None:
         """A player who is sent away has no seat to come back to."""
@@ -96,6 +124,16 @@ class Seating:
             return False
         return True
 
+    def _new_table(self, match: Match, players: Sequence[Player | None]) -> Table:
+        table = Table(match, players, self._clock, self._observers, self._ended)
+        fresh = {key: seat for key, seat in keys_of(match.terms).items() if key not in self._held}
+        self._held.update((key, (table, seat)) for key, seat in fresh.items())
+        self._keys[table] = list(fresh)
+        return table
+
+    def _grace_after_restart(self) -> float:
+        return self._settings.grace_seconds or Settings().grace_seconds
+
     def _unseat(self, player: Player) -> Place | None:
         if place := self._places.pop(player, None):
             place[0].vacate(place[1])
@@ -104,7 +142,7 @@ class Seating:
     def _ended(self, table: Table) -> None:
         # `end` may die with a connection, so even a player who seems present may come back.
         until = self._clock.time() + self._settings.grace_seconds
-        texts = {seat: views_of(table.match.catch_up(seat, None))[seat] for seat in (1, 2)}
+        texts = last_words(table.match)
         for key in self._keys.pop(table):
             self._endings[key] = until, texts[self._held.pop(key)[1]]
         self._forget_endings()

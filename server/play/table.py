@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.events import Event, Observer, SeatAway, SeatBack
+from drawpoker.server.play.events import EntropyGiven, Event, Observer, SeatAway, SeatBack
 from drawpoker.server.play.match import Match
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.views import views_of
@@ -14,13 +14,14 @@ class Table:
     def __init__(
         self,
         match: Match,
-        players: Sequence[Player],
+        players: Sequence[Player | None],
         clock: Clock,
         observers: Sequence[Observer],
         on_end: Callable[["Table"], None],
     ) -> None:
         self.match = match
         self._players: list[Player | None] = [*players]
+        self._unclaimed = not any(players)  # since the dealer started again
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
@@ -34,8 +35,6 @@ class Table:
 
     def advance(self, events: list[Event]) -> None:
         """Tell what an action of the match returned, and give the next move a fresh clock."""
-        if not events:
-            return  # one seat's entropy has come; the other's clock runs on
         self._returns = [0, 0]
         match = self.match
         for observe in self._observers:
@@ -43,14 +42,14 @@ class Table:
                 observe(match.terms, event)
         self._tell(events)
         if match.ending:
-            for timer in filter(None, (self._alarm, *self._away.values())):
-                timer.cancel()
+            self.stop_clocks()
             self._on_end(self)
-        elif seconds := match.terms.turn_seconds:
-            # Moving a deadline is far cheaper than a new timer for every turn.
-            self._deadline = self._clock.time() + seconds
-            if self._alarm is None:
-                self._set_alarm()
+        elif type(events[-1]) is not EntropyGiven:  # after one seat's, the other's clock runs on
+            self._wind_clock()
+
+    def stop_clocks(self) -> None:
+        for timer in filter(None, (self._alarm, *self._away.values())):
+            timer.cancel()
 
     def vacate(self, seat: int) -> None:
         self._players[seat - 1] = None
@@ -65,7 +64,9 @@ class Table:
 
     def resume(self, seat: int, player: Player) -> int:
         """Put a player back, with the clock running on. Return their returns in this turn."""
-        self._players[seat - 1] = player
+        self._players[seat - 1], self._unclaimed = player, False
+        if self._alarm is None and self.match.to_move in (0, seat):
+            self._wind_clock()  # after a restart, it waits for the mover
         if timer := self._away.pop(seat, None):
             timer.cancel()
             self._tell([SeatBack(seat)])
@@ -90,6 +91,13 @@ class Table:
     def _until(self, moment: float) -> float:
         return max(0, round(moment - self._clock.time(), 3))
 
+    def _wind_clock(self) -> None:
+        if seconds := self.match.terms.turn_seconds:
+            # Moving a deadline is far cheaper than a new timer for every turn.
+            self._deadline = self._clock.time() + seconds
+            if self._alarm is None:
+                self._set_alarm()
+
     def _set_alarm(self) -> None:
         ring = partial(self._alarm_rang, self._deadline)
         self._alarm = self._clock.call_later(self._deadline - self._clock.time(), ring)
@@ -102,4 +110,7 @@ class Table:
             self._set_alarm()
 
     def _give_up(self, seat: int) -> None:
-        self.advance(self.match.forfeit(seat, "dropped"))
+        # If neither came back after a restart, neither is to blame.
+        self.advance(
+            self.match.abandon() if self._unclaimed else self.match.forfeit(seat, "dropped")
+        )

@@ -20,6 +20,7 @@ from drawpoker.server.play.events import (
     BetDue,
     BetMade,
     CardsDrawn,
+    EntropyGiven,
     Event,
     HandDealt,
     HandEnded,
@@ -206,6 +207,7 @@ def _back(event: SeatBack) -> Views:
 _VIEWS: dict[type, Callable[[Any], Views]] = {
     MatchStarted: _started,
     SeatResumed: _resumed,
+    EntropyGiven: lambda event: ("", "", ""),
     HandDealt: _dealt,
     TurnDue: _turn,
     CardsDrawn: _drawn,

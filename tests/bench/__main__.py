@@ -6,16 +6,23 @@ import platform
 import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
-from tests.bench import best_play, bots, library, scale, soak, speed
+from tests.bench import best_play, bots, library, restarts, scale, soak, speed
 
 GROUPS = {
     "speed": [
-        *(speed.hand_cost, speed.kit, library.strength, library.adviser, best_play.solution),
+        *(
+            speed.hand_cost,
+            restarts.state_cost,
+            speed.kit,
+            library.strength,
+            library.adviser,
+            best_play.solution,
+        ),
         *(scale.school, scale.long_match, speed.start),
     ],
     "bots": [bots.expert, bots.repeatable, bots.coverage, bots.chip_coverage, bots.other_programs],
     "grades": [best_play.grades],
-    "soak": [soak.storm, scale.churn, scale.replay],
+    "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
 }
 
 

@@ -12,7 +12,7 @@ from tests.bench.load import LINE, Crowd
 from tests.support.commands import argv
 
 
-def _cost(server, work, count):
+def cpu_each(server, work, count):
     before = server.cpu()
     done = work(count)
     return (server.cpu() - before) / done
@@ -25,14 +25,14 @@ def hand_cost():
         for sock in crowd.sockets.values():
             sock.setblocking(True)
             sock.send(LINE)
-        measures = [partial(_cost, server, crowd.bounce, 60_000)]
+        measures = [partial(cpu_each, server, crowd.bounce, 60_000)]
         for tables in (100, 1000):
             server = stack.enter_context(dealer())
             crowd = stack.enter_context(Crowd(server.port, 2 * tables))
             crowd.greeted()
             crowd.join()
             crowd.play(20_000)
-            measures.append(partial(_cost, server, crowd.play, 10_000))
+            measures.append(partial(cpu_each, server, crowd.play, 10_000))
         trip, hundred, thousand = interleaved(11, *measures)
     cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
     times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"

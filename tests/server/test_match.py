@@ -84,7 +84,7 @@ def test_the_deal_waits_for_entropy_and_uses_it(new_match):
     assert len(match.start()) == 1
     with pytest.raises(ProtocolError, match="entropy_hash"):
         match.give_entropy(1, two)
-    assert match.give_entropy(1, one) == []
+    assert read(match.give_entropy(1, one), 1) == []
     with pytest.raises(ProtocolError, match="no entropy is due"):
         match.give_entropy(1, one)
     deal = read(match.give_entropy(2, two), 1)[0]

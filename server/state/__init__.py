@@ -1,0 +1,1 @@
+"""--state: matches that outlive the dealer."""

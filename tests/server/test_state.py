@@ -1,0 +1,236 @@
+import asyncio
+import errno
+import json
+import os
+import random
+import shutil
+from contextlib import ExitStack, closing
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from drawpoker.client import Connection, Result, Turn
+from drawpoker.server.history.writer import History
+from drawpoker.server.play import lobby
+from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.pairing import FirstCome
+from drawpoker.server.settings import Settings
+from drawpoker.server.state import folder, keeper
+from drawpoker.server.state.folder import StateFolder
+from drawpoker.server.state.keeper import Keeper
+from tests.support.clock import SteppedClock
+from tests.support.commands import refusal, run
+from tests.support.peers import PATIENCE
+
+ENTROPY = b"\1" * 32
+
+
+class Ear:
+    """A player with no socket."""
+
+    def __init__(self):
+        self.heard = []
+
+    def send(self, text):
+        self.heard += map(json.loads, text.splitlines())
+
+    def set_idle(self, idle):
+        pass
+
+    def hang_up(self):
+        pass
+
+
+class Dealer(ExitStack):
+    """Closing it tells nobody and saves nothing, as kill -9 does."""
+
+    def __init__(self, place, **settings):
+        super().__init__()
+        self.clock, settings = SteppedClock(), Settings(**{"turn_seconds": 1, **settings})
+        history = self.enter_context(History(str(place / "h")))
+        state = self.enter_context(closing(StateFolder(str(place / "state"))))
+        self.keeper = Keeper(state, history, settings, self.clock)
+        self.lobby = Lobby(
+            settings, self.clock, FirstCome(), [self.keeper.observe, history.observe]
+        )
+        self.keeper.restore(self.lobby)
+
+    def pair(self, **join):
+        ears = Ear(), Ear()
+        for ear, ticket in zip(ears, ("aa", "bb"), strict=True):
+            self.lobby.handle(ear, {"type": "join", "name": ticket, "ticket": ticket * 32, **join})
+        return ears
+
+
+def step(dealer, ears, rng):
+    """Make the next move, which now and then is to run out of time."""
+    for ear in ears:
+        last = next(m for m in reversed(ear.heard) if m["type"] != "opponent")
+        if last["type"] == "start" and last.get("entropy_due", True):
+            last["entropy_due"] = False
+            move = {"type": "entropy", "value": ENTROPY.hex()}
+        elif last["type"] == "turn":
+            move = {"type": "exchange", "discard": last["cards"][rng.randint(0, 5) :]}
+        elif last["type"] == "bet_turn":
+            move = {"type": "bet", "action": rng.choice([*last["legal"], "call"])}
+        else:
+            continue
+        if move["type"] != "entropy" and rng.random() < 0.25:
+            return dealer.clock.advance(1)
+        return dealer.lobby.handle(ear, {**last, **move})
+
+
+def verify(path):
+    return json.loads(run("poker-replay", path, "--verify", "--json").stdout)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("game", ["draw", "limit"])
+async def test_a_restart_after_every_step_changes_nothing(tmp_path, monkeypatch, game, seed):
+    monkeypatch.setattr(lobby, "new_secret", lambda *_: bytes(32))
+    join = {"game": game, "hands": 9, "entropy_hash": sha256(ENTROPY).hexdigest()}
+
+    def play(death):
+        (place := tmp_path / death).mkdir()
+        dealer, rng, seen = Dealer(place), random.Random(seed), {}
+        ears, written = dealer.pair(**join), 0
+        while "end" not in seen:
+            if death != "none":
+                if death == "stop":
+                    dealer.keeper.suspend()
+                dealer.close()
+                if death == "between the journal and the history":
+                    os.truncate(place / "h", min((place / "h").stat().st_size, written + 9))
+                dealer = Dealer(place)
+                ears = dealer.pair(**join)
+            written = (place / "h").stat().st_size
+            step(dealer, ears, rng)
+            for message in ears[0].heard:
+                if message["type"] in ("result", "end"):
+                    assert seen.setdefault(message.get("hand", "end"), message) == message
+        dealer.close()
+        with Dealer(place) as dealer:
+            assert dealer.pair(**join)[1].heard[-1] == seen["end"]
+        hands = run("poker-replay", place / "h", "--json").stdout
+        return seen, hands, verify(place / "h")
+
+    whole = play("none")
+    assert whole[2]["verified"] == 1 and len(whole[0]) > 3
+    for death in ("kill", "stop", "between the journal and the history"):
+        assert play(death) == whole, death
+
+
+async def test_numbers_go_on_and_a_torn_last_write_is_survived(tmp_path):
+    with Dealer(tmp_path, seed=1) as dealer:
+        ann, _ = dealer.pair()
+        dealer.lobby.handle(ann, {"type": "exchange", "hand": 1, "discard": []})
+    journal = tmp_path / "state/journal.jsonl"
+    os.truncate(journal, journal.stat().st_size - 1)
+    with Dealer(tmp_path, seed=1) as dealer:
+        assert [m["type"] for m in dealer.pair()[0].heard][:3] == ["start", "deal", "turn"]
+        assert [m["type"] for m in dealer.pair(ticket=None)[0].heard][:2] == ["waiting", "start"]
+        assert dealer.lobby.next_number == 3
+
+
+async def test_the_journal_follows_the_matches_under_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "SLACK_BYTES", 1000)
+    journal, sizes = tmp_path / "state/journal.jsonl", []
+    with Dealer(tmp_path, seed=1) as dealer:
+        ears = dealer.pair(hands=300)
+        for hand in range(1, 301):
+            for ear in ears[:: 1 if hand % 2 else -1]:
+                dealer.lobby.handle(ear, {"type": "exchange", "hand": hand, "discard": []})
+            await asyncio.sleep(0)
+            sizes.append(journal.stat().st_size)
+        dealer.clock.advance(62)
+    assert max(sizes[:-1]) < 2500
+    assert len(journal.read_text().splitlines()) == 1
+
+
+async def test_if_neither_comes_back_neither_forfeits(tmp_path):
+    with Dealer(tmp_path) as dealer:
+        dealer.pair()
+    with Dealer(tmp_path) as dealer:
+        dealer.clock.advance(30)
+        assert dealer.pair()[0].heard[-1]["reason"] == "shutdown"
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+async def test_a_full_disk_stops_no_game_and_brings_no_hand_back(
+    tmp_path, monkeypatch, caplog, recovers
+):
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with Dealer(tmp_path, seed=1, turn_seconds=0) as dealer:
+        ann, ben = dealer.pair(hands=9)
+        with monkeypatch.context() as patch:
+            patch.setattr(folder, "write_whole", full)
+            for ear in (ann, ben):
+                dealer.lobby.handle(ear, {"type": "exchange", "hand": 1, "discard": []})
+        dealer.clock.advance(5 * recovers)
+    assert caplog.text.count("No space left") == 1
+    with Dealer(tmp_path, seed=1) as dealer:
+        start = next(m for m in dealer.pair()[0].heard if m["type"] == "start")
+        assert (start["match"], sum(start.get("wins", []))) == ((1, 1) if recovers else (2, 0))
+
+
+async def test_format_1_opens_whole(tmp_path):
+    (tmp_path / "state").mkdir()
+    (tmp_path / "state/lock").touch()
+    shutil.copy(Path(__file__).with_name("state-format-1.jsonl"), tmp_path / "state/journal.jsonl")
+    with Dealer(tmp_path) as dealer:
+        found = {}
+        for ticket in ("aa", "cc", "ee"):
+            dealer.lobby.handle(ear := Ear(), {"type": "join", "name": "x", "ticket": ticket * 32})
+            found[ticket] = [
+                (m["type"], m.get("hand"))
+                for m in ear.heard
+                if m["type"] in ("deal", "result", "end")
+            ]
+        assert dealer.lobby.next_number == 4
+    assert found == {
+        "aa": [("result", 1), ("end", None)],
+        "cc": [("deal", 6)],
+        "ee": [("end", None)],
+    }
+
+
+def test_the_folder_is_private_and_takes_one_dealer(processes, tmp_path):
+    (tmp_path / "state").mkdir(0o755)
+    server = processes.server("--state", "state")
+    modes = {
+        p.name: p.stat().st_mode & 0o777 for p in [tmp_path / "state", *tmp_path.glob("state/*")]
+    }
+    assert modes == {"state": 0o700, "lock": 0o600, "journal.jsonl": 0o600}
+    args = "poker-server", "--host", "127.0.0.1", "--port", 0, "--state"
+    assert "another dealer" in refusal(*args, tmp_path / "state", status=1)
+    assert "holds other files" in refusal(*args, tmp_path)
+    server.kill()
+    server.wait()
+    for text, why in [('{"format":2}\n', "upgrade"), ('{"format":1}\n', "line 1 of")]:
+        (tmp_path / "state/journal.jsonl").write_text(text)
+        assert why in refusal(*args, tmp_path / "state")
+        assert (tmp_path / "state/journal.jsonl").read_text() == text
+
+
+@pytest.mark.parametrize("signal", ["kill", "terminate"])
+async def test_clients_play_on_through_a_restart(processes, tmp_path, signal):
+    flags = "--state", "state", "--history", "h"
+    server = processes.server(*flags)
+
+    async def player(restarts):
+        async with asyncio.timeout(PATIENCE), Connection(server.address) as dealer:
+            await dealer.join("Ann", hands=3)
+            async for message in dealer:
+                if isinstance(message, Turn):
+                    await dealer.exchange(message, message.cards[3:])
+                elif isinstance(message, Result) and message.hand == 1 and restarts:
+                    getattr(server, signal)()
+                    await asyncio.to_thread(server.wait)
+                    processes.server(*flags, "--port", server.port)
+            return message.reason, message.deal
+
+    assert await asyncio.gather(player(True), player(False)) == [("complete", "verified")] * 2
+    assert verify(tmp_path / "h")["hands"] == 3
