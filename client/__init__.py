@@ -1,6 +1,7 @@
 """The bot kit. The names in `__all__` are public; everything else may change."""
 
 from drawpoker.client.bots.kit import play
+from drawpoker.client.bots.simulation import simulate
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
 from drawpoker.client.messages import (
     Acted,
@@ -21,6 +22,7 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.client.net.connection import Connection
+from drawpoker.common.strategy.score import Outcome
 
 __all__ = [
     "Acted",
@@ -33,6 +35,7 @@ __all__ = [
     "End",
     "IllegalMove",
     "Opponent",
+    "Outcome",
     "PokerError",
     "Reconnected",
     "Reconnecting",
@@ -45,4 +48,5 @@ __all__ = [
     "UnfairDeal",
     "Waiting",
     "play",
+    "simulate",
 ]

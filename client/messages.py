@@ -3,8 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from drawpoker.common.rules.cards import CODES, SUIT_CODES, check_card, parse_card
-from drawpoker.common.rules.ranking import Category
+from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.rules.cards import (
+    CODES,
+    SUIT_CODES,
+    check_card,
+    check_hand,
+    parse_card,
+    parse_cards,
+)
+from drawpoker.common.rules.ranking import Category, showdown_order
 
 Fairness = Literal["verified", "seeded", "mismatch"]
 
@@ -29,6 +37,10 @@ class Card(int):
 
     def __repr__(self) -> str:
         return CODES[self]
+
+
+def _hand_of(text: str) -> tuple[Card, ...]:
+    return tuple(map(Card, showdown_order(check_hand(parse_cards(text)))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +102,14 @@ class Turn:
     betting: str = ""
     pot: int = 0
 
+    @classmethod
+    def of(cls, cards: str, opponent_drew: int | None = None, betting: str = "") -> Self:
+        """Make a turn for a test: Turn.of("KC QH 5D 4D 2H")."""
+        if betting and (betting not in limit_spots() or betting[-1] != "/"):
+            raise ValueError(f"no exchange follows the betting {betting!r}")
+        pot = limit_spots()[betting].pot if betting else 0
+        return cls(1, _hand_of(cards), opponent_drew, None, Score(0, 0, 0), betting, pot)
+
 
 @dataclass(frozen=True, slots=True)
 class BetTurn:
@@ -105,6 +125,27 @@ class BetTurn:
     seat: int  # yours
     drew: int | None
     score: Score
+
+    @classmethod
+    def of(cls, cards: str, betting: str = "", drew: int = 3, opponent_drew: int = 3) -> Self:
+        """Make a turn for a test: BetTurn.of("JS JC KC QH 7H", "rc/r")."""
+        spot = limit_spots().get(betting)
+        if not spot or not spot.player:
+            raise ValueError(f"no bet follows the betting {betting!r}")
+        mine, theirs = (drew, opponent_drew) if spot.after_draw else (None, None)
+        choices = spot.pot, spot.to_call, spot.legal
+        return cls(
+            1,
+            betting,
+            _hand_of(cards),
+            1,
+            *choices,
+            theirs,
+            None,
+            spot.player,
+            mine,
+            Score(0, 0, 0),
+        )
 
 
 @dataclass(frozen=True, slots=True)

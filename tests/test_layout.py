@@ -75,6 +75,6 @@ def test_no_private_member_is_reached_from_outside():
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute)
         and node.attr[0] == "_" != node.attr[1]
-        and ast.unparse(node.value) not in ("self", "cls", "twin")
+        and ast.unparse(node.value) not in ("self", "cls", "twin", "os")
     ]
     assert reached == []

@@ -72,7 +72,7 @@ def test_the_programs_that_connect(processes, monkeypatch):
 def test_the_commands_print_what_is_shown(example, tmp_path):
     sources = blocks("client/bots/README.md", "python")
     assert blocks("README.md", "python") == sources[:1]
-    for name, source in zip(("mybot", "better", "bettor"), sources, strict=False):
+    for name, source in zip(("mybot", "better", "bettor", "learner"), sources, strict=False):
         (tmp_path / f"{name}.py").write_text(source)
     command, *shown = example.splitlines()
     echo, _, command = command.rpartition("|")

@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from drawpoker.client.bots.kit import Bot
+from drawpoker.client.bots.bot import Bot
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.strategy.solution import expert_move

@@ -4,13 +4,14 @@ import asyncio
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from drawpoker.client import words
 from drawpoker.client.bots.answers import illegal_move, listed_cards, shown_answer
+from drawpoker.client.bots.bot import Bet, Bot, Exchange
 from drawpoker.client.errors import ConnectionFailed, UnfairDeal
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Refusal, Result, Start, Turn
 from drawpoker.client.net.connection import Connection
@@ -18,16 +19,6 @@ from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import encode
 from drawpoker.common.rules.betting import variant_of
-
-Exchange = Callable[[Turn], Iterable[int | str]]
-Bet = Callable[[BetTurn], str]
-
-
-@dataclass(frozen=True)
-class Bot:
-    exchange: Exchange
-    on_result: Callable[[Result], object] | None = None
-    bet: Bet | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +73,8 @@ async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) 
                 raise illegal_move(*asked, message.message)
         elif type(message) is End:
             end = message
+            if bot.on_end:
+                bot.on_end(end)
         elif narrator and (line := words.notice(message, start.opponent if start else "")):
             narrator.say(line)
     return end

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.kit import Bot, Wish, play_as_bot
+from drawpoker.client.bots.kit import Wish, play_as_bot
 from drawpoker.client.messages import End
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.coach import Coach

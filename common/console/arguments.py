@@ -42,12 +42,16 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
 
 
 def duration(text: str) -> float:
+    return amount(text, "seconds")
+
+
+def amount(text: str, unit: str = "a number") -> float:
     try:
         number = float(text)
     except ValueError:
         number = -1
     if not 0 <= number <= 1_000_000:
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not seconds, from 0 to 1000000")
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not {unit}, from 0 to 1000000")
     return int(number) if number == int(number) else number
 
 

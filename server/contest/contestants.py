@@ -17,6 +17,11 @@ class Contestant:
     seat_name: str  # short enough for the protocol and the history
     command: str | list[str]  # text goes to the shell
 
+    @property
+    def bot(self) -> str | None:
+        """The built-in name or the Python file, unless it is another program."""
+        return None if isinstance(self.command, str) else self.command[-1].removeprefix("--bot=")
+
 
 def read_contestants(specs: list[str]) -> list[Contestant]:
     """Give each a different name: the short one, else its path, else with a number."""

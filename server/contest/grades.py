@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from math import hypot
 
-from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.shuffle import cards_in_play, match_key, new_secret, seat_of
+from drawpoker.common.strategy.replaying import judge_hand
 from drawpoker.common.strategy.review import Judged, Review, hand_result, judge
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.server.contest.referee import Conduct, LegResult
@@ -17,6 +19,7 @@ from drawpoker.server.play.events import (
     Terms,
     TurnDue,
 )
+from drawpoker.server.settings import Settings
 
 GRADED_SEAT = 1
 MOST_MISTAKES = 5
@@ -57,6 +60,19 @@ class Grade:
         elif isinstance(event, BetMade | CardsDrawn) and event.seat == GRADED_SEAT:
             move = event.action if isinstance(event, BetMade) else tuple(event.discard)
             self._moves.append(judge(self._situation, move, f"hand {event.hand}"))
+
+    def add_hands(self, settings: Settings, moves: Iterable[tuple[str, list[list[int]]]]) -> None:
+        """Judge the leg's next hands, from each one's betting and discards."""
+        key, review = (
+            match_key(new_secret(settings.seed, settings.first_match), (None, None)),
+            self.review,
+        )
+        for betting, discards in moves:
+            hand = review.hands + 1
+            game, player = Game(cards_in_play(key, hand), review.game), seat_of(GRADED_SEAT, hand)
+            judged = judge_hand(game, betting, discards, f"hand {hand}", [player])[player]
+            result = hand_result(review.game, player, game.winner or 0, self.leg.won[hand - 1])
+            review.add_hand(judged, player, result, 0)
 
 
 def tiers_of(estimates: Iterable[tuple[float, float]]) -> list[int]:

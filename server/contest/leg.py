@@ -49,9 +49,7 @@ class _Leg:
         self._seconds_to_join = max(LEAST_SECONDS_TO_JOIN, settings.turn_seconds)
         self._referee = referee = Referee(fixture.game, settings.hands, fixture.result)
         self._policy = ByDoor(fixture.game, names, referee, self._settle)
-        self._lobby = Lobby(
-            settings, clock, self._policy, [referee.observe, *fixture.observers, *observers]
-        )
+        self._lobby = Lobby(settings, clock, self._policy, [referee.observe, *observers])
         self._listeners = [
             Listener(
                 settings,

@@ -34,6 +34,10 @@ def start_reaper() -> Iterator[Reaper]:
         yield tell
 
 
+def last_lines(output: str) -> str:
+    return "\n".join(safe(line.expandtabs()[:200]) for line in output.strip().splitlines()[-8:])
+
+
 class BotProcess(asyncio.SubprocessProtocol):
     def __init__(
         self, reaper: Reaper, on_output: Callable[[], None], on_exit: Callable[[], None]
@@ -83,8 +87,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         return status
 
     def error_tail(self) -> str:
-        lines = "\n".join(map(decode_line, self._errors.splitlines())).strip().splitlines()[-8:]
-        return "\n".join(safe(line.expandtabs()[:200]) for line in lines)
+        return last_lines("\n".join(map(decode_line, self._errors.splitlines())))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)

@@ -59,6 +59,21 @@ class LegResult:
     forfeited: int = 0  # how many of those were not played
     seats: tuple[Conduct, Conduct] = field(default_factory=lambda: (Conduct(), Conduct()))
 
+    def award(self, game: str, hands: int, winner: int, spot: Spot | None) -> None:
+        """Give a seat, or 0 for neither, all that is left of `hands`."""
+        variant, sign = VARIANTS[game], (0, 1, -1)[winner]
+        self.forfeited = hands - len(self.winners)
+        first = abandoned_chips(variant, spot, 3 - winner, len(self.winners) + 1)
+        self.won.extend([sign * first] + [sign * variant.forfeit_chips] * (self.forfeited - 1))
+        self.winners += bytes([winner]) * self.forfeited
+
+    def cut_to(self, hands: int) -> None:
+        self.forfeited = max(0, self.forfeited - len(self.winners) + hands)
+        del self.winners[hands:], self.won[hands:]
+        if not self.forfeited:
+            for conduct in self.seats:
+                conduct.fault = None
+
 
 class Referee:
     """The only one who writes a leg's result."""
@@ -67,7 +82,7 @@ class Referee:
         self.result = result
         self.started = False
         self.over = False
-        self._variant = VARIANTS[game]
+        self._game = game
         self._hands = hands
         self._deal: HandDealt | None = None
         del result.winners[:], result.won[:]  # a leg may be played again
@@ -88,7 +103,7 @@ class Referee:
                 fault, loser = Fault[event.cause.upper()], 3 - event.winner
                 self.result.seats[loser - 1].timeouts += fault is Fault.TIMED_OUT
                 self.blame(loser, fault)
-                self._award(event.winner, event.spot)
+                self.result.award(self._game, self._hands, event.winner, event.spot)
             self.over = True
 
     def refused(self, seat: int, error: ProtocolError) -> None:
@@ -117,7 +132,7 @@ class Referee:
     def walk_over(self) -> None:
         """End a leg that cannot start. If both seats are at fault, its hands are ties."""
         sound = [seat for seat in (1, 2) if not self.fault_of(seat)]
-        self._award(sound[0] if sound else 0, None)
+        self.result.award(self._game, self._hands, sound[0] if sound else 0, None)
         self.over = True
 
     def stop(self) -> None:
@@ -133,12 +148,3 @@ class Referee:
         if status is not None and conduct.fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
             conduct.fault = Fault.SIGNALLED if status < 0 else Fault.EXITED
             conduct.detail = abs(status)
-
-    def _award(self, winner: int, spot: Spot | None) -> None:
-        result, sign = self.result, (0, 1, -1)[winner]
-        result.forfeited = self._hands - len(result.winners)
-        first = abandoned_chips(self._variant, spot, 3 - winner, len(result.winners) + 1)
-        result.won.extend(
-            [sign * first] + [sign * self._variant.forfeit_chips] * (result.forfeited - 1)
-        )
-        result.winners += bytes([winner]) * result.forfeited

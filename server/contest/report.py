@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from drawpoker.common.console.columns import tabulate
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.chips import signed
+from drawpoker.common.strategy.score import Outcome
 from drawpoker.common.text import counted
 from drawpoker.server.contest.results import Pairing, Results, merit, standings
-from drawpoker.server.contest.score import PairScore
 
 
 def report_json(results: Results) -> Fields:
@@ -22,7 +22,7 @@ def report_json(results: Results) -> Fields:
                 "hands": pairing.score.hands,
                 "wins": pairing.score.wins,
                 "ties": pairing.score.ties,
-                "score": pairing.score.share,
+                "score": pairing.score.score,
                 "interval": pairing.score.interval,
                 "timeouts": pairing.timeouts(),
                 "illegal_moves": pairing.illegal(),
@@ -37,7 +37,7 @@ def report_json(results: Results) -> Fields:
     }
 
 
-def _chips_json(score: PairScore) -> Fields:
+def _chips_json(score: Outcome) -> Fields:
     return {
         "chips": score.chips,
         "chips_per_100": score.chips_per_100,
@@ -81,15 +81,15 @@ def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
     return "\n".join([*lines, f"Verdict: {pairing.verdict()}."])
 
 
-def _hand_cells(score: PairScore, i: int) -> list[str]:
-    share, (low, high) = score.share, score.interval
+def _hand_cells(score: Outcome, i: int) -> list[str]:
+    share, (low, high) = score.score, score.interval
     if i:
         share, low, high = 1 - share, 1 - high, 1 - low
     tally = (f"{number:,}" for number in (score.wins[i], score.ties, score.wins[1 - i]))
     return [*tally, f"{share:.2%}", f"{low:.2%}-{high:.2%}"]
 
 
-def _chip_cells(score: PairScore, i: int) -> list[str]:
+def _chip_cells(score: Outcome, i: int) -> list[str]:
     sign = -1 if i else 1
     low, high = sorted(sign * end for end in score.chips_interval)
     return [
@@ -105,7 +105,7 @@ def _standings_text(pairings: Sequence[Pairing]) -> str:
     for pairing in pairings:
         mark, score = " " if pairing.better() else "?", pairing.score
         for players, sign in ((pairing.players, 1), (pairing.players[::-1], -1)):
-            share = score.share if sign == 1 else 1 - score.share
+            share = score.score if sign == 1 else 1 - score.score
             cells[players] = (
                 f"{sign * score.chips_per_100:+z,.1f}" if bets else f"{share:.1%}"
             ) + mark

@@ -8,8 +8,8 @@ from functools import cached_property
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.strategy.score import Outcome, score_legs
 from drawpoker.server.contest.referee import Conduct, LegResult
-from drawpoker.server.contest.score import PairScore, score_legs
 
 
 @dataclass
@@ -19,14 +19,15 @@ class Pairing:
     players: tuple[str, str]
     legs: tuple[LegResult, LegResult] = field(default_factory=lambda: (LegResult(), LegResult()))
     game: str = "draw"
+    margin: float | None = None  # with --until-clear: points of the score, or chips per 100
 
     @property
     def has_bets(self) -> bool:
         return VARIANTS[self.game].has_bets
 
     @cached_property
-    def score(self) -> PairScore:
-        return score_legs(*self.legs)
+    def score(self) -> Outcome:
+        return score_legs(*self.legs, running=self.margin is not None)
 
     def conduct(self, player: int) -> tuple[Conduct, Conduct]:
         return self.legs[0].seats[player], self.legs[1].seats[1 - player]
@@ -58,15 +59,26 @@ class Pairing:
             if conduct.fault
         ]
 
+    def lead(self, outcome: Outcome) -> tuple[float, float]:
+        """Return the interval of the first player's lead, in points or in chips per 100."""
+        low, high = outcome.interval
+        return outcome.chips_interval if self.has_bets else (100 * low - 50, 100 * high - 50)
+
     def better(self) -> int:
         """Return 1 or 2 for the player who is better beyond the interval, or 0."""
-        (low, high), even = (
-            (self.score.chips_interval, 0) if self.has_bets else (self.score.interval, 0.5)
-        )
-        return 1 if low > even else 2 if high < even else 0
+        low, high = self.lead(self.score)
+        return 1 if low > 0 else 2 if high < 0 else 0
+
+    def is_clear(self, outcome: Outcome) -> bool:
+        low, high = self.lead(outcome)
+        return low > 0 or high < 0 or max(-low, high) <= (self.margin or 0)
 
     def verdict(self) -> str:
-        if not self.better():
+        if not self.better() and self.margin is not None and self.is_clear(self.score):
+            verdict = (
+                f"equal within {self.margin:g} {'chips per 100' if self.has_bets else 'points'}"
+            )
+        elif not self.better():
             verdict = "too close to call"
         else:
             better, worse = self.players if self.better() == 1 else self.players[::-1]

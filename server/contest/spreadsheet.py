@@ -57,7 +57,7 @@ def pairing_row(pairing: Pairing) -> Row:
         "hands": score.hands,
         **_both("wins", score.wins),
         "ties": score.ties,
-        "score": score.share,
+        "score": score.score,
         "low": float(score.interval[0]),
         "high": float(score.interval[1]),
         **_both("timeouts", pairing.timeouts()),

@@ -20,7 +20,14 @@ GROUPS = {
         ),
         *(scale.school, scale.long_match, speed.start),
     ],
-    "bots": [bots.expert, bots.repeatable, bots.coverage, bots.chip_coverage, bots.other_programs],
+    "bots": [
+        bots.expert,
+        bots.repeatable,
+        bots.coverage,
+        bots.chip_coverage,
+        bots.until_clear,
+        bots.other_programs,
+    ],
     "grades": [best_play.grades],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
 }

@@ -9,11 +9,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.shuffle import seat_of, shuffle_deck
-from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
-from drawpoker.server.contest.referee import LegResult
-from drawpoker.server.contest.score import score_legs
+from drawpoker.client.bots.simulation import simulate
 from tests.bench.harness import CORES, HERE
 from tests.support.commands import argv, blocks
 
@@ -68,31 +64,28 @@ def coverage():
 def chip_coverage():
     """A million hands fix the true value some 30 times more closely than one run does."""
 
-    def score(deals, seed):
-        legs = LegResult(), LegResult()
-        for hand in range(1, deals + 1):
-            deck = shuffle_deck(seed, hand=hand)
-            for leg, seats in zip(legs, (("textbook", "pat"), ("pat", "textbook")), strict=True):
-                game = Game(deck, "limit")
-                while player := game.to_move:
-                    cards, is_pat = game.cards(player), seats[seat_of(player, hand) - 1] == "pat"
-                    if game.phase == "exchange":
-                        game.exchange([] if is_pat else textbook_discard(cards))
-                    else:
-                        game.bet(
-                            "call"
-                            if is_pat
-                            else textbook_bet(cards, game.betting, game.spot.to_call)
-                        )
-                leg.winners.append(seat_of(game.winner, hand))
-                leg.won.append(game.won[seat_of(1, hand) - 1])
-        return score_legs(*legs)
+    def outcome(hands, seed):
+        return simulate("textbook", "pat", hands=hands, game="limit", seed=seed)
 
-    truth, runs = score(500_000, 10**6).chips_per_100, 400
-    intervals = [score(500, seed).chips_interval for seed in range(runs)]
+    truth, runs = outcome(1_000_000, 10**6).chips_per_100, 400
+    intervals = [outcome(1000, seed).chips_interval for seed in range(runs)]
     share = sum(low <= truth <= high for low, high in intervals) / runs
     what = f"Chip intervals that hold: `textbook` against `pat`, {runs} runs of 1,000 hands"
     yield what, "about 95%", f"{share:.1%}", 0.92 <= share <= 0.98
+
+
+def until_clear():
+    def parts(seed):
+        args = "--until-clear", "--in-process", "--hands", 20_000, "--seed", seed
+        return "beats" in _match("random", "random", *args)[0]["verdict"]
+
+    runs = 400
+    with ThreadPoolExecutor(len(CORES)) as pool:
+        share = sum(pool.map(parts, range(runs))) / runs
+    what = (
+        f"False verdicts of `--until-clear`: `random` against itself, {runs} runs of up to 20,000"
+    )
+    yield what, "≤ 5%", f"{share:.1%}", share <= 0.05
 
 
 def other_programs():

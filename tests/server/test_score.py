@@ -1,6 +1,6 @@
 import random
 
-from drawpoker.server.contest import score
+from drawpoker.common.strategy import score
 from drawpoker.server.contest.referee import LegResult
 
 
@@ -10,7 +10,7 @@ def score_legs(out, back):
 
 def test_the_seats_swap_between_legs():
     pair = score_legs([1, 1, 0, 2], [2, 1, 2, 1])
-    assert (pair.wins, pair.ties, pair.share) == ((4, 3), 1, 4.5 / 8)
+    assert (pair.wins, pair.ties, pair.score) == ((4, 3), 1, 4.5 / 8)
 
 
 def test_deals_that_all_cancel_leave_a_width_that_shrinks():
