@@ -1,7 +1,7 @@
 """The bot kit. The names in `__all__` are public; everything else may change."""
 
-from drawpoker.client.bots.kit import play
-from drawpoker.client.bots.simulation import simulate
+from typing import TYPE_CHECKING
+
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
 from drawpoker.client.messages import (
     Acted,
@@ -21,8 +21,23 @@ from drawpoker.client.messages import (
     Turn,
     Waiting,
 )
-from drawpoker.client.net.connection import Connection
-from drawpoker.common.strategy.score import Outcome
+from drawpoker.common.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from drawpoker.client.bots.kit import play
+    from drawpoker.client.bots.simulation import simulate
+    from drawpoker.client.net.connection import Connection
+    from drawpoker.common.strategy.score import Outcome
+else:
+    __getattr__ = lazy_names(
+        globals(),
+        {
+            "play": "client.bots.kit",
+            "simulate": "client.bots.simulation",
+            "Connection": "client.net.connection",
+            "Outcome": "common.strategy.score",
+        },
+    )
 
 __all__ = [
     "Acted",

@@ -1,7 +1,9 @@
 """The rules of the game. The names in `__all__` are public; everything else may change."""
 
 import sys
+from typing import TYPE_CHECKING
 
+from drawpoker.common.lazy import lazy_names
 from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
 from drawpoker.common.rules.describe import category_name
 from drawpoker.common.rules.game import Game
@@ -21,7 +23,13 @@ from drawpoker.common.rules.ranking import (
 )
 from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
 from drawpoker.common.strategy.adviser import Option, advise
-from drawpoker.common.strategy.costs import Choice, move_costs
+
+if TYPE_CHECKING:
+    from drawpoker.common.strategy.costs import Choice, move_costs
+else:
+    __getattr__ = lazy_names(
+        globals(), {"Choice": "common.strategy.costs", "move_costs": "common.strategy.costs"}
+    )
 
 __all__ = [
     "Category",

@@ -7,12 +7,15 @@ from typing import Any
 
 from drawpoker.client.errors import IllegalMove
 from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.common.protocol.framing import encode
 from drawpoker.common.rules.cards import code_line, split_cards
 
 MOST_ITEMS = 53  # read from an answer; a generator may never end
 
 
 def listed_cards(answer: object) -> list[Any]:
+    if type(answer) is list and len(answer) < MOST_ITEMS:
+        return answer
     if not isinstance(answer, Iterable):
         raise ValueError("return a list of the cards to throw away; [] keeps all five")
     return [*islice(split_cards(answer) if isinstance(answer, str) else answer, MOST_ITEMS)]
@@ -23,6 +26,13 @@ def shown_answer(answer: object) -> str:
         return reprlib.repr(answer)
     except ValueError:  # a number too long to print
         return type(answer).__name__
+
+
+def refused_line(turn: Turn | BetTurn, answer: object) -> str:
+    """The dealer gets even an answer that is no move, since it is the one that counts those."""
+    if isinstance(turn, BetTurn):
+        return encode("bet", hand=turn.hand, betting=turn.betting, action=shown_answer(answer))
+    return encode("exchange", hand=turn.hand, discard=shown_answer(answer))
 
 
 def situation(turn: Turn | BetTurn) -> str:

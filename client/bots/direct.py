@@ -9,6 +9,7 @@ from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.loader import BotCrashed
 from drawpoker.client.messages import BetTurn, Card, End, Result, Score, Turn
 from drawpoker.client.net.decoding import own_hand
+from drawpoker.client.net.encoding import checked_cards
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import Cards, code_line
 from drawpoker.common.rules.game import Game
@@ -106,7 +107,7 @@ class DirectMatch:
                 game.bet(answer)
             else:
                 answer = listed_cards(answer)
-                thrown.append([int(card if type(card) is Card else Card(card)) for card in answer])
+                thrown.append([*map(int, checked_cards(answer))])
                 game.exchange(thrown[-1])
         except ValueError as error:
             dealt = Game(cards_in_play(self._key, hand)).cards(player)

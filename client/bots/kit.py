@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from drawpoker.client import words
-from drawpoker.client.bots.answers import illegal_move, listed_cards, shown_answer
+from drawpoker.client.bots.answers import illegal_move, listed_cards, refused_line
 from drawpoker.client.bots.bot import Bet, Bot, Exchange
 from drawpoker.client.errors import ConnectionFailed, UnfairDeal
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Refusal, Result, Start, Turn
 from drawpoker.client.net.connection import Connection
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.errors import LATE_CODES
-from drawpoker.common.protocol.framing import encode
 from drawpoker.common.rules.betting import variant_of
 
 
@@ -88,12 +87,7 @@ async def _move(connection: Connection, turn: Turn | BetTurn, answer: Any) -> ob
         else:
             await connection.exchange(turn, answer := listed_cards(answer))
     except ValueError as error:
-        # The dealer gets it all the same, since it is the one that counts illegal moves.
-        if isinstance(turn, BetTurn):
-            line = encode("bet", hand=turn.hand, betting=turn.betting, action=shown_answer(answer))
-        else:
-            line = encode("exchange", hand=turn.hand, discard=shown_answer(answer))
-        connection.send_line(line)
+        connection.send_line(refused_line(turn, answer))
         raise illegal_move(turn, answer, error) from None
     return answer
 

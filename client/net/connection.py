@@ -10,7 +10,6 @@ from typing import Self
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import (
     BetTurn,
-    Card,
     End,
     Message,
     Reconnected,
@@ -21,6 +20,7 @@ from drawpoker.client.messages import (
     Turn,
 )
 from drawpoker.client.net.dialling import failure_of
+from drawpoker.client.net.encoding import checked_action, checked_cards
 from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.noted_seat import noted_seat
@@ -31,7 +31,7 @@ from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolErr
 from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields, decode, encode
 from drawpoker.common.protocol.limits import MAX_TALK, check_label
-from drawpoker.common.rules.betting import ACTIONS, variant_of
+from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.text import quoted
 
 _DECLINED = Rematch("declined")
@@ -114,14 +114,13 @@ class Connection:
 
     async def exchange(self, turn: Turn, discard: Iterable[int | str]) -> None:
         """Answer a turn with cards, numbers or codes. ValueError: one of them is no card."""
-        cards: list[int] = [card if type(card) is Card else Card(card) for card in discard]
+        cards = checked_cards(discard)
         if self._seat:
             self._seat.exchange(turn.hand, cards)
 
     async def bet(self, turn: BetTurn, action: str) -> None:
         """Answer a turn with "fold", "call" or "raise". ValueError: it is none of those."""
-        if not isinstance(action, str) or action not in ACTIONS.values():
-            raise ValueError('an action is "fold", "call" (also to check) or "raise" (also to bet)')
+        checked_action(action)
         if self._seat:
             self._seat.bet(turn.hand, turn.betting, action)
 

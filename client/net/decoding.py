@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from drawpoker.client.messages import Acted, BetTurn, Card, Hand, Score
-from drawpoker.common.protocol.fields import read_seconds, read_spot, read_text, read_whole
+from drawpoker.client.messages import Acted, BetTurn, Card, Hand, Result, Score, Turn
+from drawpoker.common.protocol.fields import (
+    read_chips,
+    read_seconds,
+    read_spot,
+    read_text,
+    read_whole,
+)
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.betting import ACTIONS
+from drawpoker.common.rules.betting import ACTIONS, MOST_WON
 from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.describe import describe
 from drawpoker.common.rules.fairness import Claim
@@ -86,3 +92,30 @@ def read_acted(hand: int, fields: Fields) -> Acted:
         read_whole(fields["pot"]),
         fields.get("timed_out") is True,
     )
+
+
+def read_turn(hand: int, score: Score, fields: Fields, has_bets: bool) -> Turn:
+    betting, pot = "", 0
+    if has_bets:
+        betting, pot = read_spot(fields["betting"]).betting, read_whole(fields["pot"])
+        if not betting.endswith("/"):
+            raise ValueError
+    cards, seconds = five_cards(fields["cards"]), read_seconds(fields.get("seconds"))
+    return Turn(hand, cards, read_drew(fields["opponent_drew"]), seconds, score, betting, pot)
+
+
+def read_result(
+    hand: int, seat: int, score: Score, held: tuple[Card, ...], fields: Fields, has_bets: bool
+) -> Result:
+    """`held` is our cards, which the dealer does not show again after a fold."""
+    betting, won, showdown = "", 0, fields["showdown"]
+    if has_bets:
+        betting, won = (
+            read_spot(fields["betting"]).betting,
+            read_chips(fields["won"], MOST_WON)[seat - 1],
+        )
+    if betting.endswith("f"):
+        mine, theirs = own_hand(held), own_hand(())
+    else:
+        mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
+    return Result(hand, seat, read_whole(fields["winner"], 0, 2), mine, theirs, score, betting, won)

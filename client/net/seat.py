@@ -28,27 +28,25 @@ from drawpoker.client.messages import (
 from drawpoker.client.net.audit import Audit
 from drawpoker.client.net.decoding import (
     five_cards,
-    own_hand,
     read_acted,
     read_bet_turn,
-    read_drew,
-    read_hand,
+    read_result,
+    read_turn,
     score_for,
     some_cards,
 )
+from drawpoker.client.net.encoding import bet_line, exchange_line
 from drawpoker.common.protocol.fields import (
     from_hex,
     read_chips,
     read_claim,
     read_seconds,
-    read_spot,
     read_text,
     read_whole,
 )
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.protocol.limits import VERSION
-from drawpoker.common.rules.betting import MOST_WON, VARIANTS
-from drawpoker.common.rules.cards import CODES
+from drawpoker.common.rules.betting import VARIANTS
 
 _LEAVE = encode("leave")
 
@@ -102,8 +100,7 @@ class Seat:
         self._send(_LEAVE)
 
     def exchange(self, hand: int, discard: list[int]) -> None:
-        listed = ",".join([f'"{CODES[card]}"' for card in discard])
-        line = f'{{"type":"exchange","hand":{hand},"discard":[{listed}]}}\n'
+        line = exchange_line(hand, discard)
         self._send(line)
         if type(due := self._due) is Turn and hand == due.hand:
             self._move, self._move_is_out = line, True
@@ -112,7 +109,7 @@ class Seat:
                 self._audit.asked, self._due = discard, None
 
     def bet(self, hand: int, betting: str, action: str) -> None:
-        line = encode("bet", hand=hand, betting=betting, action=action)
+        line = bet_line(hand, betting, action)
         self._send(line)
         if type(due := self._due) is BetTurn and (hand, betting) == (due.hand, due.betting):
             self._move, self._move_is_out = line, True
@@ -201,15 +198,7 @@ class Seat:
     def _turn(self, hand: int, fields: Fields) -> Turn | None:
         if self._is_repeat("turn"):
             return None
-        betting, pot = "", 0
-        if self._has_bets:
-            betting, pot = read_spot(fields["betting"]).betting, read_whole(fields["pot"])
-            if not betting.endswith("/"):
-                raise ValueError
-        cards, seconds = five_cards(fields["cards"]), read_seconds(fields.get("seconds"))
-        self._due = turn = Turn(
-            hand, cards, read_drew(fields["opponent_drew"]), seconds, self._score, betting, pot
-        )
+        self._due = turn = read_turn(hand, self._score, fields, self._has_bets)
         self._audit.turn(turn)
         return turn
 
@@ -252,17 +241,10 @@ class Seat:
         return drawn
 
     def _result(self, hand: int, fields: Fields) -> Result:
-        seat, showdown = self._start.seat, fields["showdown"]
-        claim, betting, won = read_claim(fields, self._has_bets), "", (0, 0)
-        if self._has_bets:
-            betting, won = read_spot(fields["betting"]).betting, read_chips(fields["won"], MOST_WON)
-        if betting.endswith("f"):
-            mine, theirs = own_hand(self._cards), own_hand(())
-        else:
-            mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
-        self._score, winner = score_for(seat, claim), read_whole(fields["winner"], 0, 2)
-        result = Result(hand, seat, winner, mine, theirs, self._score, betting, won[seat - 1])
-        self._audit.result(result, won, claim)
+        seat, claim = self._start.seat, read_claim(fields, self._has_bets)
+        self._score = score_for(seat, claim)
+        result = read_result(hand, seat, self._score, self._cards, fields, self._has_bets)
+        self._audit.result(result, read_chips(fields["won"]) if self._has_bets else (0, 0), claim)
         self._seen.clear()
         self._move, self._due, self._cards = "", None, ()
         return result

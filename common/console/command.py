@@ -80,6 +80,10 @@ def _telling_of_broken_pipes(stream: TextIO) -> TextIO:
 
 
 def run(parser: argparse.ArgumentParser, body: Callable[[argparse.Namespace], int]) -> NoReturn:
+    run_as(parser.prog, lambda: body(parser.parse_intermixed_args()))
+
+
+def run_as(prog: str, body: Callable[[], int]) -> NoReturn:
     """Run a command and exit with its status."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by whoever started us
@@ -90,17 +94,17 @@ def run(parser: argparse.ArgumentParser, body: Callable[[argparse.Namespace], in
         sys.stdout.reconfigure(errors="replace")
     status = 0
     try:
-        status = body(parser.parse_intermixed_args())
+        status = body()
         sys.stdout.flush()
     except Failure as failure:
-        warn(parser.prog, failure)
+        warn(prog, failure)
         status = failure.status
     except KeyboardInterrupt:
         print(file=sys.stderr)
         status = 130
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
-            warn(parser.prog, cause(error))
+            warn(prog, cause(error))
             status = 1
         # Python flushes once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -34,6 +34,8 @@ def expert_mix(situation: Situation) -> dict[Move, int]:
 
 def expert_move(situation: Situation, hand: int) -> Move:
     """The dice are a hash of the cards, so a seed repeats a match, yet nobody can foresee them."""
+    if not situation.is_limit:
+        return best_discard(situation.cards, situation.opponent_drew)
     *others, (last, _) = expert_mix(situation).items()
     if others:
         seen = bytes(situation.cards) + f"{hand} {situation.is_bet} {situation.betting}".encode()

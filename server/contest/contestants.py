@@ -65,4 +65,8 @@ def _read(spec: str) -> tuple[str, str, str | list[str]]:
         hint = "" if rest.endswith(".py") else '; write any other program as "cmd:COMMAND"'
         raise BadInput(f"{error}{hint}") from None
     short = bot_name(rest)
-    return label or short, label or rest, [*python_command("client"), "--quiet", f"--bot={rest}"]
+    return (
+        label or short,
+        label or rest,
+        [*python_command("client.bots.contestant"), f"--bot={rest}"],
+    )

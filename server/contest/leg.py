@@ -81,8 +81,6 @@ class _Leg:
             reaper, partial(self._wrote, seat), partial(self._fail, seat, Fault.EXITED)
         )
         command, game = self._fixture.contestants[seat - 1].command, self._fixture.game
-        if isinstance(command, list):  # one of ours
-            command = [*command, f"--game={game}"]
         await process.start(command, {"POKER_ADDRESS": f"{host}:{port}", "POKER_GAME": game})
 
     async def _finish(self, patience: float) -> None:

@@ -36,7 +36,7 @@ async def play_on_the_wire(
             if bout.stopper:
                 bout.stopper.trim()
 
-    workers = asyncio.create_task(_all_of((work() for _ in range(jobs)), stop))
+    workers = asyncio.gather(_all_of((work() for _ in range(jobs)), stop))
     while not workers.done():
         for bout, enough in running.items():
             if stop.is_set() or (bout.stopper and bout.stopper.is_clear()):

@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from drawpoker.client import BetTurn, Connection, Result, Turn
+from drawpoker.client import BetTurn, Result, Turn
+from drawpoker.client.net.connection import Connection
 from tests.bench.harness import dealer, interleaved, ratio
 from tests.bench.load import Crowd
 from tests.bench.speed import cpu_each

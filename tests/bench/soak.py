@@ -8,7 +8,8 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from drawpoker.client import Connection, Reconnected, Result, Turn
+from drawpoker.client import Reconnected, Result, Turn
+from drawpoker.client.net.connection import Connection
 from drawpoker.common.strategy.textbook import textbook_discard
 from tests.bench.harness import dealer
 from tests.support.commands import run

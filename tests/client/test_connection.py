@@ -8,7 +8,6 @@ from hashlib import sha256
 import pytest
 
 from drawpoker.client import (
-    Connection,
     ConnectionFailed,
     End,
     Opponent,
@@ -21,6 +20,7 @@ from drawpoker.client import (
     Waiting,
 )
 from drawpoker.client.net import dialling, line_socket, uplink
+from drawpoker.client.net.connection import Connection
 from drawpoker.common import Game
 from drawpoker.common.protocol.address import parse_address
 from drawpoker.common.rules.cards import CODES

@@ -5,8 +5,9 @@ from itertools import product
 
 import pytest
 
-from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, play
+from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal
 from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.bots.kit import play
 from drawpoker.client.net import line_socket
 from drawpoker.common import advise, parse_cards
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS

@@ -11,7 +11,6 @@ import pytest
 from drawpoker.client import (
     Acted,
     BetTurn,
-    Connection,
     ConnectionFailed,
     End,
     IllegalMove,
@@ -19,8 +18,9 @@ from drawpoker.client import (
     Result,
     Turn,
     Waiting,
-    play,
 )
+from drawpoker.client.bots.kit import play
+from drawpoker.client.net.connection import Connection
 from drawpoker.common.rules.betting import ACTIONS
 from drawpoker.common.rules.cards import CODES
 from drawpoker.server.play import lobby

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.client import BetTurn, Connection, Deal, End, Start, Turn, Waiting
+from drawpoker.client import BetTurn, Deal, End, Start, Turn, Waiting
 from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.net.connection import Connection
 from drawpoker.server.play import lobby
 from tests.support.peers import PATIENCE
 

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from drawpoker.client import BetTurn, IllegalMove, Turn, simulate
-from drawpoker.common import move_costs
+from drawpoker.client import BetTurn, IllegalMove, Turn
+from drawpoker.client.bots.simulation import simulate
+from drawpoker.common.strategy.costs import move_costs
 from tests.support.commands import run
 
 

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import pytest
 
-from drawpoker.common import Game, advise, move_costs, parse_cards, shuffle_deck
+from drawpoker.common import Game, advise, parse_cards, shuffle_deck
 from drawpoker.common.rules.ranking import showdown_order
-from drawpoker.common.strategy.costs import values_of
+from drawpoker.common.strategy.costs import move_costs, values_of
 from drawpoker.common.strategy.review import Judged, Review, judge
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move

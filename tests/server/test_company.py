@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from drawpoker.client import Connection, Refusal, Rematch, Said
+from drawpoker.client import Refusal, Rematch, Said
+from drawpoker.client.net.connection import Connection
 from tests.support.peers import PATIENCE
 
 

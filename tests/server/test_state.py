@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.client import Connection, Result, Turn
+from drawpoker.client import Result, Turn
+from drawpoker.client.net.connection import Connection
 from drawpoker.server.history.writer import History
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
