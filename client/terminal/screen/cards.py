@@ -1,0 +1,74 @@
+"""Playing cards as rows of text. Five of them take 39 columns."""
+
+from collections.abc import Collection, Sequence
+
+from drawpoker.client.terminal.screen.ink import ink
+from drawpoker.common.console.style import Style
+from drawpoker.common.rules.cards import RANK_CODES, SUIT_SYMBOLS
+
+CARD_WIDTH = 7
+_BACK = "38;5;153;48;5;25"
+_COURT = ("╭───╮", "│ x │", "╰───╯")
+_PIPS = {
+    "2": ("x", "", "x"),
+    "3": ("x", "x", "x"),
+    "4": ("x   x", "", "x   x"),
+    "5": ("x   x", "x", "x   x"),
+    "6": ("x   x", "x   x", "x   x"),
+    "7": ("x   x", "x x x", "x   x"),
+    "8": ("x x x", "x   x", "x x x"),
+    "9": ("x x x", "x x x", "x x x"),
+    "10": ("x x x", "xx xx", "x x x"),
+    "A": ("", "x", ""),
+}
+
+
+def _face_of(card: int) -> tuple[str, str]:
+    return RANK_CODES[card % 13].replace("T", "10"), SUIT_SYMBOLS[card // 13]
+
+
+def _paper(card: int, dull: bool = False) -> str:
+    return f"38;5;{(160, 124)[dull] if card >= 26 else 16};48;5;{250 if dull else 231}"
+
+
+def _boxed(rows: list[str]) -> list[str]:
+    return ["╭─────╮", *(f"│{row}│" for row in rows), "╰─────╯"]
+
+
+def card_rows(card: int | None, style: Style, tall: bool = True, dull: bool = False) -> list[str]:
+    """Return five rows, or three unless `tall`. None is a card face down."""
+    if card is None:
+        rows = _boxed(["░░░░░"] * (3 if tall else 1))
+        return [ink(row, _BACK) for row in rows]
+    rank, suit = _face_of(card)
+    name = rank + suit
+    if not style.colour:
+        return _boxed([f"{name:<5}", f"{suit:^5}", f"{name:>5}"] if tall else [f"{name:^5}"])
+    pips = _PIPS.get(rank, _COURT) if tall and style.unicode else ("", "x", "") if tall else "x"
+    rows = [
+        ink(f"{name:<7}", "1"),
+        *(f"{row.replace('x', suit):^7}" for row in pips),
+        ink(f"{name:>7}", "1"),
+    ]
+    return [ink(row, _paper(card, dull)) for row in rows]
+
+
+def hand_rows(
+    cards: Sequence[int | None],
+    style: Style,
+    tall: bool = True,
+    lifted: Collection[int] | None = None,
+    dull: bool = False,
+) -> list[str]:
+    """Lay cards side by side. With `lifted` there is one row more, into which those cards rise."""
+    drawn = []
+    for card in cards:
+        up = lifted is not None and card in lifted
+        rows, gap = card_rows(card, style, tall, dull or up), [" " * CARD_WIDTH]
+        drawn.append(rows if lifted is None else rows + gap if up else gap + rows)
+    return [" ".join(row) for row in zip(*drawn, strict=True)]
+
+
+def small_cards(cards: Sequence[int]) -> str:
+    """Return cards that fit in a line of text, four columns apart."""
+    return " ".join(ink("".join(_face_of(card)).rjust(3), _paper(card)) for card in cards)
