@@ -12,8 +12,10 @@ from drawpoker.client.bots.kit import Narrator, Wish, play_as_bot, raise_unless_
 from drawpoker.client.bots.loader import BotCrashed, load_bot
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.own_dealer import own_dealer
+from drawpoker.client.terminal.live.live import LiveConsole
+from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.person import Quit
+from drawpoker.client.terminal.screen.display import has_screen
 from drawpoker.client.terminal.session import Session, ask_seed
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS, bot_name
@@ -28,6 +30,7 @@ _EXAMPLES = """\
   poker-client --solo                             play the strongest bot
   poker-client --solo --game limit                the same, with betting
   poker-client --hotseat                          two people at this keyboard
+  poker-client --invite                           deal for a friend on another machine
   poker-client localhost:5252 --name Ann          play whoever else joins that dealer
   poker-client localhost --table ours --hands 5   meet a friend on a busy dealer
   poker-client localhost --bot mybot.py --hands 1000"""
@@ -53,14 +56,22 @@ def _parser() -> Parser:
     )
     add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
     add("--solo", nargs="?", const="expert", metavar="BOT", help=f"play against {bots}")
+    add(
+        "--invite",
+        nargs="?",
+        const="",
+        metavar="HOST:PORT",
+        help="start a dealer, and print the command that a friend types",
+    )
+    add("--plain", action="store_true", help="a scrolling log, not a live table")
     add("--hotseat", action="store_true", help="two people at one keyboard")
     add(
         "--seed",
         type=whole_number(0),
         metavar="N",
-        help="repeatable cards, for --solo and --hotseat",
+        help="repeatable cards, for --solo, --hotseat and --invite",
     )
-    add("--history", metavar="FILE", help="record --solo and --hotseat games, for poker-replay")
+    add("--history", metavar="FILE", help="record those games, for poker-replay")
     add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add("--password", help="the dealer's password (default: POKER_PASSWORD)")
@@ -75,13 +86,19 @@ def _check(args: argparse.Namespace) -> None:
     local = args.solo is not None or args.hotseat
     if (args.solo is not None) + args.hotseat + (args.bot is not None) > 1:
         raise BadInput("choose one of --solo, --hotseat and --bot")
-    if args.seed is not None and (args.address or not local):
+    invites = args.invite is not None
+    if invites and (local or args.bot is not None or args.address):
+        raise BadInput("--invite starts a dealer, and takes no other address or way to play")
+    if invites and (args.password or args.tls or args.tls_ca):
+        raise BadInput("--invite has no password or TLS; for those, start poker-server")
+    has_dealer = invites or (local and not args.address)
+    if args.seed is not None and not has_dealer:
         raise BadInput(
-            "--seed needs --solo or --hotseat and no address; or give it to poker-server"
+            "--seed needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
         )
-    if args.history is not None and (args.address or not local):
+    if args.history is not None and not has_dealer:
         raise BadInput(
-            "--history needs --solo or --hotseat and no address; or give it to poker-server"
+            "--history needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
         )
     if local and args.table:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
@@ -131,26 +148,35 @@ def _run_bot(args: argparse.Namespace) -> int:
 
 
 async def _run_terminal(args: argparse.Namespace) -> int:
-    console, address, seed = Console(), args.address, args.seed
+    log, address, seed, table = Console(), args.address, args.seed, args.table
+    console = LiveConsole() if has_screen() and not args.plain else log
     bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
-        if not address and (bot or args.hotseat):
+        if args.invite is not None:
+            address, theirs = stack.enter_context(own_dealer(seed, args.history, args.invite))
+            table = table or secret_table()
+            command = log.style.bold(invitation(theirs, table, args.game, args.hands))
+            for shown_on in {log, console}:
+                shown_on.say(f"Your friend types:\n  {command}")
+        elif not address and (bot or args.hotseat):
             if args.hotseat and seed is None:
-                seed = await ask_seed(console)
-            address = stack.enter_context(own_dealer(seed, args.history))
+                seed = await ask_seed(log)
+            address, _ = stack.enter_context(own_dealer(seed, args.history))
         elif console.interactive:
             console.say("Connecting to the dealer... (Ctrl-C quits)")
         hands = args.hands
         if hands is None and VARIANTS[args.game].has_bets and console.interactive:
             hands = _HANDS_WITH_BETS
-        wish = Wish(args.table, hands, args.game)
-        session = Session(console, partial(_connection, args, address), wish)
+        session = Session(
+            console, partial(_connection, args, address), Wish(table, hands, args.game)
+        )
         if args.hotseat:
-            return await session.hotseat([*args.name, *("Player 1", "Player 2")[len(args.name) :]])
+            names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
+            return await console.run(session.hotseat(names))
         name = args.name[0] if args.name else _login_name()
         if bot:
-            return await session.solo(name, _as_name(bot_name(args.solo)), bot)
-        return await session.remote(name)
+            return await console.run(session.solo(name, _as_name(bot_name(args.solo)), bot))
+        return await console.run(session.remote(name))
 
 
 def _main(args: argparse.Namespace) -> int:

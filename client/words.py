@@ -6,12 +6,14 @@ from drawpoker.client.messages import (
     Opponent,
     Reconnected,
     Reconnecting,
+    Result,
     Score,
     Waiting,
 )
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.chips import chips_text
 from drawpoker.common.rules.describe import score_text
+from drawpoker.common.text import counted
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 _CAUSES = {
@@ -27,7 +29,10 @@ def notice(message: Message, opponent: str) -> str | None:
     match message:
         case Waiting(table, game):
             place = f" at table {table}" if table else ""
-            return f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... (Ctrl-C quits)"
+            how = "capitals matter in a table's name; " if table else ""
+            return (
+                f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... ({how}Ctrl-C quits)"
+            )
         case Opponent("away", seconds):
             limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"
             return f"{opponent} has disconnected. Waiting{limit} for them to come back..."
@@ -48,6 +53,11 @@ def score_line(score: Score, me: str, opponent: str, game: str) -> str:
 
 def wins(name: str) -> str:
     return "You win" if name == "You" else f"{name} wins"
+
+
+def outcome_text(result: Result, me: str, opponent: str) -> str:
+    verdict = wins(me if result.winner == result.seat else opponent) if result.winner else "Tie"
+    return f"{verdict} {counted(abs(result.won), 'chip')}" if result.won else verdict
 
 
 def end_line(end: End, me: str, opponent: str) -> str:

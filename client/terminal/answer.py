@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from drawpoker.common.rules.cards import CODES, check_cards, parse_word, split_cards
 
+LEAVING = ("q", "quit", "exit")
 HELP = """\
   1 3   1,3   135   1-3    exchange the cards with those numbers
   kc 5d   10h              exchange those cards
@@ -22,12 +24,33 @@ def read_discard(text: str, hand: Sequence[int]) -> list[int]:
         return []
     if text.lower() == "all":
         return list(hand)
+    if kept := re.fullmatch(r"keep\b(.*)", text, re.IGNORECASE):
+        if not kept[1].strip():
+            raise ValueError("say which cards to keep, like keep 1 2")
+        keep = read_discard(kept[1].strip(), hand)
+        return [card for card in hand if card not in keep]
     if "\x1b" in text:
         raise ValueError("arrow keys do not work here; use Backspace")
     words = [word for word in split_cards(text.replace(".", " ")) if word.lower() != "and"]
     if not words:
         raise ValueError("that names no card; Enter alone keeps all five")
     return check_cards([card for word in words for card in _pick(word, hand)])
+
+
+def marked_by(text: str, hand: Sequence[int]) -> list[int]:
+    """Return the cards that a line picks so far, while its last word may be unfinished."""
+    for part in (text.strip(), text.strip().rpartition(" ")[0], text.strip()[:-1]):
+        with suppress(ValueError):
+            return read_discard(part.strip(), hand)
+    return []
+
+
+def is_command(text: str) -> bool:
+    """Say whether a line is no move, so that it may be given at any time."""
+    word = text.strip().lower()
+    return word in (*LEAVING, "?", "help", "rules", "hint", "mute", "unmute") or word.split()[
+        :1
+    ] == ["say"]
 
 
 def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:

@@ -1,10 +1,21 @@
-"""The screen and the keyboard, with a prompt that news can interrupt."""
+"""The game as a scrolling log, with a prompt that news can interrupt.
+
+The flow of the game speaks only to a Console. LiveConsole draws the same calls as a table.
+"""
 
 import asyncio
 import os
+import signal
 import sys
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from typing import Any, TypeVar
 
+from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.client.terminal.hints import hint_text
+from drawpoker.client.terminal.lesson import lesson_parts
+from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.screen.ink import wrap
 from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
@@ -13,15 +24,58 @@ from drawpoker.common.console.terminal import (
     read_input_line,
     takes_escapes,
 )
+from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import safe
+
+T = TypeVar("T")
 
 
 class Console:
+    is_live = False
+
     def __init__(self) -> None:
         self.style = Style.of(sys.stdout)
         self.interactive = is_terminal(sys.stdin)
+        self.has_talk = False
+        self.parting: Callable[[], list[str]] = list  # what to leave behind, however play ends
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
+
+    async def run(self, play: Coroutine[Any, Any, T]) -> T:
+        try:
+            return await play
+        finally:
+            print(self.parting_text(), end="", flush=True)
+
+    def parting_text(self) -> str:
+        return "".join(f"\n{part}\n" for part in self.parting())
+
+    def face(self, scene: Scene) -> None:
+        """Show the table from this person's seat. A log is told what to show."""
+
+    def narrate(self, text: str) -> None:
+        """Say what a live table shows by itself."""
+        self.say(text)
+
+    def complain(self, text: str) -> None:
+        """Answer what was typed. It may name a card, so it is for that person alone."""
+        self.say(text)
+
+    def hint(self, situation: Situation) -> None:
+        self.say(hint_text(situation, self.style))
+
+    def teach(self, has_bets: bool, keys: str = "") -> None:
+        """Show the help on what to type, or with none the rules."""
+        if keys:
+            more = "\nAlso: keep 1 2; rules, to learn the game; say TEXT and mute, to talk."
+            self.say(keys + more * self.interactive)
+        else:
+            parts = lesson_parts(has_bets, lambda cards: self.style.cards(cards, 3), True)
+            self.say("\n".join(wrap("\n\n".join(parts), 79)))
+
+    async def aside(self) -> str | None:
+        """Return a command that was given while nothing was asked. A log takes none."""
+        return await asyncio.Future()
 
     def say(self, text: str = "") -> None:
         """Print a line. An open prompt is shown again below it, and keeps what was typed."""
@@ -42,7 +96,7 @@ class Console:
         elif os.name == "nt" and is_terminal(sys.stdout):
             os.system("cls")
 
-    async def ask(self, prompt: str) -> str | None:
+    async def ask(self, prompt: str, turn: Turn | BetTurn | None = None) -> str | None:
         """Return the next line, or None at the end of input."""
         self._discard_typing()
         if self.interactive and self._reading and self._reading.done():
@@ -54,6 +108,8 @@ class Console:
             self._reading = self._reading or in_background(read_input_line)
             line = await asyncio.shield(self._reading)
             self._reading = None
+            if self.interactive and not line and sys.platform != "win32" and not os.isatty(0):
+                signal.raise_signal(signal.SIGHUP)  # a closed window is a drop, and no Ctrl-D
             text = decode_line(line, sys.stdin.encoding)
             text = text.strip().strip("\ufeff")
             if self.interactive and is_terminal(sys.stdout) and line.endswith(b"\n"):

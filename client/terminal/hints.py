@@ -11,7 +11,7 @@ from drawpoker.common.strategy.situation import Situation
 _SHOWN = 6
 
 
-def hint_text(situation: Situation, style: Style) -> str:
+def hint_text(situation: Situation, style: Style, narrow: bool = False) -> str:
     choices = choices_in(situation)
     choices = choices[:_SHOWN] + [choice for choice in choices[_SHOWN:] if choice.frequency]
     plain = Style(unicode=style.unicode)  # colour codes would upset the columns
@@ -36,6 +36,8 @@ def hint_text(situation: Situation, style: Style) -> str:
         )
         if chances and not isinstance(move, str):
             rows[-1].append(f"{chances[move]:.1%}")
+    if narrow:
+        return tabulate([[keys, *figures] for keys, _, *figures in rows])
     if situation.is_limit:
         key = "Costs: chips on average, against best play."
     else:

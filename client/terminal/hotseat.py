@@ -4,14 +4,12 @@ import asyncio
 from typing import cast
 
 from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Result, Start, Turn
-from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.person import Person, Quit, bet_text, draw_text
 from drawpoker.client.terminal.tasks import race
 
 
 async def play_hotseat(one: Person, two: Person) -> End:
     """Play the match that both have joined, `one` in seat 1. Return the End that `one` got."""
-    one.opponent, two.opponent = two.name, one.name
     console, style = one.console, one.console.style
     start = await one.until(Start)
     if isinstance(start, End):
@@ -30,7 +28,8 @@ async def play_hotseat(one: Person, two: Person) -> End:
             two.coach.hand_ended(cast(Result, held.pop(two)))
             one.show_result(message)
             # A showdown shows all, but after a fold the last one's cards are still a secret.
-            looking = None if message.theirs.cards else looking
+            await (looking or one).linger(message)
+            looking = None if message.theirs.cards or console.is_live else looking
         elif isinstance(message, Turn | BetTurn):
             is_new = message.hand != hand
             if is_new:
@@ -39,14 +38,16 @@ async def play_hotseat(one: Person, two: Person) -> End:
                 prompt = (
                     f"Press Enter to hide your cards, and look away to let {person.name} play > "
                 )
-                await _pause(console, prompt)
+                await _pause(looking, prompt)
                 console.hide()
-            elif is_new and hand > 1:
-                await _pause(console, f"Press Enter when only {person.name} is looking > ")
             if is_new or looking is not person:
+                console.face(person.scene)
+                person.scene.is_covered = True
+                await _pause(person, f"Press Enter when only {person.name} is looking > ")
+                person.scene.is_covered = False
                 told = " ".join(news if message.pot else news[-1:])
                 cards = style.hand(message.cards)
-                console.say(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
+                console.narrate(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
             looking, outcome = person, await person.take_turn(message)
             if isinstance(outcome, Drawn):
                 news.append(draw_text(person.name, outcome))
@@ -73,6 +74,6 @@ async def _next_to_act(one: Person, two: Person, held: dict[Person, Message]) ->
             return one
 
 
-async def _pause(console: Console, prompt: str) -> None:
-    if console.interactive and await console.ask(f"\n{prompt}") in (None, "q"):
+async def _pause(person: Person, prompt: str) -> None:
+    if person.console.interactive and await person.ask(f"\n{prompt}") is None:
         raise Quit

@@ -8,15 +8,15 @@ from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, lim
 
 async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
     """Show the match that the person has joined, and ask for their moves."""
-    say, style = person.console.say, person.console.style
+    say, narrate, style = person.console.say, person.console.narrate, person.console.style
     start = await person.until(Start)
     if isinstance(start, End):
         return start
     # An opponent called "You" must not pass for the player in "You win".
-    person.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
+    person.scene.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
-    say(f"{opponent} is at the table. Waiting for the deal...")
+    narrate(f"{opponent} is at the table. Waiting for the deal...")
     is_first = False
     while True:
         message = await person.next()
@@ -32,14 +32,14 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
                     )
                     order = f"Blinds: you {mine}, {opponent} {theirs}."
                 title = style.bold(f"Hand {hand} of {start.hands}")
-                say(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
+                narrate(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
                 if is_first == has_bets:
-                    say(to_bet if has_bets else to_draw)
+                    narrate(to_bet if has_bets else to_draw)
             case Drawn() if message.seat == start.seat:
                 if not asked:
                     person.show_own_draw(message)
                 if is_first or has_bets:
-                    say(f"\n{to_draw if is_first else to_bet}")
+                    narrate(f"\n{to_draw if is_first else to_bet}")
             case Drawn():
                 say(draw_text(opponent, message))
             case Acted():
@@ -47,10 +47,11 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
                     say(bet_text(person.name if message.seat == start.seat else opponent, message))
                 player = limit_spots()[message.betting].player
                 if player and (player == 1) != is_first:
-                    say(to_draw if message.betting.endswith("/") else to_bet)
+                    narrate(to_draw if message.betting.endswith("/") else to_bet)
             case Result():
                 person.show_result(message)
                 if (mistake := person.coach.hand_ended(message)) and tell_mistakes:
                     say(f"A mistake: {better_text(mistake, style)}.")
+                await person.linger(message)
             case End():
                 return message

@@ -1,21 +1,33 @@
-"""A dealer of our own, on loopback, for playing in one terminal."""
+"""A dealer of our own: on loopback for playing in one terminal, or for an invited friend."""
 
 import os
+import re
+import secrets
+import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from drawpoker.common.console.children import out_of_reach, python_command
 from drawpoker.common.console.command import BadInput, Failure
+from drawpoker.common.protocol.address import parse_address
+
+_PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--max-connections", "16")
+_FOR_FRIENDS = ("--turn-seconds", "600", "--grace-seconds", "600")
 
 
 @contextmanager
-def own_dealer(seed: int | None, history: str | None) -> Iterator[str]:
-    """Yield its address. It stops when its input closes, so also if this process is killed."""
+def own_dealer(
+    seed: int | None, history: str | None, invite: str | None = None
+) -> Iterator[tuple[str, str]]:
+    """Yield its address for us, and that for a friend. `invite` is where to listen for one.
+
+    It stops when its input closes, so also if this process is killed.
+    """
     command = [
         *python_command("server"),
-        *("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--idle-seconds", "0"),
-        *("--max-connections", "16", "--quiet", "--exit-with-stdin"),
+        *(_PRIVATE if invite is None else (*_place(invite), *_FOR_FRIENDS)),
+        *("--idle-seconds", "0", "--quiet", "--exit-with-stdin"),
         *(() if seed is None else ("--seed", str(seed))),
         *(() if history is None else (f"--history={history}",)),
     ]
@@ -27,7 +39,35 @@ def own_dealer(seed: int | None, history: str | None) -> Iterator[str]:
         **out_of_reach(),  # Ctrl-C is ours to handle
     ) as dealer:
         assert dealer.stdout
-        line = dealer.stdout.readline().decode()
-        if not line.startswith("Listening on "):
-            raise (BadInput if dealer.wait() == 2 else Failure)("the private dealer did not start")
-        yield line.split()[-1]
+        addresses: list[str] = []
+        for line in map(bytes.decode, dealer.stdout):
+            if line.startswith("Ctrl-C"):
+                break
+            addresses += re.findall(r"poker-client (\S+)", line)
+        if not addresses:
+            why = "the private dealer did not start"
+            if invite is not None:
+                why = "the dealer did not start; --invite HOST:PORT or :PORT chooses another place"
+            raise (BadInput if dealer.wait() == 2 else Failure)(why)
+        yield addresses[0], addresses[-1]
+
+
+def _place(invite: str) -> list[str]:
+    """Return the dealer's flags for HOST:PORT. No host is all of them, and port 0 any free one."""
+    try:
+        host, port = parse_address(invite.removesuffix(":0"))
+    except ValueError as error:
+        raise BadInput(f"--invite: {error}") from None
+    flags = [f"--port={0 if invite.endswith(':0') else port}"]
+    return flags if re.fullmatch(r"(:\d+)?", invite.strip()) else [*flags, f"--host={host}"]
+
+
+def secret_table() -> str:
+    """Return a name that is easy to type or read out, and too rare to guess."""
+    sounds = [secrets.choice("bdfghjkmnprstvz") + secrets.choice("aeiou") for _ in range(8)]
+    return "-".join(sounds[at] + sounds[at + 1] for at in range(0, 8, 2))
+
+
+def invitation(address: str, table: str, game: str, hands: int | None) -> str:
+    flags = ["--game", game] * (game != "draw") + ["--hands", str(hands)] * bool(hands)
+    return shlex.join(["poker-client", address, "--table", table, *flags])

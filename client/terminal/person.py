@@ -1,17 +1,34 @@
 """A person in a seat: the prompt, and the lines that both ways of playing show."""
 
 import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
 from typing import NoReturn, TypeVar
 
 from drawpoker.client import words
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Refusal, Result, Turn
+from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Drawn,
+    End,
+    Message,
+    Refusal,
+    Rematch,
+    Result,
+    Turn,
+    Waiting,
+)
 from drawpoker.client.net.connection import Connection
-from drawpoker.client.terminal.answer import HELP, read_discard
+from drawpoker.client.terminal.answer import HELP, LEAVING, is_command, read_discard
 from drawpoker.client.terminal.bet_answer import BET_HELP, bet_choices, read_action_word
 from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.hints import hint_text
+from drawpoker.client.terminal.live.table import rare_kind
+from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.talk import Chat
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.rules.betting import limit_spots, steps_of
 from drawpoker.common.rules.chips import action_text
@@ -20,10 +37,15 @@ from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.text import counted
 
 T = TypeVar("T")
+_RESULT_SECONDS = 5
 
 
 class Quit(Exception):
     """The person has left, and there is no ending to show."""
+
+
+class Declined(Exception):
+    """The opponent has gone, so there is no rematch."""
 
 
 def draw_text(name: str, drawn: Drawn) -> str:
@@ -47,27 +69,48 @@ class Person:
         self.console = console
         self.connection = connection
         self.name = name
-        self.opponent = ""
         self.coach = coach
         self.game = coach.review.game
+        self.scene = Scene(self.game, name)
+        self.talk = Chat(console, connection, self.scene)
         self.leaving = False
         self.input_ran_out = False
+        self.opponent_has_gone = False
+        self._ahead: deque[tuple[Message, float]] = deque()  # read, and not yet shown
 
     async def next(self) -> Message:
         """Return the next message about the game, after showing any about the connections."""
+        if not self._ahead:
+            await self._read()
+        message, arrived = self._ahead.popleft()
+        self.scene.see(message, arrived)
+        return message
+
+    async def _read(self) -> Message:
         while True:
-            message = await self.connection.receive()
+            try:
+                message = await self.connection.receive()
+            except ConnectionFailed:
+                if self.leaving:
+                    raise Quit from None
+                raise
+            if self.talk.hear(message):
+                continue
             if isinstance(message, Refusal):
                 # The prompt lets only legal answers through, so this one came too late.
                 self.console.say("Your answer came after the turn was over.")
-            elif line := words.notice(message, self.opponent):
-                self.console.say(line)
+            elif line := words.notice(message, self.scene.opponent):
+                self.scene.see(message, monotonic())
+                if not (isinstance(message, Waiting) and self.scene.end and self.console.is_live):
+                    self.console.say(line)
             else:
+                self._ahead.append((message, monotonic()))
                 return message
 
     async def until(self, kind: type[T]) -> T | End:
         while not isinstance(message := await self.next(), (kind, End)):
-            pass
+            if isinstance(message, Rematch) and message.status == "declined":
+                raise Declined
         return message
 
     async def take_turn(self, turn: Turn | BetTurn) -> Message:
@@ -82,85 +125,98 @@ class Person:
         return outcome
 
     def show_own_draw(self, drawn: Drawn) -> None:
-        self.console.say(f"\n{draw_text(self.name, drawn)} Final hand:")
-        self.console.say(self.console.style.hand(drawn.cards, drawn.new))
+        self.console.say(
+            f"\n{draw_text(self.name, drawn)}" + " Final hand:" * (not self.console.is_live)
+        )
+        self.console.narrate(self.console.style.hand(drawn.cards, drawn.new))
 
     def show_result(self, result: Result) -> None:
-        style, mine, theirs = self.console.style, result.mine.cards, result.theirs.cards
-        winner = self.name if result.winner == result.seat else self.opponent
-        verdict = words.wins(winner) if result.winner else "Tie"
-        if result.won:
-            verdict += f" {counted(abs(result.won), 'chip')}"
+        console, mine, theirs = self.console, result.mine.cards, result.theirs.cards
+        names = self.name, self.scene.opponent
         if theirs:
-            self.console.say(f"\n{style.showdown([self.name, self.opponent], [mine, theirs])}\n")
+            console.narrate(f"\n{console.style.showdown(names, [mine, theirs])}\n")
         why = f": {explain(mine, theirs)}" if theirs else ""
-        self.console.say(f"{style.bold(verdict)}{why}.")
-        score = words.score_line(result.score, self.name, self.opponent, self.game)
-        self.console.say(f"Score: {score}.")
+        console.say(f"{console.style.bold(words.outcome_text(result, *names))}{why}.")
+        console.narrate(f"Score: {words.score_line(result.score, *names, self.game)}.")
 
-    def show_end(self, end: End) -> int:
-        """Return the exit status that this match calls for."""
-        style, fairness = self.console.style, words.fairness_line(end)
-        self.console.say("\n" + style.bold(words.end_line(end, self.name, self.opponent)))
-        self.console.say(style.bold(fairness) if end.mismatch else fairness)
-        return words.exit_status(end)
+    async def linger(self, result: Result) -> None:
+        """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
+        start = self.scene.start
+        if self.console.is_live and start and result.hand < start.hands:
+            await race(self._read_ahead(), self._until_enter())
 
-    async def wants_another(self) -> bool:
-        return await race(self._ask_another(), self._dealer_stops())
+    async def _until_enter(self) -> None:
+        if await self.ask("Enter deals the next hand.") is None:
+            await self.leave()
 
-    async def _ask_another(self) -> bool:
+    async def _read_ahead(self) -> None:
+        until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.scene) else 1)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as timeout:
+                while not isinstance(message := await self._read(), Result | End):
+                    if isinstance(message, Turn | BetTurn) and message.seconds is not None:
+                        left = min(until - monotonic(), message.seconds / 4)
+                        timeout.reschedule(asyncio.get_running_loop().time() + left)
+
+    async def ask(
+        self, prompt: str | Callable[[], str], turn: Turn | BetTurn | None = None
+    ) -> str | None:
+        """Return an answer that is no command, or None if the person wants to go."""
         while True:
-            answer = await self.console.ask("\nPlay another match? (y/N) > ")
-            if answer is None or answer.lower() in ("", "n", "no", "q", "quit"):
-                return False
-            if answer.lower() in ("y", "yes"):
-                return True
-            self.console.say("Type y or n.")
+            answer = await self.console.ask(prompt if isinstance(prompt, str) else prompt(), turn)
+            self.input_ran_out = answer is None and not self.console.interactive
+            if answer is None or answer.lower() in LEAVING:
+                return None
+            if not is_command(answer):
+                return answer
+            await self._obey(answer, turn)
 
-    async def _dealer_stops(self) -> bool:
-        try:
-            while True:
-                await self.connection.receive()
-        except ConnectionFailed as failure:
-            if failure.code == "idle":
-                await asyncio.Future()  # `join` will connect again
-            self.console.close_prompt()
-            self.console.say(f"No more matches: {failure}.")
-            return False
+    async def attend(self) -> NoReturn:
+        """Obey the commands that come while nothing is asked."""
+        while (line := await self.console.aside()) is not None and line.lower() not in LEAVING:
+            await self._obey(line, None)
+        await self.leave()
+
+    async def _obey(self, command: str, turn: Turn | BetTurn | None) -> None:
+        console, word = self.console, command.lower()
+        if word in ("?", "help"):
+            console.teach(self.scene.has_bets, BET_HELP if isinstance(turn, BetTurn) else HELP)
+        elif word == "rules":
+            console.teach(self.scene.has_bets)
+        elif word != "hint":
+            await self.talk.obey(command)
+        elif turn:
+            console.hint(situation_at(turn))
+        else:
+            console.complain("A hint needs your turn.")
 
     async def _choose(self, turn: Turn | BetTurn) -> NoReturn:
-        console, loop = self.console, asyncio.get_running_loop()
-        deadline = None if turn.seconds is None else loop.time() + turn.seconds
-        while True:
-            clock = "" if deadline is None else f"; {max(0, deadline - loop.time()):.0f} s"
-            answer = await console.ask(f"{self._question(turn)}? for help{clock}) > ")
-            if answer is None or answer.lower() in ("q", "quit", "exit"):
-                await self._leave(answer is None and not console.interactive)
-            elif answer.lower() in ("?", "help"):
-                console.say(BET_HELP if isinstance(turn, BetTurn) else HELP)
-            elif answer.lower() == "hint":
-                console.say(hint_text(situation_at(turn), console.style))
-            else:
-                try:
-                    if isinstance(turn, BetTurn):
-                        action = read_action_word(answer, limit_spots()[turn.betting])
-                        await self.connection.bet(turn, action)
-                    else:
-                        await self.connection.exchange(turn, read_discard(answer, turn.cards))
-                except ValueError as error:
-                    console.say(f"{str(error)[0].upper()}{str(error)[1:]}.")
+        while (answer := await self.ask(lambda: self._question(turn), turn)) is not None:
+            try:
+                if isinstance(turn, BetTurn):
+                    action = read_action_word(answer, limit_spots()[turn.betting])
+                    await self.connection.bet(turn, action)
                 else:
-                    await asyncio.Future()  # the dealer's answer ends the race
+                    await self.connection.exchange(turn, read_discard(answer, turn.cards))
+            except ValueError as error:
+                self.console.complain(f"{str(error)[0].upper()}{str(error)[1:]}.")
+            else:
+                await asyncio.Future()  # the dealer's answer ends the race
+        await self.leave()
 
     def _question(self, turn: Turn | BetTurn) -> str:
+        deadline = self.scene.deadline
+        clock = "" if deadline is None else f"; {max(0, deadline - monotonic()):.0f} s"
         if isinstance(turn, BetTurn):
-            return f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("
-        example = self.console.style.card(turn.cards[4])
-        return f"Exchange which cards? (like 1 3 or {example}; Enter keeps all; "
+            question = f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("
+        else:
+            example = self.console.style.card(turn.cards[4])
+            question = f"Exchange which cards? (like 1 3 or {example}; Enter keeps all; "
+        return f"{question}? for help{clock}) > "
 
-    async def _leave(self, input_ran_out: bool) -> NoReturn:
-        self.leaving, self.input_ran_out = True, input_ran_out
-        if input_ran_out:
+    async def leave(self) -> NoReturn:
+        self.leaving = True
+        if self.input_ran_out:
             self.console.say("The input ended before the match did.")
         await self.connection.leave()
         await asyncio.sleep(1)

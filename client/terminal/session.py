@@ -1,22 +1,46 @@
-"""Match after match, in each of the three ways to play."""
+"""Take the seats for each match, in each of the three ways to play."""
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
+from typing import Any
 
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.kit import Bot, Wish, play_as_bot
-from drawpoker.client.messages import End
+from drawpoker.client.bots.kit import Bot, Narrator, Wish, play_as_bot
+from drawpoker.client.messages import End, Waiting
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.evening import Evening
 from drawpoker.client.terminal.hotseat import play_hotseat
 from drawpoker.client.terminal.one_seat import play_one_seat
 from drawpoker.client.terminal.person import Person, Quit
 from drawpoker.client.terminal.tasks import in_background, race
-from drawpoker.common.console.review_text import review_text
+from drawpoker.common.console.progress import Progress
+
+_FEATURES = {"rematch": "rematches with the same opponent", "say": "talk"}
+
+
+class _NoProgress(Progress):
+    def show(self, done: int, total: int) -> None:
+        """The person sees the hands themselves."""
+
+
+class _Cue(Narrator):
+    """Shows nothing. A bot's first news is that it waits, so the other seat may then be taken."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.progress = _NoProgress()
+        self.is_seated = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+
+    def say(self, line: str) -> None:
+        if not self.is_seated.is_set() and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.is_seated.set)
 
 
 @dataclass(frozen=True)
@@ -26,33 +50,47 @@ class Session:
     wish: Wish
 
     async def remote(self, name: str) -> int:
+        console, wish = self.console, self.wish
         async with self.connect() as connection:
-            person = Person(self.console, connection, Coach(self.wish.game))
+            person = Person(console, connection, Coach(wish.game))
+            console.has_talk = "say" in connection.features
+            lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
+            if lacks and console.interactive:
+                console.say(f"This dealer is older, and lacks {' and '.join(lacks)}.")
 
             async def match() -> End:
-                await self._join(connection, name, self.wish.table)
+                again = None
+                if console.interactive and "rematch" in connection.features:
+                    again = bool(person.scene.end) and not person.opponent_has_gone
+                if again:
+                    console.say(f"Waiting for {person.scene.opponent} to play on...")
+                person.opponent_has_gone = False
+                await connection.join(
+                    name, table=wish.table, hands=wish.hands, game=wish.game, rematch=again
+                )
                 return await play_one_seat(person)
 
-            return await _repeat(match, person)
+            return await Evening(person).play(match)
 
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
             person = Person(self.console, connection, Coach(self.wish.game, bot is BOTS["expert"]))
+            matches = count()
 
             async def match() -> End:
-                table = await self._sit_first(connection, name)
+                table, cue = _own_table(), _Cue()
+                bot_is_first = self._swaps(next(matches))
+                if not bot_is_first:
+                    await self._sit_first(connection, name, table)
                 # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
+                wish = replace(self.wish, table=table)
                 opponent = in_background(
-                    partial(
-                        play_as_bot,
-                        self.connect(),
-                        bot,
-                        bot_name,
-                        replace(self.wish, table=table),
-                        None,
-                    )
+                    partial(play_as_bot, self.connect(), bot, bot_name, wish, cue)
                 )
                 try:
+                    if bot_is_first:
+                        await race(cue.is_seated.wait(), _crash_of(opponent))
+                        await self._join(connection, name, table)
                     end = await race(play_one_seat(person, True), _crash_of(opponent))
                     if end.cause == "left" and end.winner == end.seat:
                         await opponent  # a bot leaves only on its way to raising
@@ -60,7 +98,7 @@ class Session:
                 finally:
                     opponent.cancel()
 
-            return await _repeat(match, person)
+            return await Evening(person).play(match)
 
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
@@ -68,53 +106,41 @@ class Session:
                 Person(self.console, connection, Coach(self.wish.game), name)
                 for connection, name in zip((first, second), names, strict=True)
             )
+            one.scene.opponent, two.scene.opponent = two.name, one.name
+            one.scene.is_shared = two.scene.is_shared = True
+            matches = count()
 
             async def match() -> End:
-                table = await self._sit_first(first, one.name)
-                await self._join(second, two.name, table)
+                table = _own_table()
+                early, late = (two, one) if self._swaps(next(matches)) else (one, two)
+                await self._sit_first(early.connection, early.name, table)
+                await self._join(late.connection, late.name, table)
                 return await play_hotseat(one, two)
 
-            return await _repeat(match, one, two)
+            return await Evening(one, two).play(match)
+
+    def _swaps(self, matches: int) -> bool:
+        """Piped play keeps its seats, and with them the cards that a seed deals."""
+        return self.console.interactive and matches % 2 == 1
 
     async def _join(self, connection: Connection, name: str, table: str | None) -> None:
         await connection.join(name, table=table, hands=self.wish.hands, game=self.wish.game)
 
-    async def _sit_first(self, connection: Connection, name: str) -> str:
-        """Take seat 1 at a table that nobody else on a shared dealer knows, and return it."""
-        table = os.urandom(16).hex()
+    async def _sit_first(self, connection: Connection, name: str, table: str) -> None:
         await self._join(connection, name, table)
-        await connection.receive()
-        return table
+        while not isinstance(await connection.receive(), Waiting):
+            pass
 
 
-async def _crash_of(opponent: asyncio.Future[End]) -> End:
+def _own_table() -> str:
+    """Return a table that nobody else on a shared dealer knows."""
+    return os.urandom(16).hex()
+
+
+async def _crash_of(opponent: asyncio.Future[End]) -> Any:
     """Raise what the bot raises. If it finishes well, the person's match ends by itself."""
     await asyncio.shield(opponent)
     return await asyncio.Future()
-
-
-async def _repeat(match: Callable[[], Awaitable[End]], *people: Person) -> int:
-    try:
-        return await _play_on(match, *people)
-    finally:
-        for person in people:
-            if (review := person.coach.review).hands:
-                name = "you" if person.name == "You" else person.name
-                person.console.say(f"\n{review_text(review, name, person.console.style)}")
-
-
-async def _play_on(match: Callable[[], Awaitable[End]], *people: Person) -> int:
-    while True:
-        try:
-            status = people[0].show_end(await match())
-        except Quit:
-            status = 0
-        for person in people:
-            person.coach.match_ended()
-        if status or any(person.leaving for person in people):
-            return status or int(any(person.input_ran_out for person in people))
-        if not await people[0].wants_another():
-            return 0
 
 
 async def ask_seed(console: Console) -> int | None:

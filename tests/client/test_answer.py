@@ -15,6 +15,9 @@ HAND = parse_cards("KC QH TH 5D 2H")
         ("3-5", "TH 5D 2H"),
         ("5d", "5D"),
         ("ALL", "KC QH TH 5D 2H"),
+        ("keep 1 2", "TH 5D 2H"),
+        ("Keep kc, 3-5", "QH"),
+        ("keep all", ""),
         ("", ""),
         ("None", ""),
     ],
@@ -27,6 +30,7 @@ def test_what_people_type(typed, cards):
     ("typed", "why"),
     [
         ("6", "1 to 5"),
+        ("keep", "which cards to keep"),
         ("0", "1 to 5"),
         ("10", "1 to 5"),
         ("1 1", "repeated"),

@@ -12,9 +12,9 @@ from tests.support.commands import blocks, plain, refusal, run
 
 def test_two_people_bet_bluff_and_fold(processes):
     server = processes.server("--seed", 42)
-    ann = processes.terminal("poker-client", server.address, "--name", "Ann", "--game", "limit")
+    ann = processes.log(server.address, "--name", "Ann", "--game", "limit")
     ann.out.expect("to play limit, with betting")
-    ben = processes.terminal("poker-client", server.address, "--name", "Ben", "--game", "limit")
+    ben = processes.log(server.address, "--name", "Ben", "--game", "limit")
     assert "Hand 1 of 20" in ben.out.expect("Pot 3. Fold, call 1 or raise to 4?")
     for person, typed, answer in [
         (ben, "", "It costs 1 to stay in"),

@@ -16,9 +16,9 @@ PROMPT = "Exchange which cards?"
 def seated(processes):
     def seat(*flags, hands=1):
         server = processes.server(*flags)
-        ann = processes.terminal("poker-client", server.address, "--name", "Ann", "--hands", hands)
+        ann = processes.log(server.address, "--name", "Ann", "--hands", hands)
         ann.out.expect("Waiting for an opponent")
-        ben = processes.terminal("poker-client", server.address, "--name", "Ben")
+        ben = processes.log(server.address, "--name", "Ben")
         ann.out.expect(PROMPT)
         ann.out.expect("> ")
         ben.out.expect("Waiting for Ann to draw")
@@ -46,9 +46,10 @@ def test_two_people_play_two_matches(seated):
     assert "Ben took 1 card." in ann.out.expect("One Pair beats High Card")
     assert "Score: You 0, Ann 1." in ben.out.expect("seeded practice deal")
     for player in (ann, ben):
-        player.out.expect("another match? (y/N) > ")
-        player.type("y\n")
-    assert "Hand 1 of 1" in ann.out.expect("first.")
+        player.out.expect("Enter plays on; q stops. > ")
+        player.type("\n")
+    assert "Ben draws first" in ann.out.expect("first.")
+    assert "The evening, after 1 hand: You 1, Ben 0." in plain(ann.out.text)
 
 
 @pytest.mark.parametrize(("keys", "status"), [("\x03", 130), ("\x04", 0), ("q\n", 0)])
@@ -89,7 +90,7 @@ def test_a_solo_bot_that_fails_says_why(tmp_path, body):
 
 def test_a_solo_bot_that_hangs_freezes_nothing(processes, tmp_path):
     (tmp_path / "hang.py").write_text("def exchange(turn):\n    while True: pass")
-    player = processes.terminal("poker-client", "--solo", "hang.py")
+    player = processes.log("--solo", "hang.py")
     player.out.expect("> ")
     player.type("\n")
     player.out.expect("Waiting for hang to draw")
@@ -121,7 +122,7 @@ def test_answers_that_run_out():
 def test_no_colour_and_no_suits(processes, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    text = processes.terminal("poker-client", "--solo", "--seed", 42).out.expect("> ")
+    text = processes.log("--solo", "--seed", 42).out.expect("> ")
     assert "| KC | | QH |" in text
     assert text.isascii()
     assert "\x1b" not in text
@@ -149,12 +150,17 @@ def test_hotseat_piped():
 
 
 def test_hotseat_on_a_terminal(processes):
-    both = processes.terminal("poker-client", "--hotseat", "--seed", 42, "--hands", 2)
+    both = processes.log("--hotseat", "--seed", 42, "--hands", 2)
+    assert "K♣" not in both.out.expect("only Player 1 is looking > ")
+    both.type("\n")
     both.out.expect("> ")
     both.type("\n")
     assert "7♦" not in both.out.expect("let Player 2 play > ")
     both.type("\n")
-    assert "7♦" in both.out.expect("> ").partition("\x1b[2J\x1b[3J")[2]
+    hidden = both.out.expect("only Player 2 is looking > ")
+    assert "\x1b[2J\x1b[3J" in hidden and "7♦" not in hidden
+    both.type("\n")
+    assert "7♦" in both.out.expect("> ")
     both.type("\n")
     assert "A♠" not in both.out.expect("only Player 2 is looking > ")
     both.type("\n")
@@ -182,6 +188,9 @@ async def test_a_deal_that_does_not_match_is_loud(serve, flags):
         ("--solo clever", "pat, random, textbook, expert"),
         ("--bot none.py", "no bot file"),
         ("localhost:x", "not a port"),
+        ("--invite 127.0.0.1:0 --solo", "no other address or way"),
+        ("--invite 127.0.0.1:x", "not a port"),
+        ("--invite 127.0.0.1:0 --tls", "no password or TLS"),
         ("--hands 0", "1 to 1000000"),
         ("--name " + "x" * 33, "1 to 32"),
     ],

@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tests.support.peers import PATIENCE
+from tests.support.screen import Screen
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
@@ -103,11 +104,23 @@ class Processes(ExitStack):
         server.address, server.port = first[1], int(first[2])
         return server
 
-    def terminal(self, command, *args):
+    def log(self, *args):
+        """Start poker-client on a terminal, with its scrolling log."""
+        return self.terminal("poker-client", "--plain", *args)
+
+    def screen(self, *args, size=(80, 24)):
+        """Start poker-client on a terminal, with its live table."""
+        process = self.terminal("poker-client", *args, size=size)
+        process.screen = Screen(process.out.fd, *size)
+        return process
+
+    def terminal(self, command, *args, size=(80, 24)):
         import pty
+        import termios
 
         master, slave = pty.openpty()
-        self.callback(os.close, master)
+        termios.tcsetwinsize(master, size[::-1])
+        window = self.enter_context(open(master, "rb", buffering=0))  # noqa: SIM115
         # With the terminal as its controlling one, Ctrl-C is a key and not a simulation.
         take = (
             "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
@@ -119,7 +132,7 @@ class Processes(ExitStack):
             start_new_session=True,
         )
         os.close(slave)
-        process.out = Output(master)
+        process.out, process.window = Output(master), window
         process.type = lambda keys: os.write(master, keys.encode())
         return process
 
