@@ -1,0 +1,1 @@
+"""poker-client --watch: the board, or one match."""

@@ -1,0 +1,85 @@
+"""The dealer's board of matches and standings, as lines."""
+
+from drawpoker.client.terminal.screen.ink import GOLD, clip, felt, ink
+from drawpoker.common.console.columns import columns, pad, tabulate
+from drawpoker.common.console.style import Style
+from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.chips import signed
+from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.text import counted
+
+_LONGEST_NAME = 20
+
+
+class Board:
+    def __init__(self) -> None:
+        self.is_over = False
+        self._text = ""
+        self._matches: list[list[str]] = []
+        self._standings: list[list[str]] = []
+        self._playing = 0
+
+    def request(self) -> Fields:
+        return {"type": "list"}
+
+    def take(self, fields: Fields) -> str | None:
+        """Return the board as text, if it has changed."""
+        if fields["type"] != "board":
+            return None
+        self._matches = [*map(_match_row, fields["matches"])]
+        self._standings = [_standing_row(*row) for row in enumerate(fields["standings"], 1)]
+        self._playing = read_whole(fields["playing"])
+        before, self._text = self._text, "\n".join([*self._tables(len(self._matches), None), ""])
+        return None if self._text == before else self._text
+
+    def lines(self, width: int, height: int, style: Style) -> list[str]:
+        room = max(2, height - 10)
+        standings = min(len(self._standings), max(room // 2, room - len(self._matches)))
+        rows = self._tables(room - standings, standings)
+        widest = max(map(columns, rows))
+        rows = [pad(row, widest) for row in rows]
+        heads = ("Playing", "Standings")
+        rows = [ink(row, GOLD) if row.startswith(heads) else row for row in rows]
+        spare = max(0, height - 3 - len(rows))
+        return felt([*[""] * (spare // 3), *rows, *[""] * (spare - spare // 3)], width, style)
+
+    def _tables(self, matches: int, standings: int | None) -> list[str]:
+        rows = [f"Playing now: {counted(self._playing, 'match', 'matches')}"]
+        if self._matches:
+            heads = ["No.", "", "Score", "", "Game", "Hand"]
+            rows += tabulate([heads, *self._matches[:matches]], left=(3, 4)).split("\n")
+        rows += ["", "Standings"]
+        if not self._standings:
+            return [*rows, "No match has ended yet."]
+        heads = ["", "Player", "Game", "Won", "Played", "Score"]
+        return rows + tabulate([heads, *self._standings[:standings]], left=(1, 2)).split("\n")
+
+
+def short_score(fields: Fields) -> str:
+    if "chips" in fields:
+        return " : ".join(map(signed, read_chips(fields["chips"])))
+    one, two = map(read_whole, fields["wins"])
+    return f"{one:,} : {two:,}"
+
+
+def _name(value: object) -> str:
+    return clip(read_text(value), _LONGEST_NAME)
+
+
+def _match_row(match: Fields) -> list[str]:
+    one, two = map(_name, match["players"])
+    hand = f"{read_whole(match['hand']):,} of {read_whole(match['hands']):,}"
+    number = str(read_whole(match["match"], 0, 2**63))
+    return [number, one, short_score(match), two, _name(match["game"]), hand]
+
+
+def _standing_row(place: int, row: Fields) -> list[str]:
+    won, played, wins, losses, ties = (
+        read_whole(row[name], 0, 2**63)
+        for name in ("matches_won", "matches", "wins", "losses", "ties")
+    )
+    score = f"{score_share(wins, ties, wins + losses + ties or 1):.1%}"
+    if row["game"] != "draw":
+        score = signed(read_whole(row["chips"], -(2**63), 2**63))
+    return [str(place), _name(row["player"]), _name(row["game"]), f"{won:,}", f"{played:,}", score]
