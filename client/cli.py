@@ -94,11 +94,13 @@ def _check(args: argparse.Namespace) -> None:
     has_dealer = invites or (local and not args.address)
     if args.seed is not None and not has_dealer:
         raise BadInput(
-            "--seed needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
+            "--seed needs --invite, or --solo or --hotseat and no address; "
+            "or give it to poker-server"
         )
     if args.history is not None and not has_dealer:
         raise BadInput(
-            "--history needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
+            "--history needs --invite, or --solo or --hotseat and no address; "
+            "or give it to poker-server"
         )
     if local and args.table:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")

@@ -110,11 +110,16 @@ class Processes(ExitStack):
 
     def screen(self, *args, size=(80, 24)):
         """Start poker-client on a terminal, with its live table."""
-        process = self.terminal("poker-client", *args, size=size)
-        process.screen = Screen(process.out.fd, *size)
-        return process
+        return self._on_terminal(argv("poker-client", *args), size)
 
-    def terminal(self, command, *args, size=(80, 24)):
+    def shell(self):
+        """Start a shell with job control. Closing its terminal ends its jobs."""
+        return self._on_terminal(["/bin/sh", "-i"], (80, 24))
+
+    def terminal(self, command, *args):
+        return self._on_terminal(argv(command, *args), (80, 24))
+
+    def _on_terminal(self, command, size):
         import pty
         import termios
 
@@ -127,12 +132,13 @@ class Processes(ExitStack):
             "os.execv(sys.argv[1], sys.argv[1:])"
         )
         process = self.popen(
-            [sys.executable, "-c", take, *argv(command, *args)],
+            [sys.executable, "-c", take, *command],
             **dict.fromkeys(("stdin", "stdout", "stderr"), slave),
             start_new_session=True,
         )
         os.close(slave)
         process.out, process.window = Output(master), window
+        process.screen = Screen(master, *size)
         process.type = lambda keys: os.write(master, keys.encode())
         return process
 

@@ -44,6 +44,7 @@ T = TypeVar("T")
 
 _FRAME_SECONDS = 0.06
 _SETTLE_SECONDS = 0.45  # Enter answers nothing so soon after a question, or after itself
+_PAUSE_SECONDS = 1.5  # between two keys of one line
 _WIDEST = 100
 
 
@@ -62,7 +63,8 @@ class LiveConsole(Console):
         self._answer: asyncio.Future[str | None] | None = None
         self._asides: asyncio.Queue[str | None] = asyncio.Queue()
         self._opens = self._last_key = self._result_at = 0.0
-        self._is_early = self._has_rung = False
+        self._early_until = 0.0  # while keys may belong to a line begun before the question
+        self._has_rung = False
         self._result: Result | None = None
         self._complaint = ""
         self._hints: list[str] = []  # wide, and narrow
@@ -103,7 +105,7 @@ class LiveConsole(Console):
         now = monotonic()
         if self._entry.text and not self._entry.is_talk:
             self._entry.take()
-            self._is_early = now - self._last_key < 1  # the rest of it is still to come
+            self._early_until = self._last_key + _PAUSE_SECONDS
         self._question, self._turn = prompt.strip("\n >"), turn
         self._opens = now + _SETTLE_SECONDS + 5 * FLIP_SECONDS * self._is_result_new()
         self._answer = asyncio.Future()
@@ -137,19 +139,20 @@ class LiveConsole(Console):
             self._hand_over(None)
         else:
             entry.press(key, turn.cards if isinstance(turn, Turn) else (), self._actions())
-            self._is_early &= bool(entry.text)
         self._last_key = monotonic()
+        if self._last_key < self._early_until:
+            self._early_until = self._last_key + _PAUSE_SECONDS
 
     def _submit(self) -> None:
         now = monotonic()
         if is_command(self._entry.text):
             self._hand_over(self._entry.take())
-        elif not self._answer or (self._is_early and now - self._last_key < 2):
+        elif not self._answer or now < self._early_until:
             if self._entry.take():
                 self._complaint = "That was typed before your turn."
         elif now >= self._opens:
             self._hand_over(self._entry.take())
-        self._is_early = False
+        self._early_until = 0
         self._opens = max(self._opens, now + _SETTLE_SECONDS)
 
     def _hand_over(self, text: str | None) -> None:
@@ -216,7 +219,7 @@ class LiveConsole(Console):
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
             upper = [fit(row, max(map(cells, hint))) for row in hint]
         table = felt([*gap, *upper, *lower], width, self.style)
-        is_open = self._answer is not None and picture.now >= self._opens and not self._is_early
+        is_open = self._answer is not None and picture.now >= max(self._opens, self._early_until)
         tips = "? help · q leave"
         if width >= WIDE:
             tips = "hint · " * bool(self._turn) + "say TEXT · " * self.has_talk + tips

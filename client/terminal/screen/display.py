@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from typing import Self
 
+from drawpoker.client.terminal.screen.grid import Painter, open_grid
 from drawpoker.client.terminal.screen.ink import as_shown, clip
 from drawpoker.client.terminal.screen.keys import read_keys, take_keyboard
 from drawpoker.common.console.style import Style
@@ -46,7 +47,8 @@ class Display:
         self._out = sys.stdout
         self._undo = ExitStack()
         self._signals = ExitStack()
-        self._painted: list[str] = []
+        self._grid: Painter | None = None
+        self._painted: Sequence[str | None] = []
         self._painted_size = 0, 0
 
     def __enter__(self) -> Self:
@@ -77,13 +79,15 @@ class Display:
         rows += [""] * (height - len(rows))
         text = ""
         if size != self._painted_size:
-            text, self._painted = "\x1b[2J", [""] * height
+            text, self._painted = "\x1b[2J", [None] * height
         for number, (row, old) in enumerate(zip(rows, self._painted, strict=True), 1):
-            if row != old:
+            if row != old and self._grid:
+                self._grid(number - 1, row, width)
+            elif row != old:
                 # Erased first: after a full row, erasing would take its last character too.
                 text += f"\x1b[{number};1H\x1b[K{row}" + "\x1b[0m" * ("\x1b" in row)
         self._painted, self._painted_size = rows, size
-        if text:
+        if text and not self._grid:
             self._write(f"\x1b[?2026h{text}\x1b[?2026l")  # as one frame, where that is known
 
     async def keys(self, seconds: float) -> list[str]:
@@ -105,11 +109,15 @@ class Display:
         held, undo = _Held(), self._undo
         undo.callback(lambda: self._write(held.getvalue() + self._parting()))
         undo.callback(take_keyboard())
-        undo.callback(self._write, _LEAVE)
+        self._grid = open_grid(undo)
+        if self._grid:
+            undo.callback(self.paint, [])  # Wine leaves the cells on the terminal
+        else:
+            undo.callback(self._write, _LEAVE)
+            self._write(_ENTER)
         undo.enter_context(redirect_stdout(held))
         if is_terminal(sys.stderr):
             undo.enter_context(redirect_stderr(held))
-        self._write(_ENTER)
         self._painted_size = 0, 0
 
     def _obey(self, number: int) -> None:

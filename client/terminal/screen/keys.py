@@ -47,7 +47,7 @@ if sys.platform == "win32":
     async def _typed(seconds: float) -> str:
         handle, count = wintypes.HANDLE(msvcrt.get_osfhandle(0)), wintypes.DWORD()
         record, text = ctypes.create_string_buffer(20), ""
-        while _kernel.GetNumberOfConsoleInputEvents(handle, ctypes.byref(count)) and count.value:
+        while _kernel.PeekConsoleInputW(handle, record, 1, ctypes.byref(count)) and count.value:
             _kernel.ReadConsoleInputW(handle, record, 1, ctypes.byref(count))
             kind, down, code, char = struct.unpack("<H2xi2xH2x2s4x", record.raw)
             if kind == 1 and down:

@@ -1,0 +1,303 @@
+"""The live table, read off a pseudo-terminal that runs the real command."""
+
+import asyncio
+import fcntl
+import re
+import shlex
+import signal
+import struct
+import termios
+
+import pytest
+
+from tests.support.commands import argv, blocks, plain
+from tests.support.peers import PATIENCE, proxy
+
+SOLO = "--solo", "--seed", 42
+
+
+def ready(player, *texts):
+    """Wait until the screen shows the texts and will take an answer."""
+    screen = player.screen
+    screen.until(
+        lambda: all(text in screen.text for text in texts) and "»" in screen.rows[-1], texts
+    )
+    assert not screen.overflowed
+    return screen.text
+
+
+def answer(player, question, keys=""):
+    text = ready(player, question)
+    player.type(keys + "\r")
+    player.screen.until(lambda: "»" not in player.screen.rows[-1])
+    return text
+
+
+def is_cooked(player):
+    return bool(termios.tcgetattr(player.screen.fd)[3] & termios.ECHO)
+
+
+@pytest.fixture
+def friends(processes):
+    def seat(*flags, second="Ben"):
+        server = processes.server("--seed", 42, *flags)
+        ann = processes.screen(server.address, "--name", "Ann", "--table", "ours")
+        ann.screen.shows("capitals")
+        ben = processes.screen(server.address, "--name", second, "--table", "ours")
+        ben.screen.shows("Waiting for Ann to draw")
+        return server, ann, ben
+
+    return seat
+
+
+@pytest.mark.parametrize("colour", [True, False], ids=["colour", "no colour"])
+@pytest.mark.parametrize("width", [80, 40])
+def test_an_evening_of_draw(processes, monkeypatch, width, colour):
+    monkeypatch.setenv("NO_COLOR", "" if colour else "1")
+    you = processes.screen(*SOLO, size=(width, 24))
+    screen = you.screen
+    text = ready(you, "K♣", "2♥", "High Card", "You 0, expert 0", "You draw first")
+    assert (text.count("░░░░░"), "8♣" in text) == (15, False)
+    assert ("38;5;160" in screen.colour_of("Q♥")) == colour
+    you.type("keep 1 2")
+    screen.shows("3 out", "4 out", "5 out", "Enter exchanges 3")
+    assert screen.find("5♦")[0] == screen.find("K♣")[0] - 1
+    you.type("\r")
+    assert "░" not in answer(you, "Jacks beat Eights")
+    answer(you, "expert draws first", "hint")
+    assert "K♠" in answer(you, "90.3%", "all")
+    answer(you, "A mistake: better to", "q")
+    assert you.wait(PATIENCE) == 0
+    assert re.search(r"(?s)The evening, after 2 hands: You \d.*Review of 2 hands", screen.rest())
+    assert screen.is_restored and is_cooked(you)
+    assert (plain(screen.raw) != screen.raw) == colour
+
+
+@pytest.mark.parametrize("colour", [True, False], ids=["colour", "no colour"])
+@pytest.mark.parametrize("width", [80, 40])
+def test_a_hand_of_limit(processes, monkeypatch, width, colour):
+    monkeypatch.setenv("NO_COLOR", "" if colour else "1")
+    you = processes.screen("--solo", "pat", "--seed", 42, "--game", "limit", size=(width, 24))
+    ready(you, "Pot 4", "call 1", "[Check]", "Raise to 4")
+    you.type("\x1b[C")
+    answer(you, "[Raise to 4]")
+    assert "Pot 8" in answer(you, "Exchange which", "345")
+    answer(you, "Bet 4", "f")
+    answer(you, "no need to fold", "b")
+    assert "You win 8 chips" in ready(you, "Enter deals the next hand", "You +8, pat -8", "7♦")
+    you.type("\r")
+    assert "7♦" not in ready(you, "Hand 2", "Fold", "You +8")
+
+
+def test_the_readme_shows_the_real_table(processes, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    you = processes.screen(*SOLO)
+    answer(you, "Exchange", "3 4 5")
+    assert [ready(you, "Enter plays on") + "\n"] == blocks("README.md", "screen")
+
+
+def test_arrows_and_space_choose(processes):
+    you = processes.screen(*SOLO)
+    ready(you)
+    you.type("\x1b[D \x1bOD\x1b[A\x1b[D \x1b[D  \x1b[15~")
+    assert "» 3 4 5 █" in you.screen.shows("[2]", "3 out", "4 out", "5 out")
+    you.type("\r")
+    you.screen.shows("Jacks beat Eights")
+
+
+def test_keys_pressed_early_or_twice_make_no_move(friends):
+    _, ann, ben = friends()
+    ben.type("all\r")
+    ben.screen.shows("typed before your turn")
+    ready(ann)
+    ben.type("1")
+    ben.screen.shows(" 1█")
+    ann.type("345\r\r")
+    ben.screen.shows("Exchange which")
+    ben.type(" 2\r")
+    answer(ben, "typed before your turn", "5")
+    answer(ben, "Enter plays on")
+    assert "Ben took 1 card" in ann.screen.shows("One Pair beats High Card")
+    ready(ann, "Ben wants to play on")
+    ann.type("\r")
+    ben.screen.shows("Exchange which")
+    ben.type("\r\r")
+    answer(ben, "You draw first", "1 2")
+    ann.screen.shows("Ben took 2 cards", "You 1, Ben 0", "Hand 2")
+
+
+def test_a_rematch_that_is_declined_fetches_no_stranger(friends):
+    _, ann, ben = friends()
+    answer(ann, "Exchange")
+    answer(ben, "Exchange")
+    answer(ann, "Enter plays on")
+    answer(ben, "Ann wants to play on", "q")
+    answer(ann, "Enter waits for a new opponent", "q")
+    assert (ann.wait(PATIENCE), ben.wait(PATIENCE)) == (0, 0)
+    assert "The evening, after 1 hand: You 1, Ben 0." in ann.screen.rest()
+
+
+def test_talk_help_and_leaving_work_while_waiting(friends):
+    _, ann, ben = friends(second="林さん")
+    ben.type("say good luck, 友 \x1b[31m\r")
+    ann.screen.shows('林さん says: "good luck, 友"')
+    assert {row[-1][0] for row in ann.screen.cells[2:17]} == {"█"}
+    ann.type("mute\r")
+    ann.screen.shows("Talk is muted")
+    ben.type("say blah\r" * 12)
+    ben.screen.shows("Not sent")
+    ben.type("?\r")
+    ben.screen.shows("How to play", "keep 1 2")
+    ben.type("\r")
+    ben.screen.shows("Full House", "8♠  8♦  8♥  K♣  K♦")
+    ben.type("xq\r")
+    assert ben.wait(PATIENCE) == 0
+    ann.screen.shows("has left the table")
+    assert "blah" not in ann.screen.raw
+
+
+def test_the_clock_warns_and_runs_for_both(friends):
+    _, ann, _ = friends("--turn-seconds", 3)
+    ann.screen.shows("0:01!")
+    assert "\a" in ann.screen.raw
+    ann.screen.shows("You ran out of time", "0:02")
+    assert ann.screen.find("0:02")[0] < ann.screen.find("K♣")[0]
+
+
+def test_a_result_gives_way_to_a_running_clock(friends):
+    _, ann, ben = friends("--turn-seconds", 6, "--hands", 2)
+    answer(ann, "Exchange")
+    answer(ben, "Exchange")
+    ben.screen.shows("Ann wins", "Enter deals the next hand")
+    assert "0:06" not in ben.screen.shows("Hand 2 of 2", "Exchange which")
+
+
+def test_it_follows_a_resize(processes):
+    you = processes.screen(*SOLO)
+    ready(you)
+    for width, height, text in [
+        (40, 18, "Exchange which? "),
+        (30, 9, "Please make"),
+        (120, 40, "K♣"),
+    ]:
+        fcntl.ioctl(you.screen.fd, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
+        you.screen.resize(width, height)
+        you.screen.shows(text)
+        assert not you.screen.overflowed
+
+
+def test_ascii(processes, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    text = processes.screen(*SOLO).screen.shows("KC", "QH", "Exchange")
+    assert text.isascii() and text.count("?") == 2
+
+
+@pytest.mark.parametrize(
+    ("way", "status"),
+    [("\x03", 130), ("\x04", 0), (signal.SIGTERM, -signal.SIGTERM), ("\r", 1)],
+    ids=["Ctrl-C", "Ctrl-D", "SIGTERM", "crash"],
+)
+def test_every_way_out_restores_the_terminal(processes, tmp_path, way, status):
+    source = "def exchange(turn):\n    print('thinking')\n    return [][: 1 // (3 - turn.hand)]"
+    (tmp_path / "bot.py").write_text(source)
+    you = processes.screen("--solo", "bot.py", "--hands", 3)
+    answer(you, "Exchange")
+    answer(you, "Enter deals")
+    answer(you, "Exchange")
+    answer(you, "Enter deals")
+    assert "thinking" not in ready(you, "Exchange")
+    you.type(way) if isinstance(way, str) else you.send_signal(way)
+    assert you.wait(PATIENCE) == status
+    left = you.screen.rest()
+    assert all(text in left for text in ("thinking", "The evening, after 2", "Review of 2 hands"))
+    assert ("ZeroDivisionError" in left) == (status == 1)
+    assert you.screen.is_restored and is_cooked(you)
+
+
+def test_ctrl_z_gives_the_terminal_back_until_fg(processes):
+    shell = processes.shell()
+    shell.type(shlex.join(argv("poker-client", *SOLO)) + "\r")
+    answer(shell, "Exchange", "345")
+    ready(shell, "Enter plays on")
+    shell.type("\x1a")
+    shell.screen.until(lambda: "Stopped" in shell.screen.scrollback)
+    assert shell.screen.is_restored and "Review of 1 hand" in shell.screen.scrollback
+    shell.screen.resize(80, 24)
+    shell.type("fg\r")
+    answer(shell, "Jacks beat Eights")
+    shell.screen.shows("Hand 2")
+
+
+@pytest.mark.parametrize("flags", [(), ("--plain",)])
+def test_a_closed_window_is_a_drop(processes, flags):
+    server = processes.server()
+    ann = processes.terminal("poker-client", server.address, "--name", "Ann", *flags)
+    ann.out.expect("Waiting for an opponent")
+    ben = processes.screen(server.address)
+    ann.out.expect("Exchange which")
+    ann.window.close()
+    assert ann.wait(PATIENCE) == -signal.SIGHUP
+    ben.screen.shows("Ann has disconnected", "away 0:")
+
+
+def test_hotseat_shows_cards_only_to_one_who_is_alone(processes):
+    both = processes.screen("--hotseat", "--seed", 42, "--name", "Ann", "--name", "Ben")
+    screen = both.screen
+
+    def hidden_until(name):
+        assert answer(both, f"only {name} is looking").count("░░░░░") == 30
+
+    hidden_until("Ann")
+    assert "K♣" in answer(both, "Exchange", "345")
+    answer(both, "hide your cards")
+    assert "7♦" not in screen.raw
+    hidden_until("Ben")
+    assert "J♠" not in answer(both, "7♦")
+    answer(both, "Enter plays on")
+    screen.shows("only Ben is looking")
+    seen = len(screen.raw)
+    assert "Ann 1" in ready(both, "only Ben is looking")
+    assert not re.search("[0-9JQKA][♠♣♦♥]", screen.text + screen.raw[seen:])
+
+
+def test_a_rare_hand_gets_its_moment(processes):
+    you = processes.screen("--solo", "pat", "--seed", 909)
+    answer(you, "Exchange")
+    you.screen.shows("F U L L   H O U S E", "one deal in 694")
+
+
+def test_an_invitation_is_all_that_a_friend_needs(processes):
+    ann = processes.screen("--invite", "127.0.0.1:0", "--name", "Ann", "--game", "limit")
+    command = re.search("poker-client (.*)", ann.screen.shows("Waiting for an opponent"))[1]
+    assert re.fullmatch(r"127.0.0.1:\d+ --table (\w{4}-){3}\w{4} --game limit", command)
+    assert command in ann.screen.scrollback
+    ben = processes.screen(*command.split(), "--name", "Ben")
+    answer(ben, "Call 1", "f")
+    ann.screen.shows("Ben folded", "You +1, Ben -1")
+
+
+def test_a_dumb_terminal_gets_the_log(processes, monkeypatch):
+    monkeypatch.setenv("TERM", "dumb")
+    you = processes.terminal("poker-client", *SOLO)
+    you.out.expect("> ")
+    you.type("rules\n")
+    assert "three of one rank, and two of another" in you.out.expect("> ")
+    assert "\x1b" not in you.out.text
+
+
+async def test_an_older_dealer_is_played_and_named(serve, processes):
+    served = serve()
+    opponent = await served.pat_opponent()
+
+    def play(address):
+        you = processes.screen(address)
+        assert "lacks rematches with the same opponent and talk" in answer(
+            you, "Exchange", "say hi"
+        )
+        answer(you, "does not pass on talk")
+        answer(you, "Enter plays on", "q")
+        return you.wait(PATIENCE)
+
+    async with proxy(served.port, lambda _, message: {**message, "features": None}) as address:
+        assert await asyncio.to_thread(play, address) == 0
+    await opponent
