@@ -155,9 +155,11 @@ async def _run_terminal(args: argparse.Namespace) -> int:
     bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if args.invite is not None:
-            address, theirs = stack.enter_context(own_dealer(seed, args.history, args.invite))
+            address, theirs = stack.enter_context(
+                own_dealer(seed, args.history, args.invite, args.hands)
+            )
             table = table or secret_table()
-            command = log.style.bold(invitation(theirs, table, args.game, args.hands))
+            command = log.style.bold(invitation(theirs, table, args.game))
             for shown_on in {log, console}:
                 shown_on.say(f"Your friend types:\n  {command}")
         elif not address and (bot or args.hotseat):
@@ -165,7 +167,7 @@ async def _run_terminal(args: argparse.Namespace) -> int:
                 seed = await ask_seed(log)
             address, _ = stack.enter_context(own_dealer(seed, args.history))
         elif console.interactive:
-            console.say("Connecting to the dealer... (Ctrl-C quits)")
+            console.wait_with("Connecting to the dealer... (Ctrl-C quits)")
         hands = args.hands
         if hands is None and VARIANTS[args.game].has_bets and console.interactive:
             hands = _HANDS_WITH_BETS

@@ -57,6 +57,10 @@ class Console:
         """Say what a live table shows by itself."""
         self.say(text)
 
+    def wait_with(self, text: str) -> None:
+        """Say what we are waiting for between matches, which is soon out of date."""
+        self.say(text)
+
     def complain(self, text: str) -> None:
         """Answer what was typed. It may name a card, so it is for that person alone."""
         self.say(text)

@@ -18,7 +18,7 @@ _FOR_FRIENDS = ("--turn-seconds", "600", "--grace-seconds", "600")
 
 @contextmanager
 def own_dealer(
-    seed: int | None, history: str | None, invite: str | None = None
+    seed: int | None, history: str | None, invite: str | None = None, hands: int | None = None
 ) -> Iterator[tuple[str, str]]:
     """Yield its address for us, and that for a friend. `invite` is where to listen for one.
 
@@ -27,6 +27,7 @@ def own_dealer(
     command = [
         *python_command("server"),
         *(_PRIVATE if invite is None else (*_place(invite), *_FOR_FRIENDS)),
+        *(() if hands is None else ("--hands", str(hands), "--fixed-hands")),
         *("--idle-seconds", "0", "--quiet", "--exit-with-stdin"),
         *(() if seed is None else ("--seed", str(seed))),
         *(() if history is None else (f"--history={history}",)),
@@ -68,6 +69,6 @@ def secret_table() -> str:
     return "-".join(sounds[at] + sounds[at + 1] for at in range(0, 8, 2))
 
 
-def invitation(address: str, table: str, game: str, hands: int | None) -> str:
-    flags = ["--game", game] * (game != "draw") + ["--hands", str(hands)] * bool(hands)
+def invitation(address: str, table: str, game: str) -> str:
+    flags = ["--game", game] * (game != "draw")
     return shlex.join(["poker-client", address, "--table", table, *flags])

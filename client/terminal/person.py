@@ -76,6 +76,7 @@ class Person:
         self.leaving = False
         self.input_ran_out = False
         self.opponent_has_gone = False
+        self.awaits_rematch = False
         self._ahead: deque[tuple[Message, float]] = deque()  # read, and not yet shown
 
     async def next(self) -> Message:
@@ -101,7 +102,7 @@ class Person:
                 self.console.say("Your answer came after the turn was over.")
             elif line := words.notice(message, self.scene.opponent):
                 self.scene.see(message, monotonic())
-                if not (isinstance(message, Waiting) and self.scene.end and self.console.is_live):
+                if not (isinstance(message, Waiting) and self.awaits_rematch):
                     self.console.say(line)
             else:
                 self._ahead.append((message, monotonic()))

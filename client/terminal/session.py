@@ -63,8 +63,8 @@ class Session:
                 if console.interactive and "rematch" in connection.features:
                     again = bool(person.scene.end) and not person.opponent_has_gone
                 if again:
-                    console.say(f"Waiting for {person.scene.opponent} to play on...")
-                person.opponent_has_gone = False
+                    console.wait_with(f"Waiting for {person.scene.opponent} to play on...")
+                person.opponent_has_gone, person.awaits_rematch = False, bool(again)
                 await connection.join(
                     name, table=wish.table, hands=wish.hands, game=wish.game, rematch=again
                 )

@@ -267,13 +267,15 @@ def test_a_rare_hand_gets_its_moment(processes):
 
 
 def test_an_invitation_is_all_that_a_friend_needs(processes):
-    ann = processes.screen("--invite", "127.0.0.1:0", "--name", "Ann", "--game", "limit")
+    ann = processes.screen(
+        "--invite", "127.0.0.1:0", "--name", "Ann", "--game", "limit", "--hands", 30
+    )
     command = re.search("poker-client (.*)", ann.screen.shows("Waiting for an opponent"))[1]
     assert re.fullmatch(r"127.0.0.1:\d+ --table (\w{4}-){3}\w{4} --game limit", command)
     assert command in ann.screen.scrollback
     ben = processes.screen(*command.split(), "--name", "Ben")
     answer(ben, "Call 1", "f")
-    ann.screen.shows("Ben folded", "You +1, Ben -1")
+    ann.screen.shows("Hand 1 of 30", "Ben folded", "You +1, Ben -1")
 
 
 def test_a_dumb_terminal_gets_the_log(processes, monkeypatch):

@@ -66,7 +66,7 @@ class LiveConsole(Console):
         self._early_until = 0.0  # while keys may belong to a line begun before the question
         self._has_rung = False
         self._result: Result | None = None
-        self._complaint = ""
+        self._complaint = self._waiting = ""
         self._hints: list[str] = []  # wide, and narrow
         self._help: list[str] = []
         self._page = 0
@@ -80,9 +80,13 @@ class LiveConsole(Console):
 
     def say(self, text: str = "") -> None:
         self._events += filter(None, text.split("\n"))
+        self._waiting *= bool(self._scene.end)
 
     def narrate(self, text: str) -> None:
         """The table shows it."""
+
+    def wait_with(self, text: str) -> None:
+        self._waiting = text
 
     def complain(self, text: str) -> None:
         self._complaint = text
@@ -107,17 +111,13 @@ class LiveConsole(Console):
             self._entry.take()
             self._early_until = self._last_key + _PAUSE_SECONDS
         self._question, self._turn = prompt.strip("\n >"), turn
-        self._opens = now + _SETTLE_SECONDS + 5 * FLIP_SECONDS * self._is_result_new()
-        self._answer = asyncio.Future()
+        self._opens = max(self._opens, now + _SETTLE_SECONDS)
+        self._answer, self._waiting = asyncio.Future(), ""
         try:
             return await self._answer
         finally:
             self._question, self._turn, self._answer = "", None, None
             self._complaint, self._hints = "", []
-
-    def _is_result_new(self) -> bool:
-        result = self._scene.result
-        return bool(result and result.theirs.cards and result is not self._result)
 
     async def _keep_up(self) -> NoReturn:
         while True:
@@ -171,6 +171,8 @@ class LiveConsole(Console):
         scene, now, width = self._scene, monotonic(), max(8, min(columns, _WIDEST))
         if scene.result is not self._result:
             self._result, self._result_at = scene.result, now
+            if scene.result and scene.result.theirs.cards:
+                self._opens = now + 5 * FLIP_SECONDS + _SETTLE_SECONDS
         turn, entry = self._turn, self._entry
         marked = marked_by(entry.text, turn.cards) if isinstance(turn, Turn) else []
         cursor, tall = entry.cursor if turn else None, height >= (22 if width >= WIDE else 24)
@@ -248,4 +250,6 @@ class LiveConsole(Console):
         if not self._question and scene.my_move is False:
             verb = "draw" if scene.is_drawing else "bet"
             return f"Waiting for {clip(scene.opponent, 15)} to {verb}..."
+        if not self._question and (scene.end or not scene.start):
+            return self._waiting
         return "" if picture.is_turning else ink(self._question, BOLD)

@@ -183,4 +183,4 @@ class Picture:
         text = (
             f"{self.style.bar(max(0, min(1, left / scene.turn_seconds)), bar)} {minutes_text(left)}"
         )
-        return ink(f" {text.strip()}!", ALARM) if is_short(scene, left) else text.strip()
+        return ink(f" {text.strip()}!", ALARM) if is_short(scene, left) else ink(text.strip(), PALE)

@@ -37,7 +37,9 @@ def grid_row(line: str, width: int, plain: int) -> list[tuple[int, int]]:
         pen = plain if codes == "0" else pen
         for layer, colour in re.findall(r"([34])8;5;(\d+)", codes):
             shift = 4 * (layer == "4")
-            pen = pen & ~(15 << shift) | _nearest(int(colour)) << shift
+            shade = _nearest(int(colour))
+            shade = 15 if (shade, shift) == (7, 0) else shade  # Wine drops the ground behind grey
+            pen = pen & ~(15 << shift) | shade << shift
         if columns(char) == 2 and ord(char) < 0x10000:
             row += [(ord(char), pen | 0x100), (ord(char), pen | 0x200)]
         elif char:
