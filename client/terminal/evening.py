@@ -6,8 +6,9 @@ from typing import Any
 
 from drawpoker.client import words
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.messages import End, Rematch
+from drawpoker.client.messages import End, Rematch, Score
 from drawpoker.client.terminal.person import Declined, Person, Quit
+from drawpoker.client.terminal.scene import hands_in
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import review_text
 from drawpoker.common.text import counted
@@ -20,7 +21,6 @@ class Evening:
         self._people = people
         self._host = people[0]
         self._console = self._host.console
-        self._scores: list[str] = []  # against earlier opponents
         self._ending: list[str] = []  # of the last match
         self._console.face(self._host.scene)
         self._console.parting = self._parting
@@ -44,7 +44,6 @@ class Evening:
                 return 0
             del self._ending[:-1]
             if host.opponent_has_gone:
-                self._scores += self._score()
                 host.scene.new_evening()
 
     def _show_end(self, end: End) -> int:
@@ -56,20 +55,26 @@ class Evening:
         console.narrate(fairness)
         self._ending = [fairness] if is_one_hand else [line, fairness]
         if console.interactive:
-            for score in self._score():
+            for score in self._scores():
                 console.narrate(score)
         return words.exit_status(end)
 
-    def _score(self) -> list[str]:
+    def _scores(self, *totals: tuple[str, Score]) -> list[str]:
         scene = self._host.scene
-        score = words.score_line(scene.total, scene.name, scene.opponent, scene.game)
-        line = f"The evening, after {counted(scene.played, 'hand')}: {score}."
-        return [self._console.style.bold(line)] if scene.played else []
+        return [
+            self._console.style.bold(
+                f"The evening, after {counted(hands_in(total), 'hand')}: "
+                f"{words.score_line(total, scene.name, opponent, scene.game)}."
+            )
+            for opponent, total in (*totals, (scene.opponent, scene.total))
+            if hands_in(total)
+        ]
 
     def _parting(self) -> list[str]:
         console = self._console
         lines = (
-            self._ending * console.is_live + (self._scores + self._score()) * console.interactive
+            self._ending * console.is_live
+            + self._scores(*self._host.scene.past) * console.interactive
         )
         return ["\n".join(lines)] * bool(lines) + [
             review_text(review, "you" if person.name == "You" else person.name, console.style)

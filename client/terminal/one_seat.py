@@ -17,6 +17,8 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     narrate(f"{opponent} is at the table. Waiting for the deal...")
+    if person.console.is_live and not person.scene.played:
+        say(f"{opponent} is at the table.")
     is_first = False
     while True:
         message = await person.next()

@@ -21,6 +21,10 @@ from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots
 _NO_SCORE = Score(0, 0, 0)
 
 
+def hands_in(score: Score) -> int:
+    return score.wins + score.losses + score.ties
+
+
 class Scene:
     def __init__(self, game: str, name: str) -> None:
         self.game = game
@@ -33,10 +37,12 @@ class Scene:
         self.away_until: float | None = None
         self.turn_seconds: float | None = None  # known from our own turns
         self.since = monotonic()  # the last thing that happened in the hand
-        self.new_evening()
+        self.past: list[tuple[str, Score]] = []  # earlier opponents
+        self._earlier = self._score = _NO_SCORE
         self._clear()
 
     def new_evening(self) -> None:
+        self.past.append((self.opponent, self.total))
         self._earlier = self._score = _NO_SCORE
         self._clear()
 
@@ -58,7 +64,7 @@ class Scene:
 
     @property
     def played(self) -> int:
-        return self.total.wins + self.total.losses + self.total.ties
+        return hands_in(self.total)
 
     @property
     def is_drawing(self) -> bool:
@@ -77,6 +83,8 @@ class Scene:
         seat = self.start.seat if self.start else 0
         match message:
             case Start():
+                if self.start and self.start.opponent != message.opponent:
+                    self.new_evening()
                 self._earlier, self._score = self.total, _NO_SCORE
                 self.start, self.end, self.away_until = message, None, None
                 self.result = None

@@ -21,7 +21,7 @@ from drawpoker.client.terminal.person import Person, Quit
 from drawpoker.client.terminal.tasks import in_background, race
 from drawpoker.common.console.progress import Progress
 
-_FEATURES = {"rematch": "rematches with the same opponent", "say": "talk"}
+_FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
 
 
 class _NoProgress(Progress):

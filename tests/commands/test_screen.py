@@ -293,9 +293,7 @@ async def test_an_older_dealer_is_played_and_named(serve, processes):
 
     def play(address):
         you = processes.screen(address)
-        assert "lacks rematches with the same opponent and talk" in answer(
-            you, "Exchange", "say hi"
-        )
+        assert "lacks talk and rematches" in answer(you, "Exchange", "say hi")
         answer(you, "does not pass on talk")
         answer(you, "Enter plays on", "q")
         return you.wait(PATIENCE)
