@@ -2,7 +2,7 @@
 
 import pytest
 
-from drawpoker.client.messages import Hand, Result, Score, Start
+from drawpoker.client.messages import Deal, Hand, Result, Score, Start
 from drawpoker.client.terminal.scene import Scene
 from drawpoker.client.terminal.screen.grid import grid_row
 from drawpoker.client.terminal.screen.ink import ALARM, FELT, cells, fit, ink, wrap
@@ -45,3 +45,10 @@ def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_oppone
         scene.see(Result(5, 1, 1, unseen, unseen, Score(3, 2, 0, 9), "f", 1), 0)
         assert scene.total == total
     assert scene.past == [("Ben", Score(6, 4, 0, 18))]
+
+
+def test_at_a_shared_keyboard_every_deal_comes_face_down():
+    scene = Scene("draw", "Ann")
+    scene.is_shared, scene.is_covered = True, False
+    scene.see(Deal(2, 1, (0, 1, 2, 3, 4)), 0)
+    assert scene.is_covered
