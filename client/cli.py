@@ -94,11 +94,13 @@ def _check(args: argparse.Namespace) -> None:
     has_dealer = invites or (local and not args.address)
     if args.seed is not None and not has_dealer:
         raise BadInput(
-            "--seed needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
+            "--seed needs --invite, or --solo or --hotseat and no address; "
+            "or give it to poker-server"
         )
     if args.history is not None and not has_dealer:
         raise BadInput(
-            "--history needs --solo, --hotseat or --invite, and no address; or give it to poker-server"
+            "--history needs --invite, or --solo or --hotseat and no address; "
+            "or give it to poker-server"
         )
     if local and args.table:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
@@ -153,9 +155,11 @@ async def _run_terminal(args: argparse.Namespace) -> int:
     bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if args.invite is not None:
-            address, theirs = stack.enter_context(own_dealer(seed, args.history, args.invite))
+            address, theirs = stack.enter_context(
+                own_dealer(seed, args.history, args.invite, args.hands)
+            )
             table = table or secret_table()
-            command = log.style.bold(invitation(theirs, table, args.game, args.hands))
+            command = log.style.bold(invitation(theirs, table, args.game))
             for shown_on in {log, console}:
                 shown_on.say(f"Your friend types:\n  {command}")
         elif not address and (bot or args.hotseat):
@@ -163,7 +167,7 @@ async def _run_terminal(args: argparse.Namespace) -> int:
                 seed = await ask_seed(log)
             address, _ = stack.enter_context(own_dealer(seed, args.history))
         elif console.interactive:
-            console.say("Connecting to the dealer... (Ctrl-C quits)")
+            console.wait_with("Connecting to the dealer... (Ctrl-C quits)")
         hands = args.hands
         if hands is None and VARIANTS[args.game].has_bets and console.interactive:
             hands = _HANDS_WITH_BETS
