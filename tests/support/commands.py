@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tests.support.peers import PATIENCE
+from tests.support.screen import Screen
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
@@ -103,23 +104,41 @@ class Processes(ExitStack):
         server.address, server.port = first[1], int(first[2])
         return server
 
+    def log(self, *args):
+        """Start poker-client on a terminal, with its scrolling log."""
+        return self.terminal("poker-client", "--plain", *args)
+
+    def screen(self, *args, size=(80, 24)):
+        """Start poker-client on a terminal, with its live table."""
+        return self._on_terminal(argv("poker-client", *args), size)
+
+    def shell(self):
+        """Start a shell with job control. Closing its terminal ends its jobs."""
+        return self._on_terminal(["/bin/sh", "-i"], (80, 24))
+
     def terminal(self, command, *args):
+        return self._on_terminal(argv(command, *args), (80, 24))
+
+    def _on_terminal(self, command, size):
         import pty
+        import termios
 
         master, slave = pty.openpty()
-        self.callback(os.close, master)
+        termios.tcsetwinsize(master, size[::-1])
+        window = self.enter_context(open(master, "rb", buffering=0))  # noqa: SIM115
         # With the terminal as its controlling one, Ctrl-C is a key and not a simulation.
         take = (
             "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
             "os.execv(sys.argv[1], sys.argv[1:])"
         )
         process = self.popen(
-            [sys.executable, "-c", take, *argv(command, *args)],
+            [sys.executable, "-c", take, *command],
             **dict.fromkeys(("stdin", "stdout", "stderr"), slave),
             start_new_session=True,
         )
         os.close(slave)
-        process.out = Output(master)
+        process.out, process.window = Output(master), window
+        process.screen = Screen(master, *size)
         process.type = lambda keys: os.write(master, keys.encode())
         return process
 
