@@ -64,6 +64,7 @@ class Start:
     hands: int
     seeded: bool
     game: str = "draw"
+    turn_seconds: float | None = None
 
     @property
     def opponent(self) -> str:

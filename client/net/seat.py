@@ -153,6 +153,7 @@ class Seat:
             read_whole(fields["hands"], 1),
             fields.get("seeded") is True,
             self._game,
+            read_seconds(fields.get("turn_seconds")),
         )
         self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
         self._greeting = encode("resume", token=read_text(fields.get("token") or ""))

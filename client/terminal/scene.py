@@ -35,7 +35,7 @@ class Scene:
         self.start: Start | None = None
         self.end: End | None = None
         self.away_until: float | None = None
-        self.turn_seconds: float | None = None  # known from our own turns
+        self.turn_seconds: float | None = None  # an old dealer tells it only in our own turns
         self.since = monotonic()  # the last thing that happened in the hand
         self.past: list[tuple[str, Score]] = []  # earlier opponents
         self._earlier = self._score = _NO_SCORE
@@ -87,7 +87,7 @@ class Scene:
                     self.new_evening()
                 self._earlier, self._score = self.total, _NO_SCORE
                 self.start, self.end, self.away_until = message, None, None
-                self.result = None
+                self.result, self.turn_seconds = None, message.turn_seconds
             case Deal():
                 self._clear()
                 self.hand, self.cards = message.hand, message.cards

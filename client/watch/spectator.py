@@ -1,19 +1,22 @@
 """Keep a board or a match up to date from the dealer, on the screen or as a log."""
 
+import argparse
 import asyncio
+import os
 from collections import deque
 from functools import partial
 
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.dialling import failure_of
-from drawpoker.client.net.endpoint import Endpoint
+from drawpoker.client.net.endpoint import Endpoint, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.uplink import Uplink
-from drawpoker.client.terminal.screen.display import Display
+from drawpoker.client.terminal.screen.display import Display, has_screen
 from drawpoker.client.terminal.screen.ink import BAND, ink, spread
 from drawpoker.client.terminal.tasks import race
 from drawpoker.client.watch.board import Board
 from drawpoker.client.watch.followed import Followed
+from drawpoker.common.console.command import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import decode, to_json
@@ -24,11 +27,11 @@ _MOST_UNPRINTED = 100_000
 
 
 class Spectator:
-    def __init__(self, endpoint: Endpoint, password: str | None, number: int) -> None:
-        """`number` is the match to follow, or 0 for the board."""
+    def __init__(self, endpoint: Endpoint, password: str | None, number: int | None) -> None:
+        """`number` is the match to follow, or None for the board."""
         self._endpoint = endpoint
         self._password = password
-        self._sight = Followed(number) if number else Board()
+        self._sight = Board() if number is None else Followed(number)
         self._uplink = Uplink(endpoint, self._on_line, self._on_trouble)
         self._failure: ConnectionFailed | None = None
         self._unprinted: deque[str] = deque(maxlen=_MOST_UNPRINTED)
@@ -55,7 +58,7 @@ class Spectator:
                 state = "Reconnecting..." if self._uplink.is_returning else str(self._endpoint)
                 foot = ink(spread(f" {state}", "q quits ", width), BAND)
                 rows = self._sight.lines(width, height, display.style)
-                display.paint([*rows, *[""] * height][: height - 1] + [foot])
+                display.paint([*rows[: height - 1], *[""] * (height - 1 - len(rows)), foot])
 
     async def _print(self) -> None:
         while not self._sight.is_over and not self._failure:
@@ -92,3 +95,14 @@ class Spectator:
                 self._unprinted.append(news)
         except (ProtocolError, *MALFORMED):
             self._fail(ConnectionFailed(f"{self._endpoint} broke the protocol"))
+
+
+def run_spectator(args: argparse.Namespace) -> int:
+    try:
+        endpoint = find_endpoint(args.address, args.tls, args.tls_ca)
+        number = int(args.watch) if args.watch else None
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    spectator = Spectator(endpoint, args.password or os.environ.get("POKER_PASSWORD"), number)
+    asyncio.run(spectator.run(has_screen() and not args.plain))
+    return 0

@@ -115,7 +115,8 @@ def _only(seat: int, line: str) -> Views:
 
 
 def _start_line(terms: Terms, seat: int, **more: object) -> str:
-    return encode("start", **start_fields(terms), seat=seat, token=terms.tokens[seat - 1], **more)
+    own = {"seat": seat, "token": terms.tokens[seat - 1], "turn_seconds": terms.turn_seconds}
+    return encode("start", **start_fields(terms), **own, **more)
 
 
 def _started(event: MatchStarted) -> Views:
