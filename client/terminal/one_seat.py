@@ -1,5 +1,6 @@
 """One person against whoever has the other seat."""
 
+from drawpoker.client import words
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Result, Start, Turn
 from drawpoker.client.terminal.person import Person, bet_text, draw_text
 from drawpoker.common.console.review_text import better_text
@@ -16,9 +17,13 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
     person.scene.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
-    narrate(f"{opponent} is at the table. Waiting for the deal...")
-    if person.console.is_live and not person.scene.played:
-        say(f"{opponent} is at the table.")
+    if start.resumed:
+        score = words.score_line(start.score, "You", opponent, start.game)
+        say(f"You have your seat back: {score}.")
+    else:
+        narrate(f"{opponent} is at the table. Waiting for the deal...")
+        if person.console.is_live and not person.scene.played:
+            say(f"{opponent} is at the table.")
     is_first = False
     while True:
         message = await person.next()

@@ -85,7 +85,7 @@ class Scene:
             case Start():
                 if self.start and self.start.opponent != message.opponent:
                     self.new_evening()
-                self._earlier, self._score = self.total, _NO_SCORE
+                self._earlier, self._score = self.total, message.score
                 self.start, self.end, self.away_until = message, None, None
                 self.result, self.turn_seconds = None, message.turn_seconds
             case Deal():

@@ -53,6 +53,7 @@ class Session:
         console, wish = self.console, self.wish
         async with self.connect() as connection:
             person = Person(console, connection, Coach(wish.game))
+            connection.keeps_notes = console.interactive
             console.has_talk = "say" in connection.features
             lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
             if lacks and console.interactive:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 
 import pytest
@@ -204,3 +205,24 @@ def test_nobody_is_listening(processes):
     server.kill()
     server.wait()
     assert "is poker-server running" in refusal("poker-client", server.address, status=1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("flags", [(), ("--plain",)], ids=["table", "log"])
+def test_the_same_command_takes_the_seat_back(processes, flags, number):
+    server = processes.server("--hands", 2)
+    command = "poker-client", server.address, "--name", "Ann"
+    ann = processes.terminal(*command, "--plain")
+    ann.out.expect("Waiting for an opponent")
+    bot = processes.start("poker-client", server.address, "--bot", "pat")
+    ann.out.expect("> ")
+    ann.type("\n")
+    score = re.search(r"Score: (.*)\.", plain(ann.out.expect(PROMPT)))[1]
+    ann.send_signal(number)
+    bot.err.expect("Ann has disconnected")
+    ann = processes.terminal(*command, *flags)
+    ann.out.expect(f"You have your seat back: {score}.")
+    if flags:
+        ann.out.expect("> ")
+        ann.type("\n")
+        ann.out.expect("Deal verified")
