@@ -76,6 +76,7 @@ class Start:
     hands: int
     seeded: bool
     game: str = "draw"
+    turn_seconds: float | None = None
     # These two change only when poker-client takes a seat back.
     resumed: bool = False
     score: Score = Score(0, 0, 0)
