@@ -19,6 +19,7 @@ _EXAMPLES = """\
   poker-client localhost:5252 --name Ann          play whoever else joins that dealer
   poker-client localhost --table ours --hands 5   meet a friend on a busy dealer
   poker-client localhost --watch                  a board of matches, for a projector
+  poker-client --solo --bot mybot.py              try a bot, with its prints in view
   poker-client localhost --bot mybot.py --hands 1000"""
 
 
@@ -80,8 +81,12 @@ def _check(args: argparse.Namespace) -> None:
     local = args.solo is not None or args.hotseat
     if args.watch is not None and (local or args.bot is not None or args.invite is not None):
         raise BadInput("--watch takes no seat; leave out --solo, --hotseat, --invite and --bot")
-    if (args.solo is not None) + args.hotseat + (args.bot is not None) > 1:
-        raise BadInput("choose one of --solo, --hotseat and --bot")
+    if args.hotseat and (args.solo is not None or args.bot is not None):
+        raise BadInput("choose one of --solo, --hotseat and --bot; only --solo goes with --bot")
+    if local and args.bot is not None and (args.address or args.history or args.matches):
+        raise BadInput(
+            "--solo with --bot needs no dealer: leave out the address, --history and --matches"
+        )
     invites = args.invite is not None
     if invites and (local or args.bot is not None or args.address):
         raise BadInput("--invite starts a dealer, and takes no other address or way to play")
@@ -114,6 +119,8 @@ def _main(args: argparse.Namespace) -> int:
 
     if args.watch is not None:
         from drawpoker.client.watch.spectator import run_spectator as run_mode
+    elif args.bot is not None and args.solo is not None:
+        from drawpoker.client.bots.sparring import run_sparring as run_mode
     elif args.bot is not None:
         from drawpoker.client.bots.command import run_bot as run_mode
     else:

@@ -58,6 +58,14 @@ class DirectMatch:
             for seat, on_result in self._listeners:
                 self._tell(on_result, self._result(game, hand, seat), seat)
 
+    def play_out(self, hands: int) -> None:
+        """Play a whole match, and at a fault raise the bot's own error."""
+        try:
+            self.play(range(1, hands + 1))
+            self.end()
+        except Misplay as misplay:
+            raise misplay.__cause__ or misplay from None
+
     def end(self) -> None:
         for seat, bot in enumerate(self._bots, 1):
             if bot.on_end:

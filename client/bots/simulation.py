@@ -4,7 +4,7 @@ import os
 from types import SimpleNamespace
 
 from drawpoker.client.bots.bot import Bot
-from drawpoker.client.bots.direct import DirectMatch, Misplay
+from drawpoker.client.bots.direct import DirectMatch
 from drawpoker.client.bots.loader import BotCrashed, bot_of, load_bot, script_of_its_own
 from drawpoker.common.console.command import BadInput
 from drawpoker.common.rules.betting import variant_of
@@ -30,14 +30,10 @@ def simulate(
         with script_of_its_own():
             legs.append(leg := DirectMatch([_as_bot(bot, game) for bot in pair], game, seed, 1))
             try:
-                leg.play(range(1, (hands + 1) // 2 + 1))
-                leg.end()
-            except Misplay as misplay:
-                error = misplay.__cause__
-                assert error
-                if isinstance(error, BotCrashed):
-                    error.add_note(error.trace)
-                raise error from None
+                leg.play_out((hands + 1) // 2)
+            except BotCrashed as crash:
+                crash.add_note(crash.trace)
+                raise
     return score_legs(legs[0], legs[1])
 
 

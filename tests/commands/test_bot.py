@@ -84,6 +84,21 @@ async def test_a_bot_is_like_any_script(serve, tmp_path, name):
         assert end["reason"] == "complete"
 
 
+def test_a_bot_spars_with_its_prints_in_view(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def exchange(turn):\n    print(turn.cards)\n"
+        "    return turn.cards[2:] if turn.hand < 3 else 1 / 0"
+    )
+    args = "poker-client", "--solo", "pat", "--bot", tmp_path / "mine.py", "--seed", 42
+    assert run(*args, "--hands", 1).stdout.splitlines() == [
+        "(KC, QH, 5D, 4D, 2H)",
+        "Hand 1: won, with JS JC KC QH 7H against 7D 6S 4C 3C 2S.",
+        "mine wins the match: mine 1, pat 0.",
+        "mine scored 100.0% over 1 hand.",
+    ]
+    assert "That was in hand 3" in run(*args, status=1).stderr
+
+
 def test_a_file_beside_the_bot_is_pointed_out(tmp_path):
     (tmp_path / "mine.py").write_text("open('table.json')")
     (tmp_path / "table.json").write_text("{}")
