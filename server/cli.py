@@ -8,13 +8,13 @@ import gc
 import logging
 import os
 from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.command import BadInput, Failure, cause, run
 from drawpoker.common.protocol.address import DEFAULT_PORT, join_address
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.server import signals
-from drawpoker.server.history.writer import History
 from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
@@ -24,8 +24,10 @@ from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.matchlog import log_match
 from drawpoker.server.play.pairing import FirstCome
 from drawpoker.server.settings import Settings
-from drawpoker.server.state.folder import StateFolder
-from drawpoker.server.state.keeper import Keeper
+
+if TYPE_CHECKING:  # imported only if they are asked for, which keeps the start quick
+    from drawpoker.server.history.writer import History
+    from drawpoker.server.state.folder import StateFolder
 
 _SPARE_FILES = MAX_REFUSING + 16
 _EXAMPLES = """\
@@ -107,11 +109,15 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 
 
 async def _serve(
-    args: argparse.Namespace, history: History | None, folder: StateFolder | None
+    args: argparse.Namespace, history: "History | None", folder: "StateFolder | None"
 ) -> None:
     tls = load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
-    keeper = Keeper(folder, history, settings, clock) if folder else None
+    keeper = None
+    if folder:
+        from drawpoker.server.state.keeper import Keeper
+
+        keeper = Keeper(folder, history, settings, clock)
     observers = [*(one.observe for one in (keeper, history) if one), log_match]
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
@@ -151,10 +157,15 @@ def _main(args: argparse.Namespace) -> int:
         log.setLevel(logging.WARNING if args.quiet else logging.INFO)
         # asyncio warns of every write to a peer that has just gone.
         logging.getLogger("asyncio").setLevel(logging.ERROR)
-        folder = (
-            None if args.state is None else stack.enter_context(closing(StateFolder(args.state)))
-        )
-        history = None if args.history is None else stack.enter_context(History(args.history))
+        folder = history = None
+        if args.state is not None:
+            from drawpoker.server.state.folder import StateFolder
+
+            folder = stack.enter_context(closing(StateFolder(args.state)))
+        if args.history is not None:
+            from drawpoker.server.history.writer import History
+
+            history = stack.enter_context(History(args.history))
         asyncio.run(_serve(args, history, folder))
     gc.freeze()  # or Python would sweep up a full house before it exits
     return 0

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, prod
+from operator import itemgetter, sub
 
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.ranking import RANK_KEY, rank_strength, ranks_of
@@ -22,9 +23,7 @@ from drawpoker.common.rules.ranking import RANK_KEY, rank_strength, ranks_of
 DRAWS = [comb(47, 5 - kept.bit_count()) for kept in range(32)]
 FEWEST_FIRST = sorted(range(32), key=DRAWS.__getitem__)
 BY_COUNT = [[kept for kept in range(32) if kept.bit_count() == 5 - count] for count in range(6)]
-_EXCLUSIONS = [
-    (kept, kept | bit) for bit in (1, 2, 4, 8, 16) for kept in range(32) if not kept & bit
-]
+_SUBSETS = [[part for part in range(32) if part & whole == part] for whole in range(32)]
 
 
 @cache
@@ -69,16 +68,19 @@ class DrawSums:
 
     def of(self, hand: Sequence[int]) -> list[int]:
         """Return the sum over the final hands of each way to exchange."""
-        plain, suited, keys, suits = self._plain, self._suited, [0], [15]
-        for card in hand:
-            key, suit = RANK_KEY[card], 1 << card // 13
+        keys, suits = [0], [0, 0, 0, 0]
+        for place, card in enumerate(hand):
+            key = RANK_KEY[card]
             keys += [other + key for other in keys]
-            suits += [other & suit for other in suits]
-        totals = [
-            suited[key] if suit else plain[key] for key, suit in zip(keys, suits, strict=True)
-        ]
-        for kept, larger in _EXCLUSIONS:
-            totals[kept] -= totals[larger]
+            suits[card // 13] |= 1 << place
+        totals = [*itemgetter(*keys)(self._plain)]
+        for cards_of_suit in suits:
+            for kept in _SUBSETS[cards_of_suit]:
+                totals[kept] = self._suited[keys[kept]]
+        # Exclude the hands that hold the lowest bit's card, and rotate the bits for the next.
+        for _ in range(5):
+            holding = totals[1::2]
+            totals = [*map(sub, totals[::2], holding), *holding]
         return totals
 
 

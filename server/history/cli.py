@@ -14,7 +14,6 @@ from drawpoker.common.text import counted, quoted
 from drawpoker.server.history import show
 from drawpoker.server.history.reader import read_history
 from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord, Unreadable
-from drawpoker.server.history.reviews import Reviews
 from drawpoker.server.history.summary import Summary
 from drawpoker.server.history.verify import Verifier
 
@@ -97,6 +96,8 @@ def _replay(args: argparse.Namespace) -> int:
 
 
 def _review(args: argparse.Namespace) -> int:
+    from drawpoker.server.history.reviews import Reviews  # here, to keep the start quick
+
     selection, reviews = _Selection(args), Reviews(args.player)
     for number, record in selection:
         if isinstance(record, HandRecord) and args.hand in (None, record.hand):

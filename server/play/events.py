@@ -34,12 +34,12 @@ class Terms:
         return VARIANTS[self.game].has_bets
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class MatchStarted:
     terms: Terms
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class SeatResumed:
     terms: Terms
     seat: int
@@ -49,20 +49,20 @@ class SeatResumed:
     entropy_due: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class EntropyGiven:
     seat: int
     value: bytes
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class HandDealt:
     hand: int
     first: int
     held: tuple[Holding, Holding]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class TurnDue:
     hand: int
     seat: int
@@ -72,12 +72,12 @@ class TurnDue:
     spot: Spot
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class BetDue(TurnDue):
     drew: int | None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class BetMade:
     hand: int
     seat: int
@@ -86,7 +86,7 @@ class BetMade:
     spot: Spot  # that it leads to
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class CardsDrawn:
     hand: int
     seat: int
@@ -96,7 +96,7 @@ class CardsDrawn:
     held: Holding
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class HandEnded:
     deal: HandDealt
     moves: list[CardsDrawn | BetMade]
@@ -109,7 +109,7 @@ class HandEnded:
     chips: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class MatchEnded:
     terms: Terms
     reason: str
@@ -123,13 +123,13 @@ class MatchEnded:
     entropy: tuple[bytes | None, bytes | None]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class SeatAway:
     seat: int
     seconds: float  # for which it is held
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class SeatBack:
     seat: int
 

@@ -6,7 +6,7 @@ import platform
 import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
-from tests.bench import best_play, bots, library, restarts, scale, soak, speed
+from tests.bench import best_play, bots, library, release, restarts, scale, soak, speed
 
 GROUPS = {
     "speed": [
@@ -18,7 +18,7 @@ GROUPS = {
             library.adviser,
             best_play.solution,
         ),
-        *(scale.school, scale.long_match, speed.start),
+        *(scale.school, scale.long_match, library.game, release.matches, release.starts),
     ],
     "bots": [
         bots.expert,

@@ -1,5 +1,6 @@
 """The ranking against other evaluators, and the adviser."""
 
+import random
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ from functools import partial
 from statistics import median
 
 from drawpoker.common import advise, card_code, shuffle_deck
+from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import fast_strength
 from tests.bench.harness import interleaved, ratio
 
@@ -49,6 +51,73 @@ def strength():
         yield (
             f"Speed of unchecked hand strength, against {name}",
             f"≥ {least}×",
+            result,
+            factor >= least,
+        )
+
+
+def game():
+    """Each plays whole hands of its own limit game, dealing included, by checking and calling."""
+
+    def ours():
+        moves = 0
+        for hand in range(1, 3001):
+            game = Game(shuffle_deck(1, hand=hand), "limit")
+            while game.to_move:
+                game.bet("call") if game.phase == "bet" else game.exchange([])
+                moves += 1
+        return moves
+
+    def rlcards(game):
+        moves = 0
+        for _ in range(500):
+            game.init_game()
+            while not game.is_over():
+                game.step("call" if "call" in game.get_legal_actions() else "check")
+                moves += 1
+            game.get_payoffs()
+        return moves
+
+    def spiels(game):
+        moves, rng = 0, random.Random(1)
+        for _ in range(1000):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    state.apply_action(rng.choice(state.legal_actions()))
+                else:
+                    state.apply_action(1)
+                    moves += 1
+            state.returns()
+        return moves
+
+    def rate(play, *args):
+        began = time.perf_counter()
+        return play(*args) / (time.perf_counter() - began)
+
+    try:
+        import pyspiel
+        from rlcard.games.limitholdem.game import LimitHoldemGame
+    except ImportError:
+        yield "`Game` against its peers", "", "needs `pip install '.[bench]'`", None
+        return
+    holdem = pyspiel.load_game(
+        "universal_poker(betting=limit,numPlayers=2,numRounds=4,blind=10 5,raiseSize=10 10 20 20,"
+        "firstPlayer=2 1 1 1,maxRaises=3 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,"
+        "numBoardCards=0 3 1 1)"
+    )
+    mine, *peers = interleaved(
+        9,
+        partial(rate, ours),
+        partial(rate, rlcards, LimitHoldemGame()),
+        partial(rate, spiels, holdem),
+    )
+    for name, rates, least in zip(("RLCard", "OpenSpiel"), peers, (3, 0), strict=True):
+        factor = ratio(mine, rates)
+        result = f"{factor:.2f}× ({median(mine):,.0f} against {median(rates):,.0f} moves/s)"
+        yield (
+            f"`Game` at limit, against {name}",
+            f"≥ {least}×" if least else "none",
             result,
             factor >= least,
         )

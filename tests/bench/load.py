@@ -1,5 +1,6 @@
 """Many sockets driven from one process, as cheaply as Python allows."""
 
+import json
 import re
 import select
 import socket
@@ -7,12 +8,15 @@ from contextlib import ExitStack
 
 LINE = b'{"type":"exchange","hand":1234,"discard":["5D","4D","2H"]}\n'
 _TURN = re.compile(rb'"type":"turn","hand":(\d+),"cards":\[.{10}(.{14})\]')
+_BET_TURN = re.compile(rb'"type":"bet_turn","hand":(\d+),.*?"betting":"([^"]*)"')
 
 
 def answer(data):
-    """Return the reply to any turn in `data`: throw away the last three cards."""
+    """Return the reply to any turn in `data`: throw away the last three cards, or call."""
     if turn := _TURN.search(data):
         return b'{"type":"exchange","hand":%s,"discard":[%s]}\n' % turn.groups()
+    if turn := _BET_TURN.search(data):
+        return b'{"type":"bet","hand":%s,"betting":"%s","action":"call"}\n' % turn.groups()
     if b'"type":"error"' in data:
         raise RuntimeError(data)
     return None
@@ -50,14 +54,13 @@ class Crowd(ExitStack):
             firsts.update(self.read())
         return sum(b'"hello"' in data and b'"error"' not in data for data in firsts.values())
 
-    def join(self, hands=1_000_000):
+    def join(self, hands=1_000_000, games=("draw",)):
         for i, sock in enumerate(self.sockets.values()):
-            sock.send(
-                b'{"type":"join","name":"player %d","table":"%d","hands":%d}\n' % (i, i // 2, hands)
-            )
+            wish = {"table": str(i // 2), "hands": hands, "game": games[i // 2 % len(games)]}
+            sock.send(json.dumps({"type": "join", "name": f"player {i}", **wish}).encode() + b"\n")
 
     def play(self, hands):
-        """Play about this many more hands in all, and return how many exactly."""
+        """Play about this many pairs of moves (hands of draw), and return how many."""
         moves = 0
         while moves < 2 * hands:
             for sock, data in self.read():

@@ -20,15 +20,22 @@ FLAT = 2e6  # bytes of growth that still count as flat
 def school():
     players, rng = 10_000, random.Random(1)
     due, asked, waits = [], {}, []
-    with dealer() as server:
+    with dealer("--spectators") as server:
         empty, began = server.memory(), time.perf_counter()
-        with Crowd(server.port, players) as crowd:
+        with Crowd(server.port, players) as crowd, Crowd(server.port, 100) as watchers:
             greeted = crowd.greeted()
             burst = time.perf_counter() - began
             gc.disable()  # or our own pauses would count against the dealer
-            crowd.join()
+            crowd.join(games=("draw", "limit"))
+            watchers.greeted()
+            watching, watched = False, 0
             measuring = time.perf_counter() + 5
             while (now := time.perf_counter()) < measuring + 30:
+                if not watching and now > measuring - 1:  # by now the matches have begun
+                    watching = True
+                    for i, sock in enumerate(watchers.sockets.values()):
+                        sock.send(b'{"type":"watch","match":%d}\n' % (1 + 7 * i))
+                watched += sum(data.count(b'"result"') for _, data in watchers.read(0))
                 while due and due[0][0] <= now:
                     _, fd, reply = heapq.heappop(due)
                     asked[fd] = time.perf_counter()
@@ -50,9 +57,14 @@ def school():
     slow = waits[len(waits) * 99 // 100]
     result = f"{greeted:,} greeted in {burst:.1f} s"
     yield "A burst of 10,000 connections", "none lost", result, greeted == players
-    what = "10,000 players, each moving every 5 s"
+    what = "10,000 players in both games, with 100 watchers"
     result = f"{slow * 1e3:.1f} ms of {len(waits):,} answers; no error"
-    yield f"{what}: 99th percentile", "≤ 10 ms", result, slow <= 0.01 and len(waits) > 50_000
+    yield (
+        f"{what}: 99th percentile",
+        "≤ 5 ms",
+        result,
+        slow <= 0.005 and watched > 100 and len(waits) > 50_000,
+    )
     yield f"{what}: memory a player", "≤ 8 KB", f"{each / 1e3:.1f} KB", each <= 8e3
     yield "SIGTERM to exit, with 10,000 players seated", "≤ 2 s", f"{stopping:.1f} s", stopping <= 2
 

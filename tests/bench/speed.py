@@ -26,24 +26,26 @@ def hand_cost():
             sock.setblocking(True)
             sock.send(LINE)
         measures = [partial(cpu_each, server, crowd.bounce, 60_000)]
-        for tables in (100, 1000):
+        for tables, game in ((100, "draw"), (1000, "draw"), (100, "limit")):
             server = stack.enter_context(dealer())
             crowd = stack.enter_context(Crowd(server.port, 2 * tables))
             crowd.greeted()
-            crowd.join()
+            crowd.join(games=[game])
             crowd.play(20_000)
             measures.append(partial(cpu_each, server, crowd.play, 10_000))
-        trip, hundred, thousand = interleaved(11, *measures)
+        trip, hundred, thousand, limit = interleaved(11, *measures)
     cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
     times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"
     what = "Server CPU for one hand"
     yield (
         f"{what}, 100 tables, in echo round trips",
-        "≤ 11.5",
+        "≤ 10",
         f"{cost:.1f} ({times})",
-        cost <= 11.5,
+        cost <= 10,
     )
     yield f"{what}, 1,000 tables against 100", "≤ 1.3×", f"{growth:.2f}×", growth <= 1.3
+    move = ratio(limit, trip) / 2
+    yield "Server CPU for one move of `limit`, in echo round trips", "≤ 5", f"{move:.1f}", move <= 5
 
 
 def kit():
@@ -63,20 +65,3 @@ def kit():
     share = ratio(kits, bares)
     result = f"{share:.2f}× ({median(kits):,.0f} against {median(bares):,.0f} hands/s)"
     yield "Two `pat` bots of the kit against two bare socket bots", "≥ 0.6×", result, share >= 0.6
-
-
-def start():
-    def listening():
-        began = time.perf_counter()
-        with dealer(pin=False):
-            return time.perf_counter() - began
-
-    def bare():
-        began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", "import asyncio"], check=True)
-        return time.perf_counter() - began
-
-    ours, python = interleaved(21, listening, bare)
-    factor = ratio(ours, python)
-    result = f"{factor:.2f}× ({median(ours) * 1e3:.0f} ms against {median(python) * 1e3:.0f} ms)"
-    yield "Start to listening, against `import asyncio`", "≤ 2×", result, factor <= 2

@@ -1,0 +1,87 @@
+"""Today's commands against release 1.0.0, which is installed from git for the purpose."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from tests.bench.harness import CORES, interleaved, ratio
+from tests.support.commands import ROOT
+
+RELEASE = "21de59f"
+STARTS = (
+    "poker-hand 29",
+    "poker-server --version",
+    "poker-client --solo pat --seed 1",
+    "poker-match pat pat --hands 2",
+    f"poker-replay {ROOT}/tests/server/history-format-1.jsonl --summary",
+)
+
+
+@contextmanager
+def _installed():
+    """Yield the folders of the release's commands and of today's, installed alike."""
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, "source")).mkdir()
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+        subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+        for name, tree in (("old", source), ("new", ROOT)):
+            subprocess.run([sys.executable, "-m", "venv", Path(folder, name)], check=True)
+            install = [Path(folder, name, "bin/pip"), "install", "-q", tree]
+            subprocess.run(install, check=True, capture_output=True)
+        yield Path(folder, "old/bin"), Path(folder, "new/bin")
+
+
+def _seconds(folder, line, cores=CORES[-1:]):
+    command, *args = line.split()
+    began = time.perf_counter()
+    subprocess.run(
+        [folder / command, *args],
+        input=b"\n",
+        stdout=subprocess.DEVNULL,
+        check=True,
+        env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
+        preexec_fn=partial(os.sched_setaffinity, 0, cores),
+    )
+    return time.perf_counter() - began
+
+
+def _rate(folder, flags, hands, cores=CORES[-1:]):
+    return hands / _seconds(folder, f"poker-match {flags} --seed 1 --hands {hands}", cores)
+
+
+def matches():
+    wire, direct = "textbook textbook", "textbook textbook --in-process"
+    with _installed() as (old, new):
+        released, *todays, one, two = interleaved(
+            5,
+            partial(_rate, old, wire, 10_000),
+            partial(_rate, new, wire, 10_000),
+            partial(_rate, new, direct, 200_000),
+            partial(_rate, new, "expert textbook --in-process", 100_000),
+            partial(_rate, new, direct, 400_000, CORES),
+            partial(_rate, new, f"{direct} --jobs 2", 400_000, CORES),
+        )
+    names = f"`{wire}` on the wire", f"`{direct}`", "`expert textbook --in-process`"
+    for name, rates, least in zip(names, todays, (1.4, 15, 8), strict=True):
+        factor = ratio(rates, released)
+        result = f"{factor:.2f}× ({median(rates):,.0f} against {median(released):,.0f} hands/s)"
+        yield f"{name}, against 1.0.0 on the wire", f"≥ {least}×", result, factor >= least
+    factor = ratio(two, one)
+    yield "`--in-process --jobs 2` against one job", "≥ 1.7×", f"{factor:.2f}×", factor >= 1.7
+
+
+def starts():
+    with _installed() as (old, new):
+        for line in STARTS:
+            before, now = interleaved(
+                15, partial(_seconds, old, line), partial(_seconds, new, line)
+            )
+            factor = ratio(now, before)
+            result = f"{factor:.2f}× ({median(now) * 1e3:.0f} ms)"
+            yield f"Start of `{line.split()[0]}`, against 1.0.0", "≤ 1.2×", result, factor <= 1.2
