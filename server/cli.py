@@ -79,6 +79,8 @@ def _parser() -> Parser:
 def _settings(args: argparse.Namespace) -> Settings:
     fields = {field.name for field in dataclasses.fields(Settings)}
     given = {name: value for name, value in vars(args).items() if name in fields}
+    if args.state is not None and not args.grace_seconds:
+        raise BadInput("--state needs --grace-seconds above 0, or nobody could come back")
     if args.password == "":
         raise BadInput("--password is empty; leave it out to let anyone in")
     given["password"] = args.password or os.environ.get("POKER_PASSWORD") or None

@@ -60,6 +60,8 @@ class Connection:
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
         self._declined = False
+        self._is_social = False  # a program that knows nothing of talk and rematches gets none
+        self._has_played = False
         self.keeps_notes = False  # for poker-client alone: see notes.py
 
     @property
@@ -102,6 +104,7 @@ class Connection:
         if rematch and "rematch" not in self.features:
             raise ConnectionFailed(f"the dealer at {self._endpoint} does not offer rematches")
         self._declined &= not rematch
+        self._is_social |= rematch is not None
         request = {
             "rematch": rematch,
             "game": game,
@@ -129,6 +132,7 @@ class Connection:
         """Say something to the opponent, in a match or after it. ValueError: it cannot be said."""
         if "say" not in self.features:
             raise ValueError("this dealer does not pass on talk")
+        self._is_social = True
         try:
             self.send_line(encode("say", text=check_label(text, MAX_TALK)))
         except ValueError as error:
@@ -168,7 +172,9 @@ class Connection:
         if self.keeps_notes:
             wish = (request[field] for field in ("name", "table", "game"))
             notes = Notes(state_folder(), str(self._endpoint), *wish)
-            self._seat = noted_seat(notes, request, self.send_line)
+            # Later, a note that is left behind can only be another window's.
+            old = () if self._has_played else notes.left_behind()
+            self._seat = noted_seat(notes, old, request, self.send_line)
         else:
             self._seat = Seat(request, self.send_line)
         self._seat.greet()
@@ -220,9 +226,9 @@ class Connection:
                 return
             if fields["type"] == "error":
                 self._on_error(failure_of(fields), bool(fields.get("fatal")))
-            elif fields["type"] == "said":
+            elif fields["type"] == "said" and self._is_social:
                 self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
-            elif fields["type"] == "rematch":
+            elif fields["type"] == "rematch" and self._is_social:
                 self._on_rematch(Rematch(read_text(fields["status"])))
             elif self._seat:
                 self._on_play(self._seat, fields)
@@ -265,5 +271,5 @@ class Connection:
         if message := seat.receive(fields):
             if type(message) is End:
                 self._stand_up(for_good=True)
-                self._declined = False
+                self._declined, self._has_played = False, True
             self._deliver(message)

@@ -73,7 +73,9 @@ class NotedSeat(Seat):
             self.note.add(entry)
 
 
-def noted_seat(notes: Notes, request: Fields, send: Callable[[str], None]) -> NotedSeat:
+def noted_seat(
+    notes: Notes, left_behind: Iterable[Note], request: Fields, send: Callable[[str], None]
+) -> NotedSeat:
     """Return the seat that the same command left behind, or a new one."""
     is_live = False
 
@@ -81,7 +83,7 @@ def noted_seat(notes: Notes, request: Fields, send: Callable[[str], None]) -> No
         if is_live:
             send(line)
 
-    for note in () if request.get("rematch") else notes.left_behind():
+    for note in left_behind:
         try:
             secrets, *entries = note.entries()
             seat = NotedSeat(request, send_if_live, secrets)

@@ -43,7 +43,7 @@ class Sink:
         """Has the file been removed or emptied?"""
         if self.is_file and not self._wiped:  # once is enough: it may grow again
             now = os.fstat(self._file.fileno())
-            self._wiped = not now.st_nlink or now.st_size < self._size
+            self._wiped = not now.st_nlink or now.st_size < max(self._size, self._opened.st_size)
         return self._wiped
 
     def mark(self) -> str | None:
@@ -66,7 +66,8 @@ class Sink:
 
     def _mark_at(self, offset: int) -> str:
         start = self._file.seek(max(0, offset - 1024))
-        return f"{offset}:{sha256(self._file.read(offset - start)).hexdigest()[:16]}"
+        tail = self._file.read(offset - start) or b"%d" % self._opened.st_ino  # all start empty
+        return f"{offset}:{sha256(tail).hexdigest()[:16]}"
 
     def flush(self) -> None:
         """Raise OSError unless the whole backlog is written."""

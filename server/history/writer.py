@@ -90,10 +90,13 @@ class History:
         written = set(map(record_name, lines))
         for terms, was_recorded, events in matches:
             key, is_new = id_of(terms), bool(events) and type(events[0]) is MatchStarted
-            if not (is_new and self._sink.is_file) and not (was_recorded and is_same_file):
+            # In a file that has been replaced, a start that is missing may lie in the old one.
+            has_start = (key, "start", None) in written
+            can_begin = self._sink.is_file and (is_same_file or has_start or mark is None)
+            if not (can_begin if is_new else was_recorded and is_same_file):
                 self._give_up(terms, "the file does not hold all that came before the restart")
                 continue
-            if not is_new or (key, "start", None) in written:
+            if not is_new or has_start:
                 self._enrol(terms)
             for event in events:
                 hand = event.deal.hand if type(event) is HandEnded else None

@@ -119,7 +119,7 @@ class Peer(asyncio.BufferedProtocol):
         self.send(error_line(error))
         self._closing = error.fatal
         self._report(error)
-        self._errors += 1
+        self._errors += error.code != "too_much_talk"  # a pasted page must not cost the match
         if error.fatal:
             self.hang_up()
         elif self._errors >= self._shared.settings.max_errors:

@@ -39,7 +39,9 @@ class FairClock:
         now = self._loop.time()
         if (gap := now - self._last_beat) > 2 * BEAT_SECONDS:
             self._pause = max(gap, self._pause if self._last_beat < self._runs_from else 0)
-            self._runs_from = max(self._runs_from, now + min(gap, MOST_SECONDS_TO_CATCH_UP))
+            # Short stalls may come again and again, and the clock must still get on.
+            allowance = min(gap, MOST_SECONDS_TO_CATCH_UP) if gap >= 1 else gap / 10
+            self._runs_from = max(self._runs_from, now + allowance)
             self._last_beat = now
             return self._counted
         return self._counted if now < self._runs_from else self._counted + gap

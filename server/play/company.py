@@ -7,6 +7,7 @@ from drawpoker.server.play.events import Terms
 from drawpoker.server.play.pairing import Waiter
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
+from drawpoker.server.play.seating import REPLACED
 
 _OFFERED = encode("rematch", status="offered")
 _DECLINED = encode("rematch", status="declined")
@@ -23,6 +24,7 @@ class _LastMatch:
 class Company:
     def __init__(self) -> None:
         self._last: dict[Player, _LastMatch] = {}
+        self._tickets: dict[bytes, Player] = {}  # of those who wait for a rematch
         self._curious: set[Player] = set()  # those who want to hear when the other goes
 
     def match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
@@ -42,6 +44,8 @@ class Company:
         player, request = waiter
         if request.rematch is not None:
             self._curious.add(player)
+        if request.ticket and (old := self._tickets.get(request.ticket)):
+            self._hand_over(old, player)
         if not (last := self._last.get(player)):
             return None
         theirs = self._last[last.opponent].request
@@ -59,6 +63,8 @@ class Company:
         """Pass on a wish for a rematch that is not settled yet, or say that nobody is there."""
         if last := self._last.get(player):
             last.opponent.send(_OFFERED)
+            if last.request and last.request.ticket:
+                self._tickets[last.request.ticket] = player
         else:
             _decline(player)
 
@@ -68,13 +74,15 @@ class Company:
 
     def seated(self, one: Player, two: Player) -> None:
         if one in self._last and self._last[one].opponent is two:
-            del self._last[one], self._last[two]
+            self._take(one)
+            self._take(two)
         self.part(one)
         self.part(two)
 
     def part(self, player: Player) -> None:
-        if last := self._last.pop(player, None):
-            request = self._last.pop(last.opponent).request
+        if player in self._last:
+            last = self._take(player)
+            request = self._take(last.opponent).request
             if request and request.rematch:
                 _decline(last.opponent)
             elif not request and last.opponent in self._curious:
@@ -83,6 +91,20 @@ class Company:
     def lost(self, player: Player) -> None:
         self.part(player)
         self._curious.discard(player)
+
+    def _take(self, player: Player) -> _LastMatch:
+        last = self._last.pop(player)
+        if last.request and last.request.ticket:
+            self._tickets.pop(last.request.ticket, None)
+        return last
+
+    def _hand_over(self, old: Player, new: Player) -> None:
+        """The same request has come on a new connection."""
+        self.part(new)
+        if old in self._last:
+            last = self._last[new] = self._take(old)
+            self._last[last.opponent].opponent = new
+            old.refuse(REPLACED)
 
 
 def _decline(waiter: Player) -> None:

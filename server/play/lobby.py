@@ -105,6 +105,7 @@ class Lobby:
     def reopen(self, match: Match) -> None:
         """Take up a match from before a restart."""
         self.seating.reopen_table(match)
+        self._matches += 1
         for event in match.catch_up(1, None) if self._settings.spectators else ():
             self._gallery.observe(match.terms, event)
 
@@ -129,7 +130,7 @@ class Lobby:
             player.send(encode("waiting", table=request.table, game=request.game))
             if request.rematch:
                 self._company.offer(player)
-        elif self._matches == self._settings.matches:
+        elif self._has_had_enough():
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
             (one, first), (two, second) = pair
@@ -206,7 +207,10 @@ class Lobby:
         self._talk.lost(player)
         self._gallery.leave(player)
 
+    def _has_had_enough(self) -> bool:
+        return self._settings.matches is not None and self._matches >= self._settings.matches
+
     def _match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
         self._company.match_ended(terms, one, two)
-        if self._matches == self._settings.matches and not self.seating:
+        if self._has_had_enough() and not self.seating:
             self.finished.set()

@@ -68,7 +68,7 @@ class Seating:
         """Hold both seats of a match from before a restart."""
         table = self._new_table(match, (None, None))
         for seat in (1, 2):
-            table.hold(seat, self._grace_after_restart())
+            table.hold(seat, self._settings.grace_seconds)
 
     def endings(self) -> dict[Key, str]:
         """Return what a late `resume` gets, for matches that have just ended."""
@@ -76,7 +76,7 @@ class Seating:
         return {key: text for key, (_, text) in self._endings.items()}
 
     def reopen_endings(self, endings: Mapping[Key, str]) -> None:
-        until = self._clock.time() + self._grace_after_restart()
+        until = self._clock.time() + self._settings.grace_seconds
         self._endings.update((key, (until, text)) for key, text in endings.items())
 
     def suspend(self) -> None:
@@ -130,9 +130,6 @@ class Seating:
         self._held.update((key, (table, seat)) for key, seat in fresh.items())
         self._keys[table] = list(fresh)
         return table
-
-    def _grace_after_restart(self) -> float:
-        return self._settings.grace_seconds or Settings().grace_seconds
 
     def _unseat(self, player: Player) -> Place | None:
         if place := self._places.pop(player, None):

@@ -21,7 +21,7 @@ class Table:
     ) -> None:
         self.match = match
         self._players: list[Player | None] = [*players]
-        self._unclaimed = not any(players)  # since the dealer started again
+        self._unclaimed: tuple[int, ...] = () if any(players) else (1, 2)  # since a restart
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
@@ -64,9 +64,10 @@ class Table:
 
     def resume(self, seat: int, player: Player) -> int:
         """Put a player back, with the clock running on. Return their returns in this turn."""
-        self._players[seat - 1], self._unclaimed = player, False
-        if self._alarm is None and self.match.to_move in (0, seat):
-            self._wind_clock()  # after a restart, it waits for the mover
+        self._players[seat - 1] = player
+        self._unclaimed = tuple(other for other in self._unclaimed if other != seat)
+        if self._alarm is None:
+            self._wind_clock()
         if timer := self._away.pop(seat, None):
             timer.cancel()
             self._tell([SeatBack(seat)])
@@ -92,7 +93,11 @@ class Table:
         return max(0, round(moment - self._clock.time(), 3))
 
     def _wind_clock(self) -> None:
-        if seconds := self.match.terms.turn_seconds:
+        if self._unclaimed and self.match.to_move in (0, *self._unclaimed):
+            if self._alarm:  # the restart is not the mover's fault, so only their grace runs
+                self._alarm.cancel()
+                self._alarm = None
+        elif seconds := self.match.terms.turn_seconds:
             # Moving a deadline is far cheaper than a new timer for every turn.
             self._deadline = self._clock.time() + seconds
             if self._alarm is None:
@@ -112,5 +117,7 @@ class Table:
     def _give_up(self, seat: int) -> None:
         # If neither came back after a restart, neither is to blame.
         self.advance(
-            self.match.abandon() if self._unclaimed else self.match.forfeit(seat, "dropped")
+            self.match.abandon()
+            if len(self._unclaimed) == 2
+            else self.match.forfeit(seat, "dropped")
         )

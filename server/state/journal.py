@@ -1,6 +1,7 @@
 """The lines of the journal, format 1. README.md describes them."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -126,6 +127,8 @@ def read_journal(lines: Sequence[bytes], path: str) -> Saved:
                     read_whole(record["next_match"], 1, 2**63),
                     record["history"],
                 )
+                if saved.mark is not None and not re.fullmatch("[0-9]{1,18}:[0-9a-f]+", saved.mark):
+                    raise ValueError
         except (*MALFORMED, ProtocolError, RecursionError):
             raise BadInput(
                 f"line {number} of {path} is damaged; move the file away to start afresh"

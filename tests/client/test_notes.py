@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.client import BetTurn, Connection, Deal, End, Start, Turn, Waiting
+from drawpoker.client import BetTurn, Connection, Deal, End, Opponent, Start, Turn, Waiting
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.server.play import lobby
 from tests.support.peers import PATIENCE
@@ -99,8 +99,14 @@ async def test_two_running_clients_never_share_a_seat(serve):
     assert isinstance(await one.receive(), Waiting)
     two = await sit(served)
     assert [(await dealer.receive()).seat for dealer in (one, two)] == [1, 2]
-    for dealer in (one, two):
-        await dealer.__aexit__()
+    kill(two)
+    while not isinstance(await one.receive(), Opponent):
+        pass
+    served.clock.advance(30)
+    assert [message async for message in one][-1].winner == 1
+    await one.join("Ann")
+    assert isinstance(await one.receive(), Waiting)
+    await one.__aexit__()
 
 
 @pytest.mark.parametrize("harm", ["stale", b"", b"{}\n", b"\xff\n", "a bad entry"])

@@ -27,7 +27,15 @@ def test_no_pause_is_counted_and_players_get_a_moment_after_it(loop, before, pau
     loop.stall(pause)
     assert clock.recent_pause() == pytest.approx(pause, abs=0.06)
     loop.advance(20)
-    assert rang == [pytest.approx(10 + pause + min(pause, 3), abs=0.15)]
+    assert rang == [pytest.approx(10 + pause + min(pause, 3) * (pause >= 1), abs=0.15)]
+
+
+def test_stalls_that_keep_coming_do_not_stop_the_clock(loop):
+    clock = FairClock(loop)
+    for _ in range(20):
+        loop.stall(0.3)
+        loop.advance(0.25)
+    assert 2.5 < clock.time() <= 5
 
 
 def test_what_came_during_a_short_stall_is_read_before_a_timer_rings(loop):

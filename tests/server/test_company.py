@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from drawpoker.client import Connection, Refusal, Rematch, Said
+from drawpoker.client.messages import Start
 from tests.support.peers import PATIENCE
 
 
@@ -71,15 +72,41 @@ async def test_only_one_who_knows_of_rematches_hears_unasked_that_the_other_left
     assert statuses(await ann.unread()) == told
 
 
+async def test_a_ticket_takes_back_a_wait_for_a_rematch(finished):
+    served, ann, ben = await finished()
+    again = await served.peer()
+    for peer in (ann, again):
+        peer.send("join", name="Ann", rematch=True, ticket="ab" * 32)
+        assert statuses(await peer.unread()) == ["waiting"]
+    assert await ann.dismissed() == "replaced"
+    ben.send("join", name="Ben", rematch=True)
+    assert (await again.until("start"))["seat"] == 2
+
+
+async def test_a_program_of_the_kit_that_asks_for_neither_gets_neither(serve):
+    served = serve()
+    ann = await served.waiter()
+    async with asyncio.timeout(PATIENCE), Connection(served.address) as dealer:
+        await dealer.join("Ben")
+        await ann.until("turn")
+        ann.send("say", text="hello")
+        ann.send("leave")
+        ann.send("join", name="Ann", rematch=True)
+        await ann.until("waiting")
+        assert Said not in [type(message) async for message in dealer]
+        await dealer.join("Ben")
+        assert isinstance(await dealer.receive(), Start)
+
+
 async def test_talk_reaches_both_stays_text_and_is_limited(serve, caplog):
     served = serve()
     ann, ben = await served.pair()
     for text in ("", "x" * 201, "\x1b[2J", 7):
         ann.send("say", text=text)
         assert (await ann.until("error"))["code"] == "bad_message"
-    for _ in range(6):
+    for _ in range(66):
         ann.send("say", text='hé "there"')
-    assert [m.get("code") for m in await ann.unread()] == [None] * 5 + ["too_much_talk"]
+    assert [m.get("code") for m in await ann.unread()] == [None] * 5 + ["too_much_talk"] * 61
     assert (await ben.unread())[1:] == [{"type": "said", "seat": 1, "text": 'hé "there"'}] * 5
     served.clock.advance(2)
     ben.send("leave")

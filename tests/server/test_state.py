@@ -148,6 +148,32 @@ async def test_the_journal_follows_the_matches_under_way(tmp_path, monkeypatch):
     assert len(journal.read_text().splitlines()) == 1
 
 
+async def test_no_clock_runs_on_one_who_is_not_back_and_matches_count_on(tmp_path):
+    with Dealer(tmp_path, matches=1) as dealer:
+        dealer.pair()
+    with Dealer(tmp_path, matches=1) as dealer:
+        dealer.lobby.handle(ann := Ear(), {"type": "join", "name": "A", "ticket": "aa" * 32})
+        dealer.lobby.handle(ann, {"type": "exchange", "hand": 1, "discard": []})
+        dealer.clock.advance(29)
+        dealer.lobby.handle(ben := Ear(), {"type": "join", "name": "B", "ticket": "bb" * 32})
+        assert (ben.heard[-1]["type"], ben.heard[-1]["seconds"]) == ("turn", 1)
+        dealer.clock.advance(1)
+        assert dealer.lobby.finished.is_set()
+
+
+@pytest.mark.parametrize("fate", ["renamed before", "emptied after"])
+async def test_a_history_that_goes_around_a_restart_gets_no_repeat_or_gap(tmp_path, caplog, fate):
+    with Dealer(tmp_path) as dealer:
+        dealer.pair()
+        if fate == "renamed before":
+            (tmp_path / "h").rename(tmp_path / "h.1")
+    with Dealer(tmp_path) as dealer:
+        if fate == "emptied after":
+            (tmp_path / "h").write_text("")
+        dealer.lobby.handle(dealer.pair()[0], {"type": "leave"})
+    assert ((tmp_path / "h").read_text(), "no longer recorded" in caplog.text) == ("", True)
+
+
 async def test_if_neither_comes_back_neither_forfeits(tmp_path):
     with Dealer(tmp_path) as dealer:
         dealer.pair()
@@ -209,7 +235,11 @@ def test_the_folder_is_private_and_takes_one_dealer(processes, tmp_path):
     assert "holds other files" in refusal(*args, tmp_path)
     server.kill()
     server.wait()
-    for text, why in [('{"format":2}\n', "upgrade"), ('{"format":1}\n', "line 1 of")]:
+    assert "above 0" in refusal(*args, tmp_path / "state", "--grace-seconds", 0)
+    for text, why in [
+        ('{"format":2}\n', "upgrade"),
+        ('{"format":1,"next_match":1,"history":7}\n', "line 1 of"),
+    ]:
         (tmp_path / "state/journal.jsonl").write_text(text)
         assert why in refusal(*args, tmp_path / "state")
         assert (tmp_path / "state/journal.jsonl").read_text() == text
