@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.cards import CODES, Cards, check_card, check_cards, code_line
-from drawpoker.common.rules.ranking import Holding, ranked, winner_of
+from drawpoker.common.rules.ranking import ranked, winner_of
 from drawpoker.common.rules.shuffle import CARDS_IN_PLAY, Shuffled
 from drawpoker.common.text import quoted
 
@@ -13,7 +13,7 @@ from drawpoker.common.text import quoted
 class Game:
     """Player 1 draws first. A move that is refused raises ValueError and changes nothing."""
 
-    __slots__ = ("_deck", "_drew", "_held", "phase", "spot", "to_move", "winner")
+    __slots__ = ("_deck", "_drew", "held", "phase", "spot", "to_move", "winner")
     to_move: int | None
     phase: Literal["bet", "exchange"] | None
     winner: int | None
@@ -27,7 +27,8 @@ class Game:
                     f"a hand takes {CARDS_IN_PLAY} cards, but the deck has {len(deck)}"
                 )
         self._deck: Sequence[int] = deck
-        self._held = {1: ranked(deck[0:10:2]), 2: ranked(deck[1:10:2])}
+        # Not public: each player's cards with their strength.
+        self.held = {1: ranked(deck[0:10:2]), 2: ranked(deck[1:10:2])}
         self._drew: dict[int, int | None] = {1: None, 2: None}
         self.winner = None
         self._move_on()
@@ -55,12 +56,8 @@ class Game:
 
     def cards(self, player: int) -> Cards:
         """Return what a player holds now, in showdown order."""
-        return self.holding(player)[0]
-
-    def holding(self, player: int) -> Holding:
-        """Not public: `cards` together with their strength."""
         try:
-            return self._held[player]
+            return self.held[player][0]
         except KeyError:
             raise _no_player(player) from None
 
@@ -76,13 +73,13 @@ class Game:
         player = self.to_move
         if player is None or self.phase != "exchange":
             raise ValueError("a bet is due, not an exchange" if player else "the hand is over")
-        kept = _without(self._held[player][0], discard)
+        kept = _without(self.held[player][0], discard)
         self._drew[player] = count = 5 - len(kept)
         stock = 5 + 5 * player  # each has five replacements of their own
         new = tuple(self._deck[stock : stock + count])
         if new:
             kept += new
-            self._held[player] = ranked(kept)
+            self.held[player] = ranked(kept)
         self._move_on()
         return new
 
@@ -104,7 +101,7 @@ class Game:
         twin = object.__new__(type(self))
         for name in Game.__slots__:
             setattr(twin, name, getattr(self, name))
-        twin._held, twin._drew = self._held.copy(), self._drew.copy()
+        twin.held, twin._drew = self.held.copy(), self._drew.copy()
         return twin
 
     __copy__ = copy
@@ -120,7 +117,7 @@ class Game:
             if spot.folded:
                 self.winner = 3 - spot.folded
             else:
-                self.winner = winner_of(self._held[1][1], self._held[2][1])
+                self.winner = winner_of(self.held[1][1], self.held[2][1])
 
 
 def _without(held: Cards, discard: Iterable[int]) -> list[int]:

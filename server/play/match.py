@@ -193,20 +193,20 @@ class Match:
         return [self._deal, self._next_turn()]
 
     def _holdings(self) -> tuple[Holding, Holding]:
-        return self._game.holding(self._seats[1]), self._game.holding(self._seats[2])
+        return self._game.held[self._seats[1]], self._game.held[self._seats[2]]
 
     def _next_turn(self) -> TurnDue:
         game = self._game
         player = game.to_move or 0
         self.to_move = seat = self._seats[player]
-        cards, seconds = game.holding(player)[0], self.terms.turn_seconds
+        cards, seconds = game.held[player][0], self.terms.turn_seconds
         known = self.hand, seat, cards, game.drew(3 - player), seconds, game.spot
         self._turn = BetDue(*known, game.drew(player)) if game.phase == "bet" else TurnDue(*known)
         return self._turn
 
     def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:
         seat, new = self.to_move, self._game.exchange(discard)
-        held = self._game.holding(self._seats[seat])
+        held = self._game.held[self._seats[seat]]
         return CardsDrawn(self.hand, seat, timed_out, discard, new, held)
 
     def _bet(self, action: str, timed_out: bool) -> BetMade:

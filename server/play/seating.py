@@ -43,6 +43,7 @@ class Seating:
         self._observers = observers
         self._on_end = on_end
         self._places: dict[Player, Place] = {}
+        self.place_of = self._places.get
         self._keys: dict[Table, list[Key]] = {}
         self._held: dict[Key, Place] = {}
         self._deserted: OrderedDict[Table, None] = OrderedDict()
@@ -53,9 +54,6 @@ class Seating:
 
     def tables(self) -> list[Table]:
         return list(self._keys)
-
-    def place_of(self, player: Player) -> Place | None:
-        return self._places.get(player)
 
     def open_table(self, terms: Terms, players: Sequence[Player]) -> None:
         table = self._new_table(Match(terms), players)

@@ -25,7 +25,7 @@ class Table:
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
-        self._returns = [0, 0]  # in this turn
+        self._returns: tuple[int, ...] = ()  # the seats that have, in this turn
         self._deadline = 0.0
         self._alarm: Timer | None = None
         self._away: dict[int, Timer] = {}
@@ -35,8 +35,7 @@ class Table:
 
     def advance(self, events: list[Event]) -> None:
         """Tell what an action of the match returned, and give the next move a fresh clock."""
-        self._returns = [0, 0]
-        match = self.match
+        match, self._returns = self.match, ()
         for observe in self._observers:
             for event in events:
                 observe(match.terms, event)
@@ -75,8 +74,8 @@ class Table:
         events = self.match.catch_up(seat, left)
         events += [SeatAway(other, self._until(end.when())) for other, end in self._away.items()]
         player.send(views_of(events)[seat])
-        self._returns[seat - 1] += 1
-        return self._returns[seat - 1]
+        self._returns += (seat,)
+        return self._returns.count(seat)
 
     def end_grace(self) -> None:
         """The seat that has been away longest forfeits now."""

@@ -137,8 +137,15 @@ def _dealt(event: HandDealt) -> Views:
     return head + "}\n", f'{head},"cards":{one}}}\n', f'{head},"cards":{two}}}\n'
 
 
-def _asking(kind: str, event: TurnDue, more: str) -> Views:
-    drew, seconds = event.opponent_drew, event.seconds
+def _turn(event: TurnDue) -> Views:
+    drew, seconds, spot = event.opponent_drew, event.seconds, event.spot
+    kind, more = "turn", _pot(spot)
+    if type(event) is BetDue:
+        mine, first = "null" if event.drew is None else event.drew, seat_of(1, event.hand)
+        kind, more = (
+            "bet_turn",
+            f',"drew":{mine},"seat":{event.seat},"first":{first}{_choices(spot)}',
+        )
     line = (
         f'{{"type":"{kind}","hand":{event.hand},"cards":{_five(event.cards)},'
         f'"opponent_drew":{"null" if drew is None else drew},'
@@ -155,16 +162,6 @@ def _pot(spot: Spot) -> str:
 @cache
 def _choices(spot: Spot) -> str:
     return f'{_pot(spot)},"to_call":{spot.to_call},"legal":{to_json(spot.legal)}'
-
-
-def _turn(event: TurnDue) -> Views:
-    return _asking("turn", event, _pot(event.spot))
-
-
-def _bet_turn(event: BetDue) -> Views:
-    drew = "null" if event.drew is None else event.drew
-    seats = f',"drew":{drew},"seat":{event.seat},"first":{seat_of(1, event.hand)}'
-    return _asking("bet_turn", event, seats + _choices(event.spot))
 
 
 def _acted(event: BetMade) -> Views:
@@ -212,7 +209,7 @@ _VIEWS: dict[type, Callable[[Any], Views]] = {
     HandDealt: _dealt,
     TurnDue: _turn,
     CardsDrawn: _drawn,
-    BetDue: _bet_turn,
+    BetDue: _turn,
     BetMade: _acted,
     HandEnded: _result,
     MatchEnded: _ended,
