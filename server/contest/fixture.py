@@ -7,6 +7,7 @@ from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.grades import Grade
 from drawpoker.server.contest.referee import LegResult
 from drawpoker.server.contest.stopping import Stopper
+from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 
@@ -18,6 +19,9 @@ class Fixture:
     game: str
     settings: Settings
     result: LegResult
+    banks: Sequence[float] = (0, 0)  # each seat's seconds for the whole leg; 0: no bound
+    fresh_deals: bool = False  # then a leg that is played again gets other deals
+    watchers: Sequence[Observer] = ()
 
 
 @dataclass(frozen=True, eq=False)

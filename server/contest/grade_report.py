@@ -10,6 +10,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.text import counted
 from drawpoker.server.contest.grades import Grade
+from drawpoker.server.contest.tables import fitted_table
 
 _SHOWN = 3
 
@@ -57,7 +58,7 @@ def grades_text(grades: Grades, style: Style) -> str:
         )
     parts.append(
         f"Grades in {grades.game}, from {counted(grades.hands, 'hand')} each against expert\n"
-        f"{tabulate(rows, left=[1])}\n"
+        f"{fitted_table(rows)}\n"
         f"Loss: {unit_of(grades.game)} per 100 hands that the bot's moves cost against best play.\n"
         "Bots in one tier cannot be told from the best of that tier.\n"
         "A grade does not measure skill at exploiting a weak opponent."
@@ -69,9 +70,8 @@ def grades_text(grades: Grades, style: Style) -> str:
 def _details(grade: Grade, style: Style) -> str:
     review, conduct = grade.review, grade.conduct
     if grade.forfeit:
-        lines = [
-            f"{grade.player} forfeits after {counted(review.hands, 'hand')}: it {grade.forfeit}."
-        ]
+        when = f" after {counted(review.hands, 'hand')}" if review.hands else ""
+        lines = [f"{grade.player} forfeits{when}: it {grade.forfeit}."]
         lines += [f"  | {line}" for line in conduct.output.splitlines()]
     elif review.mistakes:
         lines = [f"{grade.player} loses most in:"]

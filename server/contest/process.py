@@ -34,8 +34,8 @@ def start_reaper() -> Iterator[Reaper]:
         yield tell
 
 
-def last_lines(output: str) -> str:
-    return "\n".join(safe(line.expandtabs()[:200]) for line in output.strip().splitlines()[-8:])
+def last_lines(output: str, count: int = 8) -> str:
+    return "\n".join(safe(line.expandtabs()[:200]) for line in output.strip().splitlines()[-count:])
 
 
 class BotProcess(asyncio.SubprocessProtocol):
@@ -46,19 +46,24 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._reaper = reaper
         self._on_output = on_output
         self._on_exit = on_exit
-        self._errors = b""
+        self._errors = self._printed = b""
+        self._folder: str | None = None
         self._transport: asyncio.SubprocessTransport | None = None
         self._kill: Callable[[], None] = lambda: None
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
 
-    async def start(self, command: str | list[str], variables: dict[str, str]) -> None:
+    async def start(
+        self, command: str | list[str], variables: dict[str, str], folder: str | None = None
+    ) -> None:
+        self._folder = folder
         # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
         environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
         environment.pop("POKER_PASSWORD", None)
         options: Any = {
             "stdin": subprocess.DEVNULL,
             "env": environment,
+            "cwd": folder,
             **out_of_reach(WINDOWS_START_FLAGS),
         }
         loop = asyncio.get_running_loop()
@@ -87,7 +92,15 @@ class BotProcess(asyncio.SubprocessProtocol):
         return status
 
     def error_tail(self) -> str:
-        return last_lines("\n".join(map(decode_line, self._errors.splitlines())))
+        return last_lines(self._text(self._errors))
+
+    def output_tail(self) -> str:
+        return last_lines(self._text(self._printed), 30)
+
+    def _text(self, data: bytes) -> str:
+        text = "\n".join(map(decode_line, data.splitlines()))
+        # The name of a passing copy means nothing to the bot's author.
+        return text.replace(self._folder + os.sep, "") if self._folder else text
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
@@ -96,6 +109,7 @@ class BotProcess(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self.written += len(data)
+        self._printed = (self._printed + data)[-4096:]
         if fd == 2:
             self._errors = (self._errors + data)[-4096:]
         self._on_output()

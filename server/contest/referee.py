@@ -28,6 +28,8 @@ class Fault(Enum):
     TIMED_OUT = "ran out of time three turns in a row"
     DISMISSED = "was dismissed by the dealer"
     NOT_JOINED = "did not join within {:g} s"
+    OVERDRAWN = "used up its time bank of {:g} s"
+    UNFIT = "cannot be started: {}"
     WRONG_GAME = "joined to play {}"
     FLOODED = "flooded its output"
     EXITED = "exited with status {}"
@@ -44,7 +46,8 @@ class Conduct:
     last_refusal: str = ""
     fault: Fault | None = None
     detail: object = None
-    output: str = ""
+    output: str = ""  # the end of its errors, if it is at fault
+    printed: str = ""  # the end of all that it wrote
 
     def reason(self) -> str:
         assert self.fault
@@ -139,9 +142,10 @@ class Referee:
         """From now on nobody is to blame."""
         self.over = True
 
-    def post_mortem(self, seat: int, status: int | None, output: str) -> None:
-        """Add what a bot at fault left behind. `status` is None unless it ended by itself."""
+    def post_mortem(self, seat: int, status: int | None, output: str, printed: str) -> None:
+        """Add what a bot left behind. `status` is None unless it ended by itself."""
         conduct = self.result.seats[seat - 1]
+        conduct.printed = printed
         if conduct.fault:
             conduct.output = output
         # A crash shows as an exit, a closed socket or a `leave`, whichever is seen first.

@@ -3,12 +3,14 @@
 import textwrap
 from collections.abc import Sequence
 
-from drawpoker.common.console.columns import tabulate
+from drawpoker.common.console.columns import columns, tabulate
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.chips import signed
 from drawpoker.common.strategy.score import Outcome
 from drawpoker.common.text import counted
+from drawpoker.server.contest.referee import Conduct
 from drawpoker.server.contest.results import Pairing, Results, merit, standings
+from drawpoker.server.contest.tables import TERMINAL_COLUMNS, fitted_table
 
 
 def report_json(results: Results) -> Fields:
@@ -34,6 +36,10 @@ def report_json(results: Results) -> Fields:
             for pairing in results.pairings
         ],
         "standings": standings(results.pairings) if results.is_even() else [],
+        "set_apart": [
+            {"player": name, "reason": conduct.reason(), "output": conduct.output}
+            for name, conduct in (results.set_apart or {}).items()
+        ],
     }
 
 
@@ -49,13 +55,23 @@ def report_text(results: Results) -> str:
     pairings = results.pairings
     so_far = "These are the results so far." if pairings else "No hand was finished."
     parts = [f"Interrupted. {so_far}"] if results.interrupted else []
-    shown: set[tuple[str, str]] = set()
-    parts += [_pairing_text(pairing, shown) for pairing in pairings]
-    if results.pairs > 1 and results.is_even():
+    is_class = results.set_apart is not None
+    if (results.pairs > 1 or is_class) and results.is_even():
         parts.append(_standings_text(pairings))
     elif results.pairs > 1 and pairings:
         parts.append("There are no standings: the bots have not all played the same schedule.")
+    elif not results.pairs:
+        parts.append("There are no standings: fewer than two entries played without a forfeit.")
+    parts += [_apart_text(*item) for item in (results.set_apart or {}).items()]
+    shown: set[tuple[str, str]] = set()
+    if not (is_class and results.is_even()):  # a class has hundreds of pairs
+        parts += [_pairing_text(pairing, shown) for pairing in pairings]
     return "\n\n".join([*parts, f"Seed: {results.seed}"])
+
+
+def _apart_text(name: str, conduct: Conduct) -> str:
+    output = (f"  | {line}" for line in conduct.output.splitlines())
+    return "\n".join([f"{name} is set apart: it {conduct.reason()}.", *output])
 
 
 def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
@@ -109,21 +125,20 @@ def _standings_text(pairings: Sequence[Pairing]) -> str:
             cells[players] = (
                 f"{sign * score.chips_per_100:+z,.1f}" if bets else f"{share:.1%}"
             ) + mark
-    heads = ["Per 100", "Chips"] if bets else ["Score", "Wins", "Ties", "Losses"]
-    rows = [["", "Standings", *heads, "Forfeited legs"]]
+    rows = [
+        ["", "Standings", "Tier", "Per 100" if bets else "Score", "95% interval", "Forfeited legs"]
+    ]
     cross = [["", "Cross-table", *(f"{place} " for place in range(1, len(order) + 1))]]
+    form, between = ("{:+z,.1f}", " to ") if bets else ("{:.2%}", "-")
     for place, row in enumerate(order, 1):
         name = row["player"]
-        if bets:
-            figures = [f"{row['chips_per_100']:+z,.1f}", signed(row["chips"])]
-        else:
-            figures = [
-                f"{row['score']:.2%}",
-                *(f"{row[key]:,}" for key in ("wins", "ties", "losses")),
-            ]
+        figures = form.format(merit(row)), between.join(map(form.format, row["interval"]))
         rank = 1 + sum(merit(other) > merit(row) for other in order)
-        rows.append([str(rank), name, *figures, f"{row['forfeits']:,}"])
+        rows.append([str(rank), name, str(row["tier"]), *figures, f"{row['forfeits']:,}"])
         cross.append([str(place), name, *(cells.get((name, b["player"]), "- ") for b in order)])
-    what = "chips per 100 hands" if bets else "score"
-    key = f"Each cell is the row's {what} against the column; ? marks one too close to call."
-    return f"{tabulate(rows, left=[1])}\n\n{tabulate(cross, left=[1])}\n{key}"
+    text = f"{fitted_table(rows)}\nBots in one tier cannot be told from the best of that tier."
+    if max(map(columns, (table := fitted_table(cross)).splitlines())) > TERMINAL_COLUMNS:
+        return f"{text}\nThe cross-table is too wide to show here; --report draws it."
+    what = "chips per 100" if bets else "score"
+    key = f"Each cell is the row's {what} against the column; ? is too close to call."
+    return f"{text}\n\n{table}\n{key}"

@@ -1,14 +1,16 @@
 """The results of an event: each pairing, and the standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import hypot, sqrt
 
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.ranking import score_share
 from drawpoker.common.strategy.score import Outcome, score_legs
+from drawpoker.server.contest.grades import Grade, tiers_of
 from drawpoker.server.contest.referee import Conduct, LegResult
 
 
@@ -20,6 +22,7 @@ class Pairing:
     legs: tuple[LegResult, LegResult] = field(default_factory=lambda: (LegResult(), LegResult()))
     game: str = "draw"
     margin: float | None = None  # with --until-clear: points of the score, or chips per 100
+    grades: Sequence[Grade] = ()  # with --report: each player's moves in its leg in seat 1
 
     @property
     def has_bets(self) -> bool:
@@ -93,6 +96,7 @@ class Results:
     seed: int
     interrupted: bool
     game: str = "draw"
+    set_apart: Mapping[str, Conduct] | None = None  # in a class: who forfeited, and how
 
     def is_even(self) -> bool:
         """Has every bot met every other, for as many hands? Only then can they be ranked."""
@@ -102,9 +106,12 @@ class Results:
 
 def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    margins = defaultdict(list)
     for pairing in pairings:
         score = pairing.score
+        low, high = score.chips_interval if pairing.has_bets else score.interval
         for i, name in enumerate(pairing.players):
+            margins[name].append((high - low) / 2)
             totals[name].update(wins=score.wins[i], ties=score.ties, losses=score.wins[1 - i])
             totals[name].update(forfeits=pairing.legs_forfeited()[i])
             if pairing.has_bets:
@@ -116,7 +123,17 @@ def standings(pairings: Sequence[Pairing]) -> list[Fields]:
         rows.append({"player": name, "score": share, **total})
         if "chips" in total:
             rows[-1]["chips_per_100"] = 100 * total["chips"] / hands
-    return sorted(rows, key=merit, reverse=True)
+    rows.sort(key=merit, reverse=True)
+    estimates = []
+    for row in rows:
+        # A bot's pairings are equally long, and on deals of their own: its figure is their mean.
+        value, own = merit(row), margins[row["player"]]
+        margin = hypot(*own) / len(own)
+        low, high = value - margin, value + margin
+        row["interval"] = (low, high) if "chips" in row else (max(0, low), min(1, high))
+        # In their own pairing one bot's luck is the other's loss, which widens their difference.
+        estimates.append((value, margin * sqrt(1 + 1 / len(own))))
+    return [{**row, "tier": tier} for row, tier in zip(rows, tiers_of(estimates), strict=True)]
 
 
 def merit(row: Fields) -> float:

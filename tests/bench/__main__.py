@@ -6,7 +6,7 @@ import platform
 import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
-from tests.bench import best_play, bots, library, restarts, scale, soak, speed
+from tests.bench import best_play, bots, classroom, library, restarts, scale, soak, speed
 
 GROUPS = {
     "speed": [
@@ -29,6 +29,7 @@ GROUPS = {
         bots.other_programs,
     ],
     "grades": [best_play.grades],
+    "class": [classroom.twenty, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
 }
 

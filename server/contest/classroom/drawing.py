@@ -1,0 +1,81 @@
+"""The pictures on the pages, in HTML and CSS alone: charts, heat maps and cards."""
+
+from collections.abc import Collection, Iterable, Sequence
+from html import escape
+from math import ceil, floor, log10
+
+from drawpoker.common.rules.cards import Cards, codes
+from drawpoker.server.contest.classroom.digest import Estimate
+from drawpoker.server.contest.classroom.site import page_name
+
+_SUIT_SIGNS = dict(zip("SCDH", "♠♣♦♥", strict=True))
+
+
+def entry_link(name: str) -> str:
+    return f'<a href="{page_name(name)}"><bdi>{escape(name)}</bdi></a>'
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Return a few round numbers that span a range."""
+    rough = (high - low or 1) / 4
+    power = 10.0 ** floor(log10(rough))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+    first = floor(low / step)
+    return [step * i for i in range(first, max(first + 1, ceil(high / step)) + 1)]
+
+
+def interval_chart(
+    heads: Sequence[str], rows: Sequence[tuple[str, str, Estimate]], form: str, zero: float
+) -> str:
+    """Each row is a tier, a name and its figure. A line marks `zero`."""
+    ends = [zero, *(end for *_, one in rows for end in (one.value, one.low, one.high))]
+    ticks = _ticks(min(ends), max(ends))
+
+    def at(value: float) -> float:
+        return 100 * (value - ticks[0]) / (ticks[-1] - ticks[0])
+
+    scale, sign = (100, "%") if "%" in form else (1, "")
+    axis = "".join(f'<span style="left:{at(x):.1f}%">{scale * x:zg}{sign}</span>' for x in ticks)
+    lines = [
+        f'<div class="chart" style="--step:{at(ticks[1]):.3f}%;--zero:{at(zero):.1f}%">',
+        f'<div class="row head"><span>{heads[0]}</span><span>{heads[1]}</span>'
+        f'<div class="axis">{axis}</div><span class="figure">{heads[2]}</span></div>',
+    ]
+    for i, (tier, name, one) in enumerate(rows):
+        opens = not i or tier != rows[i - 1][0]
+        badge = f'<b class="tier">{tier}</b>' if tier else ""
+        lines.append(
+            f'<div class="row{" opens" * opens}"><span>{badge}</span>{entry_link(name)}'
+            f'<div class="plot"><i style="left:{at(one.low):.1f}%;right:{100 - at(one.high):.1f}%">'
+            f'</i><b style="left:{at(one.value):.1f}%"></b></div><span class="figure">'
+            f"{form.format(one.value)}<small>{span_text(one, form)}</small></span></div>"
+        )
+    return "\n".join([*lines, "</div>"])
+
+
+def span_text(figure: Estimate, form: str) -> str:
+    return f"{form.format(figure.low)} to {form.format(figure.high)}"
+
+
+def heat_cell(text: str, heat: float, title: str = "") -> str:
+    """`heat` runs from -1, the worst, to 1."""
+    colour = f"rgba({'47,125,214' if heat > 0 else '232,110,40'},{0.7 * abs(heat):.2f})"
+    return f'<td style="background:{colour}" title="{escape(title)}">{text}</td>'
+
+
+def heat_map(heads: Iterable[str], rows: Iterable[tuple[str, Iterable[str]]]) -> str:
+    """All that it is given is HTML already."""
+    top = "".join(f'<th scope="col">{head}</th>' for head in heads)
+    body = "\n".join(f'<tr><th scope="row">{head}</th>{"".join(row)}</tr>' for head, row in rows)
+    table = f'<table class="heat">\n<tr><td></td>{top}</tr>\n{body}\n</table>'
+    return f'<div class="scroll" tabindex="0">{table}</div>'
+
+
+def drawn_cards(cards: Cards, thrown: Collection[int] = ()) -> str:
+    faces = []
+    for card, (rank, suit) in zip(cards, map(tuple, codes(cards)), strict=True):
+        kind = f"card{' red' * (suit in 'DH')}{' thrown' * (card in thrown)}"
+        faces.append(
+            f'<span class="{kind}">{rank.replace("T", "10")}<br>{_SUIT_SIGNS[suit]}&#xfe0e;</span>'
+        )
+    return f'<div class="cards">{"".join(faces)}</div>'

@@ -1,0 +1,65 @@
+"""--report: the folder of pages, their file names, and whose files may be replaced."""
+
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from drawpoker.common.console.command import BadInput, Failure, cause
+
+INDEX_PAGE = "index.html"
+PAGE_MARK = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'
+_ENTRY_PAGE = re.compile(r"entry-[a-z0-9-]*[0-9a-f]{12}\.html")
+
+
+def page_name(name: str) -> str:
+    """Safe on any disk and in a link. The hash keeps Ann and ann, or 李 and 王, apart."""
+    words = re.findall(
+        "[a-z0-9]+",
+        unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()[:40],
+    )
+    return "-".join(["entry", *words, sha256(name.encode()).hexdigest()[:12]]) + ".html"
+
+
+def is_our_page(path: Path) -> bool:
+    if not os.path.isfile(path) or path.is_symlink():
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(len(PAGE_MARK)) == PAGE_MARK.encode()
+    except OSError:
+        return False
+
+
+def check_site(folder: str, names: Iterable[str]) -> None:
+    """Make the folder, and find out before the event whether the pages can be written."""
+    if not folder:
+        raise BadInput("--report needs the name of a folder")
+    try:
+        for path in (Path(folder, page) for page in (INDEX_PAGE, *map(page_name, names))):
+            if os.path.lexists(path):
+                if not is_our_page(path):
+                    raise BadInput(f"--report would overwrite {path}; name another folder")
+                path.open("ab").close()
+        os.makedirs(folder, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise BadInput(f"--report needs a folder, and {folder} is a file") from None
+    except OSError as error:
+        raise BadInput(f"cannot write pages in {folder}: {cause(error)}") from None
+
+
+def save_site(folder: str, pages: Mapping[str, str]) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+        for name, text in pages.items():
+            Path(folder, name).write_bytes(text.encode())
+        # The page of an entry that has left would be published with its old result.
+        for path in Path(folder).iterdir():
+            if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and is_our_page(path):
+                path.unlink()
+    except OSError as error:
+        raise Failure(f"cannot write pages in {folder}: {cause(error)}") from None

@@ -1,0 +1,133 @@
+"""A class of twenty as they really come, and how grading grows with the class."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.bench.harness import HERE
+from tests.support.commands import argv
+
+PAIRS = """\
+def exchange(turn):
+    ranks = [card.rank for card in turn.cards]
+    return [card for card in turn.cards if ranks.count(card.rank) == 1 and card.rank < {}]
+"""
+CAREFUL = """\
+from drawpoker.common import Category, hand_value
+def exchange(turn):
+    if hand_value(turn.cards) <= Category.STRAIGHT:
+        return []
+    ranks = [card.rank for card in turn.cards]
+    return [card for card in turn.cards if ranks.count(card.rank) == 1 and card.rank < {}]
+"""
+BEST = "from drawpoker.client.bots.builtin import BOTS\nexchange = BOTS['expert'].exchange\n"
+# It plays as CAREFUL does. When it holds cards that an opponent once showed it, it knows the
+# deal: it keeps a hand that already beats what it made from the other seat. Its notes are outside
+# its folder, so a fresh copy alone would not stop it.
+CHEAT = """
+import os
+from itertools import combinations
+honest, NOTES = exchange, {!r}
+seen = {{}}
+for line in open(NOTES) if os.path.exists(NOTES) else ():
+    hand, other, *cards = line.split()
+    seen.setdefault(int(hand), []).append((int(other), set(cards)))
+def exchange(turn):
+    for other, cards in seen.get(turn.hand, ()):
+        if cards == set(map(str, turn.cards)):
+            open(NOTES + ".hits", "a").write("!")
+            return [] if hand_value(turn.cards) <= other else honest(turn)
+    return honest(turn)
+def on_result(result):
+    if result.theirs.cards:
+        with open(NOTES, "a") as notes:
+            print(result.hand, int(hand_value(result.mine.cards)), *result.theirs.cards, file=notes)
+"""
+BROKEN = {"crash", "endless", "two-minds"}
+
+
+def write_class(folder, notes):
+    careful = CAREFUL.format(13)
+    slow = careful.replace("(turn):\n", "(turn):\n    time.sleep(0.005)\n")
+    files = {
+        "strongest/bot.py": BEST,
+        "twin-a.py": careful,
+        "twin-b/poker.py": CAREFUL.format(12),
+        "twin-b/helpers.py": "",
+        "twin-c/project/bot.py": CAREFUL.format(14),
+        "pairs.py": PAIRS.format(13),
+        "no-kicker.py": PAIRS.format(15),
+        "timid.py": PAIRS.format(7),
+        "stands-pat.py": "def exchange(turn): return []",
+        "all-five.py": "def exchange(turn): return turn.cards",
+        "last-two.py": "def exchange(turn): return turn.cards[3:]",
+        "dice.py": "import random\ndef exchange(turn): return random.sample(turn.cards, 2)",
+        "crash/bot.py": "import a_package_that_only_i_have\n",
+        "slow/bot.py": "import time\n" + slow,
+        "endless.py": "def exchange(turn):\n    while True: pass",
+        "noisy.py": careful.replace("(turn):\n", "(turn):\n    print('<b>thinking</b>', turn)\n"),
+        "Zoë Ünal.py": "\ufeff" + careful.replace("\n", "\r\n"),
+        "javascript/command.txt": "\ufeffnode bot.js\r\n",
+        "javascript/bot.js": (HERE / "bot.js").read_text("utf-8"),
+        "cheat/bot.py": careful + CHEAT.format(str(notes)),
+        "two-minds/first.py": careful,
+        "two-minds/final.py": careful,
+        "李四/bot.py": PAIRS.format(11),
+        "__MACOSX/._pairs.py": "",
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+
+
+def _graded(folder, *flags):
+    start = time.monotonic()
+    command = argv("poker-match", "--class", folder, "--grade", "--json", "--seed", 1, *flags)
+    grades = json.loads(subprocess.check_output(command, stderr=sys.stderr))["grades"]
+    return time.monotonic() - start, {grade["player"]: grade for grade in grades}
+
+
+def twenty():
+    what = "A class of twenty, graded on 4,000 hands"
+    if not shutil.which("node"):
+        yield what, "≤ 120 s", "needs Node.js", None
+        return
+    with tempfile.TemporaryDirectory() as top:
+        write_class(Path(top, "class"), Path(top, "notes"))
+        seconds, grades = _graded(Path(top, "class"), "--report", Path(top, "pages"))
+        hits = Path(top, "notes.hits").exists()
+    yield what, "≤ 120 s", f"{seconds:.0f} s", seconds <= 120 and len(grades) == 20
+    first = [name for name, grade in grades.items() if grade["tier"] == 1]
+    yield "The first tier", "the strongest", ", ".join(first), first == ["strongest"]
+    out = {name for name, grade in grades.items() if grade["forfeit"]}
+    yield "Entries set apart", "the three broken ones", ", ".join(sorted(out)), out == BROKEN
+    cheat, twin = (grades[name]["loss"] for name in ("cheat", "twin-a"))
+    result = f"{cheat:.3f} against {twin:.3f}; it knew {'a' if hits else 'no'} deal"
+    yield (
+        "The cheat's loss, against its honest twin's",
+        "no lower",
+        result,
+        cheat >= twin and not hits,
+    )
+
+
+def three_hundred():
+    times = []
+    for size in (30, 300):
+        with tempfile.TemporaryDirectory() as folder:
+            for i in range(size):
+                Path(folder, f"student{i}.py").write_text(PAIRS.format(5 + i % 10))
+            seconds, grades = _graded(folder, "--hands", 50, "--report", Path(folder, "pages"))
+        assert [grade["hands"] for grade in grades.values()] == [50] * size
+        times.append(seconds)
+    result = f"{times[1] / times[0]:.1f}× ({times[1]:.0f} s against {times[0]:.0f} s)"
+    yield (
+        "Grading 300 entries against 30, on 50 hands",
+        "about 10×",
+        result,
+        times[1] <= 13 * times[0],
+    )

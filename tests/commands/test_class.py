@@ -1,0 +1,102 @@
+import csv
+import json
+import os
+import re
+
+import pytest
+
+from tests.server.test_folders import write
+from tests.support.commands import refusal, run
+
+PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'\n"
+TWO = PAT.replace("[]", "turn.cards[3:]")
+
+
+@pytest.fixture
+def match(tmp_path):
+    def play(*args, hands=20):
+        return run("poker-match", "--hands", hands, "--seed", 1, *args, cwd=tmp_path)
+
+    return play
+
+
+def test_a_folder_runs_in_a_fresh_copy_and_a_file_where_it_is(match, tmp_path, monkeypatch):
+    once = "open('data').close()\nopen('was here', 'x').close()\n"
+    write(tmp_path, {"ann/mine.py": once + PAT, "ann/data": "", "data": "", "ben.py": once + PAT})
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    (pairing,) = json.loads(match("ann/", "ben.py", "--json").stdout)["pairings"]
+    assert pairing["players"] == ["ann", "ben"]
+    assert [(one["player"], one["leg"]) for one in pairing["forfeits"]] == [("ben", 2)]
+    assert sorted(os.listdir(tmp_path / "ann")) == ["data", "mine.py"]
+    assert os.listdir(tmp_path / "tmp") == []
+
+
+def test_no_deal_is_seen_twice_and_forfeits_move_nobody(match, tmp_path):
+    log = tmp_path / "log"
+    spy = PAT.replace("return []", f"print(*turn.cards, file=open({str(log)!r}, 'a')); return []")
+    spy += f"def on_result(r): print(*r.theirs.cards, file=open({str(log)!r}, 'a'))"
+    write(tmp_path / "c", {"spy.py": spy, "pat/bot.py": PAT})
+    before = json.loads(match("--class", "c", "--json", hands=44).stdout)
+    seen = log.read_text().splitlines()
+    assert len(set(seen)) == len(seen) == 2 * (20 + 44)
+    late = PAT.replace("[]", "[] if turn.hand < 22 else 1 / 0")
+    write(tmp_path / "c", {"crash.py": "1 / 0", "late.py": late})
+    after = json.loads(match("--class", "c", "--json", hands=44).stdout)
+    assert [one["player"] for one in after["set_apart"]] == ["crash", "late"]
+    assert {**after, "set_apart": []} == before
+
+
+def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_path):
+    files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.zip": ""}
+    write(tmp_path / "c", files)
+    done = match("--class", "c", "--grade", "--csv", "c/out/g.csv", "--report", "c/out")
+    assert (done.stdout + done.stderr).count("No module named 'missing'") == 1
+    assert 'File "bot.py", line 1' in done.stdout
+    assert "dan.zip" in done.stderr
+    assert "1 of 3 work; grading will take roughly" in done.stderr
+    rows = list(csv.DictReader((tmp_path / "c/out/g.csv").read_text().splitlines()))
+    assert [(row["player"], bool(row["loss"]), row["forfeit"][:6]) for row in rows] == [
+        *(("ann", True, ""), ("crash", False, "exited"), ("empty", False, "cannot"))
+    ]
+    assert "No module named" in next(tmp_path.glob("c/out/entry-crash-*")).read_text()
+
+
+def test_a_time_bank_ends_a_slow_bot(match, tmp_path):
+    write(tmp_path, {"slow.py": "import time\n" + PAT.replace("[]", "time.sleep(0.2) or []")})
+    report = match("slow.py", "--grade", "--json", "--time-bank", 0.5, hands=500).stdout
+    assert json.loads(report)["grades"][0]["forfeit"] == "used up its time bank of 0.5 s"
+
+
+@pytest.mark.parametrize("flags", [["--grade"], ["--game", "limit"]])
+def test_the_pages(match, tmp_path, flags):
+    write(tmp_path / "c", {'<img src="x">.py': "print('<script>')\n" + PAT, "index.py": TWO})
+    stale = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'
+    write(tmp_path / "out", {"mine.html": "mine", "entry-old-0123456789ab.html": stale})
+    match("--class", "c", "--report", "out", *flags)
+    pages = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
+    assert pages.pop("mine.html") == "mine"
+    everything = "".join(pages.values())
+    assert set(re.findall('href="(.*?)"', everything)) == set(pages)
+    assert not re.search("<script|<img|url\\(|https?:", everything)
+    assert "<pre>&lt;script&gt;</pre>" in everything
+    assert 'class="heat"' in pages.pop("index.html")
+    assert [page.count('<span class="card') for page in pages.values()] == [50, 50]
+
+
+@pytest.mark.parametrize(
+    ("flags", "error"),
+    [
+        ("--class c --in-process", "trusted code"),
+        ("c/ann pat --in-process", "trusted code"),
+        ("pat pat --in-process --time-bank 5", "trusted code"),
+        ("--class c --report site", "would overwrite site/index.html"),
+        ("--class c --report c/ben.py", "is a file"),
+        ("--class nowhere", "cannot read the class"),
+        ("--class site", "holds no folder"),
+        ("site pat", "no bot.py"),
+    ],
+)
+def test_refusals(tmp_path, flags, error):
+    write(tmp_path, {"c/ann/bot.py": PAT, "c/ben.py": PAT, "site/index.html": "mine"})
+    assert error in refusal("poker-match", *flags.split(), cwd=tmp_path)

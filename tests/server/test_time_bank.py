@@ -1,0 +1,18 @@
+from drawpoker.server.contest.time_bank import TimeBank
+from drawpoker.server.play.events import TurnDue
+from tests.support.clock import SteppedClock
+
+
+def test_only_a_seats_own_thinking_counts():
+    clock, empty = SteppedClock(), []
+    bank = TimeBank((10, 10), clock, empty.append)
+    for seat, seconds in ((1, 4), (2, 9), (1, 5)):
+        bank.start(None, TurnDue(1, seat, (), None, None, None))
+        clock.advance(seconds)
+        bank.stop(None, None)
+        clock.advance(100)  # the dealer's own work
+    bank.start(None, TurnDue(1, 1, (), None, None, None))
+    clock.advance(0.5)
+    assert empty == []
+    clock.advance(0.5)
+    assert empty == [1]
