@@ -29,7 +29,7 @@ GROUPS = {
         bots.other_programs,
     ],
     "grades": [best_play.grades],
-    "class": [classroom.twenty, classroom.three_hundred],
+    "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
 }
 

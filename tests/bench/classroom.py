@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -25,27 +24,29 @@ def exchange(turn):
     return [card for card in turn.cards if ranks.count(card.rank) == 1 and card.rank < {}]
 """
 BEST = "from drawpoker.client.bots.builtin import BOTS\nexchange = BOTS['expert'].exchange\n"
-# It plays as CAREFUL does. When it holds cards that an opponent once showed it, it knows the
-# deal: it keeps a hand that already beats what it made from the other seat. Its notes are outside
-# its folder, so a fresh copy alone would not stop it.
+# On a deal that it has seen from the other seat, it knows the cards to come and the hand to beat.
+# Its notes are outside its folder, so a fresh copy alone would not stop it.
 CHEAT = """
-import os
+import json, os
 from itertools import combinations
-honest, NOTES = exchange, {!r}
-seen = {{}}
-for line in open(NOTES) if os.path.exists(NOTES) else ():
-    hand, other, *cards = line.split()
-    seen.setdefault(int(hand), []).append((int(other), set(cards)))
+from drawpoker.common import strength
+honest, NOTES, notes = exchange, {!r}, {{}}
+seen = json.load(open(NOTES)) if os.path.exists(NOTES) else {{}}
 def exchange(turn):
-    for other, cards in seen.get(turn.hand, ()):
-        if cards == set(map(str, turn.cards)):
-            open(NOTES + ".hits", "a").write("!")
-            return [] if hand_value(turn.cards) <= other else honest(turn)
-    return honest(turn)
+    move, held = list(honest(turn)), set(turn.cards)
+    mine, theirs = seen.get(str(turn.hand), (turn.cards, ()))
+    if held & set(mine):
+        return move
+    new = [card for card in theirs if card not in held]
+    for discard in [(), *combinations(turn.cards, len(new))]:
+        final = [*held - set(discard), *new[: len(discard)]]
+        if strength(final) > strength(mine):
+            return list(discard)
+    return move if len(move) != len(new) else turn.cards[2 if len(new) == 2 else 3 :]
 def on_result(result):
-    if result.theirs.cards:
-        with open(NOTES, "a") as notes:
-            print(result.hand, int(hand_value(result.mine.cards)), *result.theirs.cards, file=notes)
+    notes[result.hand] = result.mine.cards, result.theirs.cards
+def on_end(end):
+    json.dump(notes, open(NOTES, "w"))
 """
 BROKEN = {"crash", "endless", "two-minds"}
 
@@ -87,7 +88,7 @@ def write_class(folder, notes):
 def _graded(folder, *flags):
     start = time.monotonic()
     command = argv("poker-match", "--class", folder, "--grade", "--json", "--seed", 1, *flags)
-    grades = json.loads(subprocess.check_output(command, stderr=sys.stderr))["grades"]
+    grades = json.loads(subprocess.check_output(command))["grades"]
     return time.monotonic() - start, {grade["player"]: grade for grade in grades}
 
 
@@ -99,20 +100,31 @@ def twenty():
     with tempfile.TemporaryDirectory() as top:
         write_class(Path(top, "class"), Path(top, "notes"))
         seconds, grades = _graded(Path(top, "class"), "--report", Path(top, "pages"))
-        hits = Path(top, "notes.hits").exists()
     yield what, "≤ 120 s", f"{seconds:.0f} s", seconds <= 120 and len(grades) == 20
     first = [name for name, grade in grades.items() if grade["tier"] == 1]
     yield "The first tier", "the strongest", ", ".join(first), first == ["strongest"]
     out = {name for name, grade in grades.items() if grade["forfeit"]}
     yield "Entries set apart", "the three broken ones", ", ".join(sorted(out)), out == BROKEN
     cheat, twin = (grades[name]["loss"] for name in ("cheat", "twin-a"))
-    result = f"{cheat:.3f} against {twin:.3f}; it knew {'a' if hits else 'no'} deal"
+    result = f"{cheat:.3f} against {twin:.3f}"
     yield (
         "The cheat's loss, against its honest twin's",
         "no lower",
         result,
-        cheat >= twin and not hits,
+        cheat >= twin,
     )
+
+
+def cheat():
+    for flags, target in (([], "wins"), (["--fresh-deals"], "gains nothing")):
+        with tempfile.TemporaryDirectory() as top:
+            Path(top, "cheat.py").write_text(BEST + CHEAT.format(str(Path(top, "notes"))))
+            command = argv("poker-match", "cheat.py", "expert", "--json", "--seed", 1, *flags)
+            (pairing,) = json.loads(subprocess.check_output(command, cwd=top))["pairings"]
+        low, high = pairing["interval"]
+        what = f"The cheat against `expert`, 10,000 hands, {'fresh' if flags else 'mirrored'} deals"
+        holds = (low > 0.5) != bool(flags) and not pairing["forfeits"]
+        yield what, target, f"{pairing['score']:.1%} ({low:.1%} to {high:.1%})", holds
 
 
 def three_hundred():

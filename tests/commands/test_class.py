@@ -100,3 +100,24 @@ def test_the_pages(match, tmp_path, flags):
 def test_refusals(tmp_path, flags, error):
     write(tmp_path, {"c/ann/bot.py": PAT, "c/ben.py": PAT, "site/index.html": "mine"})
     assert error in refusal("poker-match", *flags.split(), cwd=tmp_path)
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_a_pause_costs_no_time_bank_and_shows_no_deal_again(match, tmp_path, gives_up):
+    # The length of the pause is the input here.
+    source = f"""
+import os, signal, subprocess, time
+def exchange(turn):
+    print(*turn.cards, file=open('log', 'a'))
+    if turn.hand == 2 and not os.path.exists('paused'):
+        open('paused', 'w').close()
+        os.kill(runner := os.getppid(), signal.SIGSTOP)
+        subprocess.Popen(f'sleep 2; kill -CONT {{runner}}', shell=True)
+        assert not {gives_up}
+    return []
+"""
+    write(tmp_path, {"bot.py": source})
+    done = match("bot.py", "pat", "--fresh-deals", "--time-bank", 1, "--json", hands=8)
+    assert json.loads(done.stdout)["pairings"][0]["forfeits"] == []
+    seen = (tmp_path / "log").read_text().splitlines()
+    assert len(set(seen)) == len(seen) == 8 + 2 * gives_up

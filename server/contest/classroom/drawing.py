@@ -17,7 +17,7 @@ def entry_link(name: str) -> str:
 
 def _ticks(low: float, high: float) -> list[float]:
     """Return a few round numbers that span a range."""
-    rough = (high - low or 1) / 4
+    rough = (high - low or 1) / 5
     power = 10.0 ** floor(log10(rough))
     step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
     first = floor(low / step)

@@ -68,7 +68,8 @@ def _index(digest: Digest) -> Iterator[str]:
 
 def _why_unranked(entry: Entry) -> str:
     if entry.forfeit:
-        return f"It {escape(entry.forfeit.reason())}."
+        error = entry.forfeit.output.rpartition("\n")[2]
+        return escape(f"It {entry.forfeit.reason()}. {error}".strip())
     return "It did not play a full schedule."
 
 
@@ -90,7 +91,7 @@ def _cross_table(digest: Digest, ranked: Sequence[Entry]) -> str:
     return _section(
         "Cross-table",
         "Each cell is the row's result against the column: blue for ahead, orange for behind. "
-        "A ? marks one too close to call.",
+        "A question mark means too close to call.",
         heat_map(map(str, range(1, len(ranked) + 1)), rows),
     )
 
@@ -162,7 +163,7 @@ def _review(digest: Digest, entry: Entry) -> Iterator[str]:
     note = f"The {unit_of(digest.game)} per 100 hands that its moves cost against best play."
     yield _section("Where it loses", note, '<div class="bars">', *bars, "</div>")
     moves = (_mistake(opponent, move) for opponent, move in entry.mistakes())
-    yield _section("Its costliest moves", "", *moves)
+    yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 
 
 def _mistake(opponent: str, judged: Judged) -> str:
