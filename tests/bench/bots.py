@@ -9,7 +9,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drawpoker.client.bots.simulation import simulate
+from drawpoker.client import simulate
 from tests.bench.harness import CORES, HERE
 from tests.support.commands import argv, blocks
 

@@ -11,6 +11,7 @@ import pytest
 from drawpoker.client import (
     Acted,
     BetTurn,
+    Connection,
     ConnectionFailed,
     End,
     IllegalMove,
@@ -18,9 +19,8 @@ from drawpoker.client import (
     Result,
     Turn,
     Waiting,
+    play,
 )
-from drawpoker.client.bots.kit import play
-from drawpoker.client.net.connection import Connection
 from drawpoker.common.rules.betting import ACTIONS
 from drawpoker.common.rules.cards import CODES
 from drawpoker.server.play import lobby

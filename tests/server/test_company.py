@@ -4,9 +4,8 @@ import asyncio
 
 import pytest
 
-from drawpoker.client import Refusal, Rematch, Said
+from drawpoker.client import Connection, Refusal, Rematch, Said
 from drawpoker.client.messages import Start
-from drawpoker.client.net.connection import Connection
 from tests.support.peers import PATIENCE
 
 
