@@ -14,15 +14,12 @@ from drawpoker.common.console.command import BadInput, run
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.server.contest.classroom.digest import digest_of_grades, digest_of_pairs
-from drawpoker.server.contest.classroom.pages import pages_of
-from drawpoker.server.contest.classroom.roster import class_entries
-from drawpoker.server.contest.classroom.site import check_site, save_site
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.event import grade_each, play_every_pair
-from drawpoker.server.contest.grade_report import grades_json, grades_text
+from drawpoker.server.contest.grade_report import Grades, grades_json, grades_text
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.report import report_json, report_text
+from drawpoker.server.contest.results import Results
 from drawpoker.server.contest.running import MATCH_PROG
 from drawpoker.server.contest.spreadsheet import check_csv, grade_row, pairing_row, save_csv
 
@@ -57,6 +54,8 @@ def _check(args: argparse.Namespace, contestants: Sequence[Contestant]) -> None:
     if not args.grade and len(contestants) < 2:
         raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
     if args.report is not None:  # first, since the other files may go in its folder
+        from drawpoker.server.contest.classroom.site import check_site
+
         check_site(args.report, (one.name for one in contestants))
     if args.csv is not None:
         check_csv(args.csv, args.history)
@@ -72,8 +71,21 @@ def _contestants(args: argparse.Namespace) -> list[Contestant]:
         )
     if not is_class:
         return contestants
+    from drawpoker.server.contest.classroom.roster import class_entries
+
     outputs = [args.report, args.csv, args.history]
     return read_contestants(args.bots, class_entries(args.class_folder, outputs))
+
+
+def _publish(folder: str, outcome: Grades | Results, contestants: Sequence[Contestant]) -> None:
+    # The classroom is imported only where it is asked for, which keeps the start quick.
+    from drawpoker.server.contest.classroom import digest, pages, site
+
+    if isinstance(outcome, Grades):
+        summed = digest.digest_of_grades(outcome)
+    else:
+        summed = digest.digest_of_pairs(outcome, [one.name for one in contestants])
+    site.save_site(folder, pages.site_pages(summed))
 
 
 def _main(args: argparse.Namespace) -> int:
@@ -83,23 +95,24 @@ def _main(args: argparse.Namespace) -> int:
         args.seed = secrets.randbits(128)
     args.fresh_deals |= is_class
     args.jobs = args.jobs or (legs_at_once(os.cpu_count() or 1)[0] if is_class else 1)
+    outcome: Grades | Results
     if args.grade:
         grades, style = grade_each(args, contestants), Style.of(sys.stdout)
         text = json.dumps(grades_json(grades)) if args.json else grades_text(grades, style)
         rows = [grade_row(tier, grade) for tier, grade in grades.tiers]
-        digest = digest_of_grades(grades)
+        outcome = grades
     else:
         results = play_every_pair(args, contestants)
         text = json.dumps(report_json(results)) if args.json else report_text(results)
         rows = [*map(pairing_row, results.pairings)]
-        digest = digest_of_pairs(results, [one.name for one in contestants])
+        outcome = results
     with ExitStack() as outputs:  # each is written even if another fails
-        if args.report is not None and (rows or not digest.interrupted):
-            outputs.callback(lambda: save_site(args.report, pages_of(digest)))
+        if args.report is not None and (rows or not outcome.interrupted):
+            outputs.callback(_publish, args.report, outcome, contestants)
         if args.csv is not None and rows:
             outputs.callback(save_csv, args.csv, rows)
         print(text)
-    return 130 if digest.interrupted else 0
+    return 130 if outcome.interrupted else 0
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ class Estimate:
 
 
 @dataclass
-class Entry:
+class Entrant:
     name: str
     tier: int = 0
     figure: Estimate | None = None  # None if it is not ranked
@@ -51,7 +51,7 @@ class Entry:
 @dataclass(frozen=True)
 class Digest:
     game: str
-    entries: Sequence[Entry]  # best first
+    entries: Sequence[Entrant]  # best first
     about: str
     measure: str
     meaning: str
@@ -65,7 +65,7 @@ def digest_of_grades(grades: Grades) -> Digest:
     for tier, grade in grades.tiers:
         review = grade.review
         figure = None if grade.forfeit else Estimate(review.loss, *review.interval)
-        entries.append(Entry(grade.player, tier, figure, [grade.conduct], [("expert", review)]))
+        entries.append(Entrant(grade.player, tier, figure, [grade.conduct], [("expert", review)]))
     return Digest(
         grades.game,
         entries,
@@ -84,10 +84,10 @@ def digest_of_pairs(results: Results, names: Sequence[str]) -> Digest:
     even = 0 if bets else 0.5
     rows = standings(results.pairings) if results.is_even() else []
     entries = {
-        row["player"]: Entry(row["player"], row["tier"], Estimate(merit(row), *row["interval"]))
+        row["player"]: Entrant(row["player"], row["tier"], Estimate(merit(row), *row["interval"]))
         for row in rows
     }
-    entries |= {name: Entry(name) for name in names if name not in entries}
+    entries |= {name: Entrant(name) for name in names if name not in entries}
     for name, conduct in (results.set_apart or {}).items():
         entries[name].legs.append(conduct)
     for pairing in results.pairings:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from drawpoker.common.console.review_text import cost_text, setting_text, unit_of
 from drawpoker.common.strategy.review import Judged
 from drawpoker.common.text import counted
-from drawpoker.server.contest.classroom.digest import Digest, Entry
+from drawpoker.server.contest.classroom.digest import Digest, Entrant
 from drawpoker.server.contest.classroom.drawing import (
     drawn_cards,
     entry_link,
@@ -23,7 +23,7 @@ _MOST_LEAKS = 8
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def pages_of(digest: Digest) -> dict[str, str]:
+def site_pages(digest: Digest) -> dict[str, str]:
     """Return each page by its file's name."""
     style = files("drawpoker.server.contest.classroom").joinpath("page.css").read_text("utf-8")
 
@@ -73,11 +73,11 @@ def _why_unranked(entry: Entry) -> str:
     return "It did not play a full schedule."
 
 
-def _cross_table(digest: Digest, ranked: Sequence[Entry]) -> str:
+def _cross_table(digest: Digest, ranked: Sequence[Entrant]) -> str:
     even, form = digest.even or 0, digest.form
     widest = max(abs(one.value - even) for entry in ranked for one in entry.against.values()) or 1
 
-    def cell(entry: Entry, other: Entry) -> str:
+    def cell(entry: Entrant, other: Entry) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
         text = form.format(one.value).rstrip("%") + "?" * (one.low <= even <= one.high)
@@ -96,7 +96,7 @@ def _cross_table(digest: Digest, ranked: Sequence[Entry]) -> str:
     )
 
 
-def _leak_map(digest: Digest, ranked: Sequence[Entry]) -> str:
+def _leak_map(digest: Digest, ranked: Sequence[Entrant]) -> str:
     leaks = {entry.name: entry.leaks() for entry in ranked}
     totals: Counter[tuple[str, str]] = Counter()
     for losses in leaks.values():
