@@ -66,7 +66,7 @@ def _index(digest: Digest) -> Iterator[str]:
         yield _section("Set apart", "These are not ranked.", '<ul class="apart">', *items, "</ul>")
 
 
-def _why_unranked(entry: Entry) -> str:
+def _why_unranked(entry: Entrant) -> str:
     if entry.forfeit:
         error = entry.forfeit.output.rpartition("\n")[2]
         return escape(f"It {entry.forfeit.reason()}. {error}".strip())
@@ -77,7 +77,7 @@ def _cross_table(digest: Digest, ranked: Sequence[Entrant]) -> str:
     even, form = digest.even or 0, digest.form
     widest = max(abs(one.value - even) for entry in ranked for one in entry.against.values()) or 1
 
-    def cell(entry: Entrant, other: Entry) -> str:
+    def cell(entry: Entrant, other: Entrant) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
         text = form.format(one.value).rstrip("%") + "?" * (one.low <= even <= one.high)
@@ -116,7 +116,7 @@ def _leak_map(digest: Digest, ranked: Sequence[Entrant]) -> str:
     )
 
 
-def _entry(digest: Digest, entry: Entry) -> Iterator[str]:
+def _entry(digest: Digest, entry: Entrant) -> Iterator[str]:
     yield (
         f'<header><a href="{INDEX_PAGE}">← All results</a><h1><bdi>{escape(entry.name)}</bdi></h1>'
         f"<p>{digest.game} · {digest.about}</p></header>"
@@ -151,7 +151,7 @@ def _entry(digest: Digest, entry: Entry) -> Iterator[str]:
     yield _section("The end of its output", "", shown)
 
 
-def _review(digest: Digest, entry: Entry) -> Iterator[str]:
+def _review(digest: Digest, entry: Entrant) -> Iterator[str]:
     if not (leaks := list(entry.leaks().items())[:_MOST_LEAKS]):
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
