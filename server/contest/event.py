@@ -8,11 +8,11 @@ from math import comb
 
 from drawpoker.common.console.command import Failure, warn
 from drawpoker.common.protocol.limits import MAX_HANDS
-from drawpoker.server.contest.classroom.trial import Trials, try_entries
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.fixture import Bout, Fixture
 from drawpoker.server.contest.grade_report import Grades
 from drawpoker.server.contest.grades import GRADED_SEAT, Grade, in_tiers
+from drawpoker.server.contest.referee import Conduct
 from drawpoker.server.contest.results import Pairing, Results
 from drawpoker.server.contest.running import MATCH_PROG, bank_seconds, leg_settings, play_bouts
 from drawpoker.server.contest.stopping import Stopper
@@ -21,9 +21,13 @@ _HANDS_FOR_A_PAIR, _HANDS_FOR_A_GRADE = 10_000, 4_000
 _MARGINS = {"draw": 0.25, "limit": 2}
 
 
-def _trials(args: argparse.Namespace, contestants: Sequence[Contestant], hands: int) -> Trials:
+def _trials(
+    args: argparse.Namespace, contestants: Sequence[Contestant], hands: int
+) -> tuple[Sequence[Contestant], dict[str, Conduct], bool]:
     if args.class_folder is None:
-        return Trials(contestants, {}, False)
+        return contestants, {}, False
+    from drawpoker.server.contest.classroom.trial import try_entries
+
     return try_entries(args, contestants, hands)
 
 

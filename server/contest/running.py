@@ -9,11 +9,9 @@ from hashlib import sha256
 
 from drawpoker.common.console.command import Failure, warn
 from drawpoker.server.contest.fixture import Bout
-from drawpoker.server.contest.in_process import play_in_process
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.process import start_reaper
 from drawpoker.server.contest.schedule import play_on_the_wire
-from drawpoker.server.history.writer import History
 from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
@@ -46,6 +44,8 @@ def play_bouts(
 ) -> bool:
     """Play `legs` legs of `hands` hands. Return whether they were cut short."""
     if args.in_process:
+        from drawpoker.server.contest.in_process import play_in_process
+
         return play_in_process(bouts, legs * hands, legs_at_once(args.jobs)[0])
     together = 2 if args.until_clear else 1
     jobs, scarce = legs_at_once(wanted := max(together, min(args.jobs, legs)))
@@ -59,6 +59,8 @@ def play_bouts(
     with ExitStack() as stack:
         observers: list[Observer] = []
         if history is not None:
+            from drawpoker.server.history.writer import History
+
             observers.append(stack.enter_context(History(history)).observe)
         reaper = stack.enter_context(start_reaper())
         return asyncio.run(
