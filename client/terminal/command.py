@@ -9,7 +9,6 @@ from drawpoker.client.bots.kit import Wish
 from drawpoker.client.bots.loader import load_bot
 from drawpoker.client.options import as_name, connection_for, login_name
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.live.live import LiveConsole
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.person import Quit
 from drawpoker.client.terminal.screen.display import has_screen
@@ -29,7 +28,11 @@ def run_terminal(args: argparse.Namespace) -> int:
 
 async def _play(args: argparse.Namespace) -> int:
     log, address, seed, table = Console(), args.address, args.seed, args.table
-    console = LiveConsole() if has_screen() and not args.plain else log
+    console = log
+    if has_screen() and not args.plain:
+        from drawpoker.client.terminal.live.live import LiveConsole
+
+        console = LiveConsole()
     bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if args.invite is not None:

@@ -102,8 +102,10 @@ class Person:
                 self.console.say("Your answer came after the turn was over.")
             elif line := words.notice(message, self.scene.opponent):
                 self.scene.see(message, monotonic())
-                if not (isinstance(message, Waiting) and self.awaits_rematch):
+                if not isinstance(message, Waiting):
                     self.console.say(line)
+                elif not self.awaits_rematch:
+                    self.console.wait_with(line)
             else:
                 self._ahead.append((message, monotonic()))
                 return message

@@ -106,12 +106,13 @@ class Results:
 
 def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    margins = defaultdict(list)
+    intervals = defaultdict(list)
     for pairing in pairings:
         score = pairing.score
         low, high = score.chips_interval if pairing.has_bets else score.interval
         for i, name in enumerate(pairing.players):
-            margins[name].append((high - low) / 2)
+            whole = 0 if pairing.has_bets else 1  # that the two players' figures add up to
+            intervals[name].append((whole - high, whole - low) if i else (low, high))
             totals[name].update(wins=score.wins[i], ties=score.ties, losses=score.wins[1 - i])
             totals[name].update(forfeits=pairing.legs_forfeited()[i])
             if pairing.has_bets:
@@ -127,8 +128,9 @@ def standings(pairings: Sequence[Pairing]) -> list[Fields]:
     estimates = []
     for row in rows:
         # A bot's pairings are equally long, and on deals of their own: its figure is their mean.
-        value, own = merit(row), margins[row["player"]]
-        margin = hypot(*own) / len(own)
+        own = intervals[row["player"]]
+        value = sum(low + high for low, high in own) / 2 / len(own)
+        margin = hypot(*(high - low for low, high in own)) / 2 / len(own)
         low, high = value - margin, value + margin
         row["interval"] = (low, high) if "chips" in row else (max(0, low), min(1, high))
         # In their own pairing one bot's luck is the other's loss, which widens their difference.

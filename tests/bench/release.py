@@ -42,7 +42,7 @@ def _seconds(folder, line, cores=CORES[-1:]):
     began = time.perf_counter()
     subprocess.run(
         [folder / command, *args],
-        input=b"\n",
+        input=b"q\n",
         stdout=subprocess.DEVNULL,
         check=True,
         env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},

@@ -47,6 +47,14 @@ def test_unequal_schedules_rank_nobody(lengths):
     assert "no standings" in report.report_text(results)
 
 
+@pytest.mark.parametrize("swept", range(11))
+def test_the_standings_of_two_agree_with_their_verdict(swept):
+    pair = pairing("a", "b", [1] * 10, [2] * swept + [1] * (10 - swept))
+    first, second = standings([pair])
+    assert first["interval"] == pytest.approx(pair.score.interval)
+    assert (first["tier"] < second["tier"]) == bool(pair.better())
+
+
 def test_a_late_answer_is_a_time_out_and_not_also_an_illegal_move():
     referee, late = Referee("draw", 9, LegResult()), ProtocolError("not_your_turn", "")
     referee.observe(None, CardsDrawn(1, 1, True, [], (), ()))
