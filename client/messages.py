@@ -64,12 +64,16 @@ class Hand:
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
+    """Nobody else is at the table yet."""
+
     table: str | None
     game: str = "draw"
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
+    """You are paired."""
+
     match: int
     seat: int
     players: tuple[str, str]
@@ -88,6 +92,8 @@ class Start:
 
 @dataclass(frozen=True, slots=True)
 class Deal:
+    """Your five cards. `first` is the seat that draws first."""
+
     hand: int
     first: int
     cards: tuple[Card, ...]
@@ -95,6 +101,8 @@ class Deal:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """Your exchange is due."""
+
     hand: int
     cards: tuple[Card, ...]
     opponent_drew: int | None
@@ -114,6 +122,8 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class BetTurn:
+    """Your bet is due."""
+
     hand: int
     betting: str
     cards: tuple[Card, ...]
@@ -175,6 +185,8 @@ class Drawn:
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """A hand is over. `winner` is a seat, or 0 for a tie."""
+
     hand: int
     seat: int  # yours
     winner: int
@@ -187,6 +199,8 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class End:
+    """The match is over, and its shuffle has been checked."""
+
     seat: int  # yours
     reason: str
     cause: str | None
@@ -199,17 +213,23 @@ class End:
 
 @dataclass(frozen=True, slots=True)
 class Opponent:
+    """The opponent is away, or back."""
+
     status: str
     seconds: float | None
 
 
 @dataclass(frozen=True, slots=True)
 class Rematch:
+    """News of your last opponent."""
+
     status: str  # "offered", or "declined" when the other has gone
 
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """A line of talk, from either seat."""
+
     seat: int
     text: str
 
@@ -224,12 +244,16 @@ class Refusal:
 
 @dataclass(frozen=True, slots=True)
 class Reconnecting:
+    """The connection is lost or silent, and is being opened again."""
+
     reason: str
     seconds: float
 
 
 @dataclass(frozen=True, slots=True)
 class Reconnected:
+    """The dealer has answered again."""
+
     pass
 
 

@@ -152,6 +152,8 @@ async def _serve(
 
 
 def _main(args: argparse.Namespace) -> int:
+    # A full house makes no cyclic garbage, yet each sweep of it would stall every table.
+    gc.set_threshold(100_000)
     with ExitStack() as stack:
         handler = BackgroundLog()
         stack.callback(handler.finish)

@@ -23,8 +23,6 @@ from drawpoker.client.net.dialling import failure_of
 from drawpoker.client.net.encoding import checked_action, checked_cards
 from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
-from drawpoker.client.net.noted_seat import noted_seat
-from drawpoker.client.net.notes import Notes, state_folder
 from drawpoker.client.net.seat import Seat
 from drawpoker.client.net.uplink import Uplink
 from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
@@ -169,6 +167,9 @@ class Connection:
 
     def _sit(self, request: Fields) -> None:
         if self.keeps_notes:
+            from drawpoker.client.net.noted_seat import noted_seat
+            from drawpoker.client.net.notes import Notes, state_folder
+
             wish = (request[field] for field in ("name", "table", "game"))
             notes = Notes(state_folder(), str(self._endpoint), *wish)
             # Later, a note that is left behind can only be another window's.

@@ -26,8 +26,7 @@ from drawpoker.client.terminal.answer import HELP, LEAVING, is_command, read_dis
 from drawpoker.client.terminal.bet_answer import BET_HELP, bet_choices, read_action_word
 from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.live.table import rare_kind
-from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.scene import Scene, rare_kind
 from drawpoker.client.terminal.talk import Chat
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.rules.betting import limit_spots, steps_of

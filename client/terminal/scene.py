@@ -17,6 +17,7 @@ from drawpoker.client.messages import (
     Turn,
 )
 from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength
 
 _NO_SCORE = Score(0, 0, 0)
 
@@ -113,3 +114,11 @@ class Scene:
                 self.end, self.away_until = message, None
         if isinstance(message, Deal | Drawn | Acted | Result):
             self.since = arrived
+
+
+def rare_kind(scene: Scene) -> Category | None:
+    """Return the kind of the showdown's best hand, if it is a Straight or better."""
+    if not scene.result or not scene.result.theirs.cards:
+        return None
+    kind = category_of(max(map(fast_strength, (scene.cards, scene.result.theirs.cards))))
+    return kind if kind <= Category.STRAIGHT else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from drawpoker.client import words
-from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.scene import Scene, rare_kind
 from drawpoker.client.terminal.screen.cards import CARD_WIDTH, hand_rows
 from drawpoker.client.terminal.screen.ink import (
     ALARM,
@@ -22,7 +22,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.chips import amount_text
 from drawpoker.common.rules.describe import category_name, describe, explain
-from drawpoker.common.rules.ranking import Category, category_of, fast_strength
+from drawpoker.common.rules.ranking import Category, fast_strength
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
@@ -33,14 +33,6 @@ _ONE_DEAL_IN = {
     Category.FLUSH: 509,
     Category.STRAIGHT: 255,
 }
-
-
-def rare_kind(scene: Scene) -> Category | None:
-    """Return the kind of the showdown's best hand, if it is a Straight or better."""
-    if not scene.result or not scene.result.theirs.cards:
-        return None
-    kind = category_of(max(map(fast_strength, (scene.cards, scene.result.theirs.cards))))
-    return kind if kind in _ONE_DEAL_IN else None
 
 
 def is_short(scene: Scene, left: float) -> bool:
