@@ -2,15 +2,14 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
 from drawpoker.common import Game, shuffle_deck
 from drawpoker.common.strategy.situation import situation_in
 from drawpoker.common.strategy.solution import expert_move
+from tests.bench.harness import first_call
 from tests.support.commands import argv
 
 LONG = 60_000
@@ -91,12 +90,8 @@ def _compare(game, bot, grade, pairing):
 
 
 def solution():
-    program = (
-        "import time; from drawpoker.common import *; t = time.perf_counter(); "
-        "move_costs(Game(shuffle_deck(1), 'limit')); print(time.perf_counter() - t)"
-    )
-    first = median(
-        float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(9)
+    first = first_call(
+        "Game, move_costs, shuffle_deck", "move_costs(Game(shuffle_deck(1), 'limit'))"
     )
     bets = []
     for hand in range(1, 2001):

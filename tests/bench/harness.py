@@ -68,3 +68,12 @@ def ratio(tops, bottoms):
 
 def megabytes(size):
     return f"{size / 1e6:.1f} MB"
+
+
+def first_call(names, call):
+    """Return the seconds that a call takes in a new process, once its names are imported."""
+    program = (
+        f"import time; from drawpoker.common import {names}; t = time.perf_counter(); "
+        f"{call}; print(time.perf_counter() - t)"
+    )
+    return median(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(9))

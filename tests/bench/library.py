@@ -1,8 +1,6 @@
 """The ranking against other evaluators, and the adviser."""
 
 import random
-import subprocess
-import sys
 import time
 from functools import partial
 from statistics import median
@@ -10,7 +8,7 @@ from statistics import median
 from drawpoker.common import advise, card_code, shuffle_deck
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import fast_strength
-from tests.bench.harness import interleaved, ratio
+from tests.bench.harness import first_call, interleaved, ratio
 
 
 def _hands(count):
@@ -124,13 +122,7 @@ def game():
 
 
 def adviser():
-    program = (
-        "import time; from drawpoker.common import advise; t = time.perf_counter(); "
-        "advise(range(5)); print(time.perf_counter() - t)"
-    )
-    first = median(
-        float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(9)
-    )
+    first = first_call("advise", "advise(range(5))")
     calls = [(hand,) for hand in _hands(2_000)]
     each = median(_each(advise, calls) for _ in range(15))
     yield "The adviser, all 32 choices", "≤ 0.1 ms", f"{each * 1e3:.3f} ms", each <= 1e-4
