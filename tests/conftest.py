@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -14,11 +15,21 @@ from tests.support.commands import ROOT, Processes
 from tests.support.peers import Peer, Served
 
 
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every command that we start.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # the same under nohup
+        signal.signal(signal.SIGHUP, lambda *_: None)
+
+
 @pytest.fixture(autouse=True)
 def environment(monkeypatch, tmp_path_factory):
     """Commands run the checkout's code, whatever the user's own settings are."""
-    for name in ("POKER_ADDRESS", "POKER_PASSWORD", "NO_COLOR"):
+    for name in ("POKER_ADDRESS", "POKER_PASSWORD", "NO_COLOR", "PYTHONUNBUFFERED"):
         monkeypatch.delenv(name, raising=False)
+    # Or every process that a test starts may compile the source again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", os.fspath(tmp_path_factory.getbasetemp() / "pyc"))
     monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev" / "import"))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path_factory.mktemp("state")))

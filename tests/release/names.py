@@ -5,6 +5,7 @@ import enum
 import inspect
 import json
 import pickle
+import types
 import typing
 
 from drawpoker import client, common, server
@@ -17,6 +18,10 @@ def parameters(function):
     }
 
 
+def is_public(name):
+    return not name.startswith("_") and name not in ("held", "spot")  # Game's, in no manual
+
+
 def shape(thing):
     if not inspect.isclass(thing):
         return {"parameters": parameters(thing), "async": inspect.iscoroutinefunction(thing)}
@@ -25,7 +30,9 @@ def shape(thing):
     public = [*vars(client).values(), Exception, int]
     found = {"bases": {base.__name__: True for base in thing.__mro__[1:] if base in public}}
     for name, member in vars(thing).items():
-        if not name.startswith("_") or name in ("__init__", "__aenter__", "__aiter__"):
+        if isinstance(member, classmethod):
+            found[name] = shape(getattr(thing, name))
+        elif name in ("__init__", "__aenter__", "__aiter__") or is_public(name):
             found[name] = shape(member) if inspect.isfunction(member) else "attribute"
     return found
 
@@ -49,12 +56,53 @@ answers = {
 }
 # A bot that learns may have saved these.
 saved = [common.hand_value(cards), client.Card("QH"), common.Option((1,), 2, (3,), 0.5)]
+
+game, heard = common.Game(common.shuffle_deck(42), "limit"), []
+game.bet("raise")
+keen = types.SimpleNamespace(
+    exchange=lambda turn: heard.append(turn) or turn.cards[2:],
+    bet=lambda turn: heard.append(turn) or "call",
+    on_result=heard.append,
+    on_end=heard.append,
+)
+outcome = client.simulate(keen, "textbook", hands=6, game="limit", seed=1)
+answers |= {"simulated": dataclasses.asdict(outcome), "heard": [*map(dataclasses.asdict, heard)]}
+five = heard[0].cards
+objects = [
+    *heard,
+    game,
+    outcome,
+    common.Choice("call", 0.5, 1.0),
+    client.Waiting("ours", "limit"),
+    client.Start(1, 2, ("Ann", "Ben"), 3, True, "limit", 5.0),
+    client.Deal(1, 2, five),
+    client.Acted(1, 2, "raise", "r", 6, False),
+    client.Drawn(1, 2, 1, False, five, five[:1]),
+    client.Opponent("away", 30.0),
+    client.Rematch("offered"),
+    client.Said(1, "hello"),
+    client.Refusal("wrong_hand", "no"),
+    client.Reconnecting("lost", 30.0),
+    client.Reconnected(),
+    client.ConnectionFailed("full", "server_full"),
+]
+
+
+def stored(thing):
+    names = [name for name in dir(thing) if is_public(name) and not callable(getattr(thing, name))]
+    return {
+        "pickle": pickle.dumps(thing).hex(),
+        "fields": {name: repr(getattr(thing, name)) for name in names},
+    }
+
+
 print(
     json.dumps(
         {
             "names": {name: shape(thing) for name, thing in exported.items()},
             "answers": answers,
             "pickles": {repr(thing): pickle.dumps(thing).hex() for thing in saved},
+            "objects": {type(thing).__name__: stored(thing) for thing in objects},
         }
     )
 )

@@ -4,6 +4,7 @@
 commands are in the folder BIN. The tests put the same questions to today's code.
 """
 
+import csv
 import json
 import re
 import socket
@@ -12,6 +13,7 @@ import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from hashlib import sha256
+from operator import itemgetter
 from pathlib import Path
 
 from tests.support.peers import PATIENCE
@@ -21,6 +23,8 @@ SAMPLE = HERE.parent / "server/history-format-1.jsonl"
 # Text for people, and values that differ from run to run. Only their type is promised.
 FREE = {"message", "server", "token", "output"}
 RANDOM = {"commitment", "secret", "cards"}  # with no seed
+# Judgements, which a later release may correct. Only their fields are promised.
+JUDGED = {"loss", "interval", "low", "high", "luck", "tier", "leaks", "mistakes"}
 
 COMMANDS = [
     "poker-hand --json 29",
@@ -52,12 +56,43 @@ COMMANDS = [
     "poker-client --hotseat --seed 42 --name Ann --name Ben",
     "poker-client --bot missing.py",
     "poker-server --port 70000",
+    # From here on, they came with 1.1.0.
+    "poker-replay limit --json",
+    "poker-replay limit --json --verify",
+    "poker-replay limit --json --review",
+    "poker-replay sample --json --review --match 1",
+    "poker-replay sample --review --player Nobody",
+    "poker-match pat textbook bettor.py --game limit --json --hands 40 --seed 3 --csv out.csv"
+    " --in-process",
+    "poker-match textbook crash.py --game limit --json --hands 10 --seed 3 --history out.jsonl",
+    "poker-match textbook illegal.py --json --hands 10 --seed 3 --csv out.csv",
+    "poker-match textbook pat --json --seed 4 --until-clear --in-process --csv out.csv",
+    "poker-match pat pat --game limit --json --seed 4 --until-clear --margin 20 --in-process",
+    "poker-match pat mybot.py --json --hands 20 --seed 5 --fresh-deals --time-bank 60 --jobs 2",
+    "poker-match --grade pat crash.py --json --hands 30 --seed 6 --csv out.csv --jobs 2",
+    "poker-match --grade pat --game limit --json --hands 30 --seed 6 --csv out.csv --in-process",
+    "poker-match --class class --grade --json --hands 30 --seed 7 --csv out.csv",
+    "poker-match --class class --game limit --json --hands 30 --seed 7 --csv out.csv",
+    "poker-match --class class --in-process",
+    "poker-match pat pat pat --until-clear",
+    "poker-client --solo pat --bot bettor.py --game limit --seed 8",
+    "poker-client --solo pat --bot crash.py --seed 8",
+    "poker-client --solo mybot.py --game limit",
 ]
+PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'"
 FILES = {
     "hands.txt": "hand\n2H 9H 4H 5H 7H\n0,1,2,3,4,14,15,16,17,18\n",
     "bad.txt": "2H 9H 4H 5H 7H\n2H 9H\n",
     "mybot.py": "def exchange(turn): return turn.cards[3:]",
-    "crash.py": "def exchange(turn): return [] if turn.hand < 2 else 1 / 0",
+    "crash.py": "def exchange(turn): return [] if turn.hand < 2 else 1 / 0\n"
+    "def bet(turn): return 'call'",
+    "illegal.py": "def exchange(turn): return [] if turn.hand < 2 else ['AS', 'AS']",
+    "bettor.py": "def exchange(turn): return turn.cards[2:]\ndef bet(turn): return turn.legal[-1]",
+    "class/ann.py": PAT,
+    "class/ben/bot.py": PAT.replace("[]", "turn.cards[2:]"),
+    "class/crash.py": "1 / 0",
+    "class/empty/notes.txt": "",
+    "limit": SAMPLE.with_name("history-format-2.jsonl").read_text("utf-8"),
     "sample": SAMPLE.read_text("utf-8"),
     "false": SAMPLE.read_text("utf-8").replace('"winner":1', '"winner":2', 1),
     "damaged": SAMPLE.read_text("utf-8") + "rubbish\n",
@@ -70,19 +105,47 @@ def masked(value, free=FREE):
     return [masked(item, free) for item in value] if isinstance(value, list) else value
 
 
+def unjudged(value, judged):
+    """Return `value` with each judgement cut down to its form."""
+    if isinstance(value, dict):
+        return {k: form(v) if k in judged else unjudged(v, judged) for k, v in value.items()}
+    return [unjudged(item, judged) for item in value] if isinstance(value, list) else value
+
+
+def form(value):
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return {field: "field" for item in value for field in item}
+    if isinstance(value, list):
+        return [*map(form, value)]
+    return "number" if type(value) in (int, float) else type(value).__name__
+
+
+def _cells(path, judged):
+    heads, *rows = csv.reader(path.read_text().splitlines())
+    return [
+        heads,
+        *([bool(c) if h in judged else c for h, c in zip(heads, r, strict=True)] for r in rows),
+    ]
+
+
 def outcome(argv, line):
     """Return a command's exit status, its JSON, and the files that it wrote."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in FILES.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
         done = subprocess.run(
             argv(*line.split()), cwd=folder, input="3 4 5\n\n", capture_output=True, text=True
         )
         found = {"status": done.returncode}
+        judged = JUDGED if "--grade" in line or "--review" in line else {"tier"}
         if "--json" in line:
-            found["json"] = masked([json.loads(row) for row in done.stdout.splitlines()])
+            objects = masked([json.loads(row) for row in done.stdout.splitlines()])
+            if "--review" in line:  # they come in the order of their losses
+                objects.sort(key=itemgetter("player"))
+            found["json"] = unjudged(objects, judged)
         if "out.csv" in line:
-            found["csv"] = [r.split(",") for r in Path(folder, "out.csv").read_text().splitlines()]
+            found["csv"] = _cells(Path(folder, "out.csv"), judged)
         if "out.jsonl" in line:
             records = map(json.loads, Path(folder, "out.jsonl").read_text().splitlines())
             # A crash is seen as a leave or as a drop, whichever comes first.
@@ -208,7 +271,103 @@ def entropy_and_password(argv):
         return masked([stranger.heard, ben.heard, again.heard], FREE | RANDOM)
 
 
-CONVERSATIONS = {f.__name__: f for f in (refusals, time_outs, resumes, entropy_and_password)}
+def betting(argv):
+    """A showdown, a fold, a return in the middle of a hand, and a forfeit with chips in the pot."""
+    with _dealer(argv, "--seed", "42", "--turn-seconds", "0") as (_, call):
+        call().ask("error", "join", name="Cy", game="stud")
+        ann, ben = _pair(call, game="limit", hands=5)
+        ann.ask("error", "bet", hand=1, betting="", action="call")
+        ben.ask("error", "exchange", hand=1, discard=[])
+        for hand, line, action in [(2, "", "call"), (1, "r", "call"), (1, "", "x"), (1, "", 1)]:
+            ben.ask("error", "bet", hand=hand, betting=line, action=action)
+        ben.ask("acted", "bet", hand=1, betting="", action="raise")
+        ann.ask("turn", "bet", hand=1, betting="r", action="call")
+        ann.ask("drawn", "exchange", hand=1, discard=["5D", "4D", "2H"])
+        ben.ask("drawn", "exchange", hand=1, discard=["2S"])
+        ann.until("bet_turn")
+        ann.ask("acted", "bet", hand=1, betting="rc/", action="raise")
+        ben.ask("result", "bet", hand=1, betting="rc/r", action="call")
+        ann.until("result")
+        ann.ask("result", "bet", hand=2, betting="", action="fold")
+        ben.until("bet_turn")
+        ben.ask("acted", "bet", hand=3, betting="", action="raise")
+        ann.until("bet_turn")
+        ann.drop()
+        ben.until("opponent")
+        back = call()
+        back.ask("bet_turn", "resume", token=ann.start["token"])
+        back.ask("acted", "bet", hand=3, betting="r", action="raise")
+        back.ask("end", "leave")
+        ben.until("end")
+        return masked([ann.heard, ben.heard, back.heard])
+
+
+def late_bets(argv):
+    with _dealer(argv, "--seed", "1", "--turn-seconds", "0.05") as (_, call):
+        ann, ben = _pair(call, game="limit", hands=9)
+        for caller in (ann, ben):
+            caller.until("end")
+        return masked([ann.heard, ben.heard])
+
+
+def rematches_and_talk(argv):
+    with _dealer(argv, "--seed", "42", "--turn-seconds", "0") as (_, call):
+        alone = call()
+        alone.ask("error", "say", text="anyone?")
+        alone.ask("rematch", "join", name="Cy", rematch=True)
+        alone.ask("error", "list")
+        ann, ben = _pair(call, rematch=False)
+        ann.ask("said", "say", text="good luck, 友")
+        ann.ask("error", "say", text="\x1b[2J")
+        ann.ask("end", "leave")
+        ben.until("end")
+        for _ in range(5):
+            ben.ask("said", "say", text="well played")
+        ben.ask("error", "say", text="really")
+        ann.ask("waiting", "join", name="Ann", rematch=True)
+        ben.until("rematch")
+        ben.ask("start", "join", name="Bén", rematch=True)
+        ben.ask("end", "leave")
+        ann.until("end")
+        ben.drop()
+        ann.until("rematch")
+        return masked([alone.heard, ann.heard, ben.heard])
+
+
+def the_board(argv):
+    with _dealer(argv, "--seed", "42", "--turn-seconds", "0", "--spectators") as (_, call):
+        watcher = call()
+        watcher.ask("error", "watch", match=1)
+        ann, ben = _pair(call, game="limit", hands=3, table="ours")
+        _pair(call, hands=2)
+        ben.ask("acted", "bet", hand=1, betting="", action="raise")
+        watcher.ask("board", "list")
+        watcher.ask("acted", "watch", match=1)
+        ann.ask("turn", "bet", hand=1, betting="r", action="call")
+        ann.ask("drawn", "exchange", hand=1, discard=["5D", "4D", "2H"])
+        ben.ask("drawn", "exchange", hand=1, discard=[])
+        ann.until("bet_turn")
+        ann.ask("acted", "bet", hand=1, betting="rc/", action="raise")
+        ben.ask("result", "bet", hand=1, betting="rc/r", action="call")
+        ben.ask("end", "leave")
+        watcher.until("end")
+        watcher.ask("board", "list")
+        return masked(watcher.heard)
+
+
+CONVERSATIONS = {
+    talk.__name__: talk
+    for talk in (
+        refusals,
+        time_outs,
+        resumes,
+        entropy_and_password,
+        betting,
+        late_bets,
+        rematches_and_talk,
+        the_board,
+    )
+}
 
 
 def names(python):

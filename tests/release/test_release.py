@@ -1,16 +1,29 @@
 """All that a release promised still holds. Fields, flags and names may be added."""
 
+import functools
 import json
 import math
+import os
 import pickle
+import shutil
 import sys
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
 from tests.release import probe
 from tests.support.commands import argv
+from tests.support.peers import PATIENCE, Served
 
-RELEASE = json.loads((probe.HERE / "1.0.0.json").read_text("utf-8"))
+RELEASES = {path.stem: json.loads(path.read_text("utf-8")) for path in probe.HERE.glob("*.json")}
+
+
+def recorded(section, key):
+    """Return what each release that had `key` answered."""
+    answers = [release[section][key] for release in RELEASES.values() if key in release[section]]
+    assert answers
+    return answers
 
 
 def cut_to(old, new):
@@ -29,19 +42,33 @@ def assert_holds(old, new):
     assert new == old
 
 
-@pytest.mark.parametrize("name", RELEASE["conversations"])
+@pytest.mark.parametrize("name", probe.CONVERSATIONS)
 def test_messages(name):
-    assert_holds(RELEASE["conversations"][name], probe.CONVERSATIONS[name](argv))
+    today = probe.CONVERSATIONS[name](argv)
+    for old in recorded("conversations", name):
+        assert_holds(old, today)
 
 
-@pytest.mark.parametrize("line", RELEASE["commands"])
+@pytest.mark.parametrize("line", probe.COMMANDS)
 def test_exit_status_json_and_files(line):
-    assert_holds(RELEASE["commands"][line], probe.outcome(argv, line))
+    today = probe.outcome(argv, line)
+    for old in recorded("commands", line):
+        # New columns come after the old ones.
+        rows = [row[: len(old["csv"][0])] for row in today.get("csv", ())]
+        assert_holds(old, {**today, "csv": rows})
 
 
-@pytest.mark.parametrize("command", RELEASE["flags"])
+@pytest.mark.parametrize("version", RELEASES)
+def test_every_recorded_question_is_still_asked(version):
+    assert set(RELEASES[version]["commands"]) <= set(probe.COMMANDS)
+    assert set(RELEASES[version]["conversations"]) <= set(probe.CONVERSATIONS)
+
+
+@pytest.mark.parametrize("command", RELEASES["1.0.0"]["flags"])
 def test_flags(command):
-    assert set(RELEASE["flags"][command]) <= set(probe.flags(argv, command))
+    today = probe.flags(argv, command)
+    for old in recorded("flags", command):
+        assert set(old) <= set(today)
 
 
 def required(shape):
@@ -52,15 +79,57 @@ def required(shape):
             yield from (f"{name}({parameter})" for parameter in required(member))
 
 
-def test_exported_names():
-    today = probe.names(sys.executable)
-    assert_holds(RELEASE["names"], today["names"])
-    assert_holds(RELEASE["answers"], today["answers"])
-    for name, old in RELEASE["names"].items():
+@functools.cache
+def todays_names():
+    return probe.names(sys.executable)
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_exported_names(version):
+    release, today = RELEASES[version], todays_names()
+    assert_holds(release["names"], today["names"])
+    assert_holds(release["answers"], today["answers"])
+    for name, old in release["names"].items():
         kept = {key: value for key, value in today["names"][name].items() if key in old}
         assert set(required(kept)) == set(required(old)), name
 
 
-@pytest.mark.parametrize("shown", RELEASE["pickles"])
-def test_what_a_bot_has_pickled(shown):
-    assert repr(pickle.loads(bytes.fromhex(RELEASE["pickles"][shown]))) == shown
+@pytest.mark.parametrize("version", RELEASES)
+def test_what_a_bot_has_pickled(version):
+    for shown, data in RELEASES[version]["pickles"].items():
+        assert repr(pickle.loads(bytes.fromhex(data))) == shown
+    for name, old in RELEASES[version].get("objects", {}).items():
+        thing = pickle.loads(bytes.fromhex(old["pickle"]))
+        assert type(thing).__name__ == name
+        assert {field: repr(getattr(thing, field)) for field in old["fields"]} == old["fields"]
+
+
+def test_a_pickled_game_plays_on():
+    game = pickle.loads(bytes.fromhex(RELEASES["1.1.0"]["objects"]["Game"]["pickle"]))
+    game.bet("call")
+    game.exchange(game.cards(1)[2:])
+    game.exchange([])
+    game.bet("raise")
+    game.bet("call")
+    assert game.won == (8, -8)
+
+
+async def test_a_seat_is_taken_back_from_a_note_of_format_1(serve, processes, tmp_path):
+    """The dealer and Ann's client were killed at her exchange in hand 2, and both are upgraded."""
+    (tmp_path / "state").mkdir()
+    (tmp_path / "state/lock").touch()
+    shutil.copy(probe.HERE / "seat-format-1-journal.jsonl", tmp_path / "state/journal.jsonl")
+    server = processes.server("--state", "state")
+    command = sha256(ascii((server.address, "Ann", None, "limit")).encode()).hexdigest()[:16]
+    note = Path(os.environ["XDG_STATE_HOME"], "drawpoker", f"seat-{command}-{'0' * 16}.jsonl")
+    note.parent.mkdir()
+    shutil.copy(probe.HERE / "seat-format-1.jsonl", note)
+    ann = processes.log(server.address, "--name", "Ann", "--game", "limit")
+    assert "You have your seat back: You +1, Ben -1." in ann.out.expect("Exchange which")
+    (ben := await Served(server.port).peer()).send("join", name="Ben", ticket="bb" * 32)
+    await ben.until("start")
+    ben.send("leave")
+    ann.out.expect("Deal verified")
+    ann.out.expect("q stops. > ")
+    ann.type("q\n")
+    assert (ann.wait(PATIENCE), note.exists()) == (0, False)
