@@ -32,6 +32,21 @@ async def test_the_board_shows_matches_and_standings_and_no_table(serve, monkeyp
         assert (await watcher.next())["type"] == "board"
 
 
+async def test_the_standings_show_each_players_own_side(serve):
+    served = serve(spectators=True)
+    ann, ben = await served.pair(game="limit", hands=4)
+    ben.send("bet", hand=1, betting="", action="fold")
+    await ann.until("bet_turn")
+    ann.send("leave")
+    await ben.until("end")
+    ben.send("list")
+    rows = (await ben.until("board"))["standings"]
+    assert [[row[name] for name in ("player", "wins", "losses", "chips")] for row in rows] == [
+        ["Ben", 3, 1, 5],
+        ["Ann", 1, 3, -5],
+    ]
+
+
 @pytest.mark.parametrize("kind", ["list", "watch"])
 async def test_spectators_need_the_flag_and_the_password(serve, kind):
     (watcher := await serve().peer()).send(kind, match=1)

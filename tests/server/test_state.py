@@ -174,6 +174,32 @@ async def test_a_history_that_goes_around_a_restart_gets_no_repeat_or_gap(tmp_pa
     assert ((tmp_path / "h").read_text(), "no longer recorded" in caplog.text) == ("", True)
 
 
+@pytest.mark.parametrize("leaver", [0, 1])
+async def test_a_forfeit_keeps_its_loser_through_a_restart(tmp_path, leaver):
+    with Dealer(tmp_path) as dealer:
+        ears = dealer.pair(game="limit", hands=3)
+        dealer.lobby.handle(ears[leaver], {"type": "leave"})
+    with Dealer(tmp_path) as dealer:
+        end = dealer.pair(game="limit")[0].heard[-1]
+    assert (end, end["winner"]) == (ears[0].heard[-1], 2 - leaver)
+
+
+async def test_time_outs_in_a_row_count_on_through_restarts(tmp_path):
+    """The journal soon forgets the hands of the first ones, so it keeps the count itself."""
+    with Dealer(tmp_path, seed=1) as dealer:
+        ann, _ = dealer.pair(hands=9)
+        dealer.lobby.handle(ann, {"type": "exchange", "hand": 1, "discard": []})
+        dealer.keeper.suspend()
+    journal = tmp_path / "state/journal.jsonl"
+    text = journal.read_text()
+    assert '"habits":[[0,1],[0,0]]' in text
+    journal.write_text(text.replace('"habits":[[0,1],[0,0]]', '"habits":[[0,1],[2,0]]'))
+    with Dealer(tmp_path, seed=1) as dealer:
+        ann, _ = dealer.pair()
+        dealer.clock.advance(1)
+    assert (ann.heard[-1].get("cause"), ann.heard[-1]["winner"]) == ("timed_out", 1)
+
+
 async def test_if_neither_comes_back_neither_forfeits(tmp_path):
     with Dealer(tmp_path) as dealer:
         dealer.pair()
