@@ -24,7 +24,7 @@ from drawpoker.client.messages import (
 from drawpoker.common.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from drawpoker.client.bots.kit import play
+    from drawpoker.client.bots.remote import play
     from drawpoker.client.bots.simulation import simulate
     from drawpoker.client.net.connection import Connection
     from drawpoker.common.strategy.score import Outcome
@@ -32,7 +32,7 @@ else:
     __getattr__ = lazy_names(
         globals(),
         {
-            "play": "client.bots.kit",
+            "play": "client.bots.remote",
             "simulate": "client.bots.simulation",
             "Connection": "client.net.connection",
             "Outcome": "common.strategy.score",

@@ -6,7 +6,7 @@ import sys
 from drawpoker.client.bots.loader import BotCrashed
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
-from drawpoker.common.console.command import BadInput, run
+from drawpoker.common.console.exit import BadInput, run
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted
@@ -118,13 +118,13 @@ def _main(args: argparse.Namespace) -> int:
     # Each way to run imports only its own part, which keeps the start quick.
 
     if args.watch is not None:
-        from drawpoker.client.watch.spectator import run_spectator as run_mode
+        from drawpoker.client.watch.cli import run_spectator as run_mode
     elif args.bot is not None and args.solo is not None:
-        from drawpoker.client.bots.sparring import run_sparring as run_mode
+        from drawpoker.client.bots.cli import run_sparring as run_mode
     elif args.bot is not None:
-        from drawpoker.client.bots.command import run_bot as run_mode
+        from drawpoker.client.bots.cli import run_bot as run_mode
     else:
-        from drawpoker.client.terminal.command import run_terminal as run_mode
+        from drawpoker.client.terminal.cli import run_terminal as run_mode
     try:
         return run_mode(args)
     except BotCrashed as crash:

@@ -1,6 +1,6 @@
 """What can go wrong at a table."""
 
-from drawpoker.common.console.command import Failure
+from drawpoker.common.console.exit import Failure
 
 
 class PokerError(Failure):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from drawpoker.common.lazy import lazy_names
 from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
-from drawpoker.common.rules.describe import category_name
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import (
     Category,
@@ -22,6 +21,7 @@ from drawpoker.common.rules.ranking import (
     who_wins,
 )
 from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
+from drawpoker.common.rules.words import category_name
 from drawpoker.common.strategy.adviser import Option, advise
 
 if TYPE_CHECKING:

@@ -11,18 +11,16 @@ from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
-from drawpoker.common.console.command import BadInput, Failure, cause, run
-from drawpoker.common.protocol.address import DEFAULT_PORT, join_address
+from drawpoker.common.console.exit import BadInput, Failure, cause, run
 from drawpoker.common.protocol.limits import MAX_HANDS
+from drawpoker.common.protocol.tcp import DEFAULT_PORT, join_address
 from drawpoker.server import signals
-from drawpoker.server.log import BackgroundLog, log
+from drawpoker.server.log import BackgroundLog, log, log_match
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
-from drawpoker.server.net.tls import load_certificate
 from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.matchlog import log_match
-from drawpoker.server.play.pairing import FirstCome
+from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 
 if TYPE_CHECKING:  # imported only if they are asked for, which keeps the start quick
@@ -113,11 +111,11 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 async def _serve(
     args: argparse.Namespace, history: "History | None", folder: "StateFolder | None"
 ) -> None:
-    tls = load_certificate(args.tls_cert, args.tls_key)
+    tls = sockets.load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     keeper = None
     if folder:
-        from drawpoker.server.state.keeper import Keeper
+        from drawpoker.server.state.writer import Keeper
 
         keeper = Keeper(folder, history, settings, clock)
     observers = [*(one.observe for one in (keeper, history) if one), log_match]

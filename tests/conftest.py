@@ -8,7 +8,7 @@ import pytest
 
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.pairing import FirstCome
+from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes

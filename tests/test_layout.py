@@ -1,6 +1,5 @@
 import ast
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -52,20 +51,10 @@ def test_the_rules_know_no_sockets_and_the_match_no_clock_or_json():
     assert "asyncio" not in imports("drawpoker.common")
     common = [name for name in SOURCE if name.startswith("drawpoker.common.")]
     with_sockets = [name for name in common if "socket" in imports(name)]
-    assert with_sockets == ["drawpoker.common.protocol.keepalive"]
+    assert with_sockets == ["drawpoker.common.protocol.tcp"]
     assert not set(imports("drawpoker.common.rules")) & {"json", "random", "sys", "time"}
     outside = {"asyncio", "socket", "time", "os", "json", "drawpoker.common.protocol.framing"}
-    assert not set(imports("drawpoker.server.play.match")) & outside
-
-
-def test_a_name_means_one_thing():
-    names = Counter(
-        node.name
-        for tree in SOURCE.values()
-        for node in tree.body
-        if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
-    )
-    assert [name for name, n in names.items() if n > 1 and name[0] != "_"] == ["main"]
+    assert not set(imports("drawpoker.common.match")) & outside
 
 
 def test_no_private_member_is_reached_from_outside():

@@ -13,8 +13,8 @@ from drawpoker.client.net.encoding import checked_cards
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import Cards, code_line
 from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.score import Tally
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, new_secret, seat_of
-from drawpoker.common.rules.tally import Tally
 
 _CARDS = tuple(map(Card, range(52)))
 

@@ -17,7 +17,7 @@ from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.errors import PokerError
 from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.common.console.bot_names import bot_name, check_bot
-from drawpoker.common.console.command import BadInput, cause
+from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import code_line

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.direct import DirectMatch
 from drawpoker.client.bots.loader import BotCrashed, bot_of, load_bot, script_of_its_own
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.shuffle import shuffle_deck
 from drawpoker.common.strategy.score import Outcome, score_legs

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from drawpoker.client.bots.direct import DirectMatch, Misplay
 from drawpoker.client.bots.loader import BotCrashed, load_bot
-from drawpoker.common.console.command import Failure
+from drawpoker.common.console.exit import Failure
 from drawpoker.common.protocol.framing import Fields
 
 

@@ -5,12 +5,11 @@ import json
 import os
 import sys
 
-from drawpoker.client.hand import answers
-from drawpoker.client.hand.advice import advice_text
+from drawpoker.client.hand import output
 from drawpoker.client.hand.line import Wanted, read_cards
 from drawpoker.client.hand.reading import MIXED_SUITS, HandFile
 from drawpoker.common.console.arguments import Parser, whole_number
-from drawpoker.common.console.command import BadInput, run, warn
+from drawpoker.common.console.exit import BadInput, run, warn
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.cards import card_name, codes
 from drawpoker.common.rules.ranking import showdown_order
@@ -34,17 +33,15 @@ def _answer(cards: list[int], args: argparse.Namespace) -> str:
     drew = args.opponent_drew
     if args.json:
         return json.dumps(
-            answers.advice_as_json(cards, drew) if args.advise else answers.as_json(cards)
+            output.advice_as_json(cards, drew) if args.advise else output.as_json(cards)
         )
     if args.file is not None:
-        return (
-            answers.advice_in_one_line(cards, drew) if args.advise else answers.in_one_line(cards)
-        )
+        return output.advice_in_one_line(cards, drew) if args.advise else output.in_one_line(cards)
     style = Style.of(sys.stdout)
     if args.advise:
         hand = showdown_order(cards)
-        return f"{style.hand(hand, new=())}\n\n{advice_text(hand, drew, style)}"
-    return answers.in_full(cards, style)
+        return f"{style.hand(hand, new=())}\n\n{output.advice_text(hand, drew, style)}"
+    return output.in_full(cards, style)
 
 
 def _answer_file(args: argparse.Namespace) -> int:

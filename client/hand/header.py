@@ -5,11 +5,10 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
+from drawpoker.client.hand.tokens import WordKind, words_of
 from drawpoker.client.hand.uci import uci_codes
-from drawpoker.client.hand.words import WordKind, words_of
 from drawpoker.common.rules.cards import split_cards
-from drawpoker.common.rules.spelling import RANK, RANK_WORD, SUIT_WORD, spelled
-from drawpoker.common.rules.symbols import plain_text
+from drawpoker.common.rules.spelling import RANK, RANK_WORD, SUIT_WORD, plain_text, spelled
 
 # Hints of cards in a spelling that we cannot read, or in the wrong encoding.
 _HINT = rf"{RANK}[^\x00-\x7f].*|[TJQKA]\D?|[SCDH]\d\d?|(.* )?({RANK_WORD}s?|{SUIT_WORD})( .*)?"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from drawpoker.client.hand.tokens import Word, WordKind, words_of
 from drawpoker.client.hand.uci import is_uci, uci_codes
-from drawpoker.client.hand.words import Word, WordKind, words_of
 from drawpoker.common.rules.cards import card_name, check_cards, parse_word
 from drawpoker.common.rules.spelling import RANK, spelled
 from drawpoker.common.text import quoted

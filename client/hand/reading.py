@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from drawpoker.client.hand.header import Header, is_title, read_header
 from drawpoker.client.hand.line import Reading, Wanted, read_cards
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import LONGEST_LINE, read_lines
 from drawpoker.common.rules.spelling import bare_words, spelled
 

@@ -19,12 +19,12 @@ from drawpoker.client.messages import (
     Said,
     Turn,
 )
-from drawpoker.client.net.dialling import failure_of
+from drawpoker.client.net.dialling import failure_of, find_endpoint
 from drawpoker.client.net.encoding import checked_action, checked_cards
-from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
+from drawpoker.client.net.notes import Notes, noted_seat, state_folder
+from drawpoker.client.net.reconnector import Uplink
 from drawpoker.client.net.seat import Seat
-from drawpoker.client.net.uplink import Uplink
 from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields, decode, encode
@@ -167,9 +167,6 @@ class Connection:
 
     def _sit(self, request: Fields) -> None:
         if self.keeps_notes:
-            from drawpoker.client.net.noted_seat import noted_seat
-            from drawpoker.client.net.notes import Notes, state_folder
-
             wish = (request[field] for field in ("name", "table", "game"))
             notes = Notes(state_folder(), str(self._endpoint), *wish)
             # Later, a note that is left behind can only be another window's.

@@ -13,9 +13,9 @@ from drawpoker.common.protocol.fields import (
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import ACTIONS, MOST_WON
 from drawpoker.common.rules.cards import CODES
-from drawpoker.common.rules.describe import describe
-from drawpoker.common.rules.fairness import Claim
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength
+from drawpoker.common.rules.score import Claim
+from drawpoker.common.rules.words import describe
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
 _CATEGORIES = {int(category): category for category in Category}

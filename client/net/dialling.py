@@ -1,18 +1,62 @@
-"""Open a socket on which a dealer says hello, trying each address of its name."""
+"""Where a dealer is, how to open a socket on which it says hello, and why that failed."""
 
 import asyncio
+import os
 import socket
 import ssl
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.net.endpoint import Endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
+from drawpoker.common.console.exit import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, read_seconds, read_text
 from drawpoker.common.protocol.framing import Fields, decode, encode
-from drawpoker.common.text import quoted
+from drawpoker.common.protocol.tcp import join_address, parse_address
+from drawpoker.common.text import quoted, safe
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    tls: ssl.SSLContext | None
+
+    def __str__(self) -> str:
+        return join_address(self.host, self.port)
+
+    def explain(self, error: OSError) -> str:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            mend = "if it is self-signed, give that very certificate as --tls-ca FILE"
+            if "mismatch" in error.verify_message:
+                mend = "connect by a name or an address that it lists"
+            why = safe(error.verify_message).rstrip(".")
+            return f"the certificate of {self} is not trusted ({why}); {mend}"
+        if isinstance(error, ssl.SSLError) or (
+            self.tls and isinstance(error, ConnectionResetError)
+        ):
+            return f"{self} does not seem to speak TLS; try without --tls and --tls-ca"
+        if isinstance(error, socket.gaierror):
+            return f"cannot find the host {self.host}: {cause(error)}"
+        if isinstance(error, TimeoutError):
+            return f"no answer from {self}; check the address and any firewall"
+        if isinstance(error, ConnectionRefusedError) or error.errno is None:
+            return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
+        return f"cannot connect to {self}: {cause(error)}"
+
+
+def find_endpoint(address: str | None, tls: bool, tls_ca: str | None) -> Endpoint:
+    host, port = parse_address(address or os.environ.get("POKER_ADDRESS", ""))
+    if not tls and tls_ca is None:
+        return Endpoint(host, port, None)
+    try:
+        return Endpoint(host, port, ssl.create_default_context(cafile=tls_ca))
+    except OSError as error:
+        why = "it holds none" if isinstance(error, ssl.SSLError) else cause(error)
+        raise ValueError(f"cannot read a PEM certificate from {tls_ca}: {why}") from None
+
 
 DIAL_SECONDS = 8.0
 HEAD_START_SECONDS = 0.25  # that each address gets before the next is tried too

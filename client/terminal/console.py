@@ -12,10 +12,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from drawpoker.client.messages import BetTurn, Turn
-from drawpoker.client.terminal.hints import hint_text
-from drawpoker.client.terminal.lesson import lesson_parts
-from drawpoker.client.terminal.scene import Scene
-from drawpoker.client.terminal.screen.ink import wrap
+from drawpoker.client.terminal.help import hint_text, lesson_parts
+from drawpoker.client.terminal.screen.colour import wrap
+from drawpoker.client.terminal.state import Scene
 from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (

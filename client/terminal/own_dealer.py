@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from drawpoker.common.console.children import out_of_reach, python_command
-from drawpoker.common.console.command import BadInput, Failure
-from drawpoker.common.protocol.address import parse_address
+from drawpoker.common.console.exit import BadInput, Failure
+from drawpoker.common.protocol.tcp import parse_address
 
 _PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--max-connections", "16")
 _FOR_FRIENDS = ("--turn-seconds", "600", "--grace-seconds", "600")

@@ -3,7 +3,7 @@
 from drawpoker.client.messages import Message, Refusal, Said
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.state import Scene
 from drawpoker.common.protocol.errors import TALK_CODES
 from drawpoker.common.text import safe
 

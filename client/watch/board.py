@@ -1,12 +1,12 @@
 """The dealer's board of matches and standings, as lines."""
 
-from drawpoker.client.terminal.screen.ink import GOLD, clip, felt, ink
+from drawpoker.client.terminal.screen.colour import GOLD, clip, felt, ink
 from drawpoker.common.console.columns import columns, pad, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.chips import signed
 from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.rules.words import signed
 from drawpoker.common.text import counted
 
 _LONGEST_NAME = 20

@@ -2,7 +2,7 @@
 
 import os
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.text import quoted
 
 BUILT_IN_BOTS = ("pat", "random", "textbook", "expert")

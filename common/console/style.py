@@ -10,8 +10,8 @@ from typing import TextIO
 from drawpoker.common.console.columns import columns, pad
 from drawpoker.common.console.terminal import takes_escapes
 from drawpoker.common.rules.cards import RANK_CODES, SUIT_CODES, SUIT_SYMBOLS
-from drawpoker.common.rules.describe import describe
 from drawpoker.common.rules.ranking import fast_strength
+from drawpoker.common.rules.words import describe
 
 
 @dataclass(frozen=True)

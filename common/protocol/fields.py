@@ -5,7 +5,7 @@ from typing import Any
 
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import MOST_WON, Spot, limit_spots
-from drawpoker.common.rules.fairness import Claim
+from drawpoker.common.rules.score import Claim
 from drawpoker.common.text import safe
 
 MALFORMED = (LookupError, TypeError, ValueError)

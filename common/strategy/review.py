@@ -7,13 +7,13 @@ from math import sqrt
 from typing import NamedTuple
 
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.describe import category_name
 from drawpoker.common.rules.ranking import category_of, fast_strength
+from drawpoker.common.rules.words import category_name
 from drawpoker.common.strategy.costs import values_of
 from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
 from drawpoker.common.strategy.score import Z_95
 from drawpoker.common.strategy.situation import Move, Situation
-from drawpoker.common.strategy.table import member
+from drawpoker.common.strategy.solution_file import member
 
 REAL_MISTAKE = {"draw": 0.03, "limit": 0.25}  # the least cost that is worth a word
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves

@@ -4,9 +4,15 @@ from hashlib import blake2b
 
 from drawpoker.common.strategy.adviser import best_discard
 from drawpoker.common.strategy.draws import thrown
-from drawpoker.common.strategy.groups import best_keeps
 from drawpoker.common.strategy.situation import Move, Situation
-from drawpoker.common.strategy.table import deal_group, draw_name, final_group, final_groups, row_of
+from drawpoker.common.strategy.solution_file import (
+    best_keeps,
+    deal_group,
+    draw_name,
+    final_group,
+    final_groups,
+    row_of,
+)
 
 
 def expert_mix(situation: Situation) -> dict[Move, int]:

@@ -15,7 +15,7 @@ from drawpoker.common.rules.betting import MOST_WON, Spot, limit_spots
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.strategy.draws import BY_COUNT, DRAWS, DrawSums, rank_classes
 from drawpoker.common.strategy.situation import Situation
-from drawpoker.common.strategy.table import (
+from drawpoker.common.strategy.solution_file import (
     TREMBLE,
     VALUE_SCALE,
     draw_name,

@@ -4,7 +4,7 @@ import argparse
 
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS
-from drawpoker.common.console.command import run
+from drawpoker.common.console.exit import run
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.server.contest.contestants import Contestant, read_contestants

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from drawpoker.common.console.bot_names import BUILT_IN_BOTS, bot_name, check_bot
 from drawpoker.common.console.children import python_command
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
 from drawpoker.server.contest.folders import Submission, read_submission
@@ -101,4 +101,4 @@ def _copied(path: str) -> Contestant:
 
 
 def _own_command(bot: str) -> list[str]:
-    return [*python_command("client.bots.contestant"), f"--bot={bot}"]
+    return [*python_command("client.bots.host"), f"--bot={bot}"]

@@ -11,9 +11,9 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.contest.referee import Fault, Referee
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.pairing import Waiter
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
+from drawpoker.server.play.waiting import Waiter
 
 
 class ByDoor:

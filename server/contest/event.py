@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 from math import comb
 
-from drawpoker.common.console.command import Failure, warn
+from drawpoker.common.console.exit import Failure, warn
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.fixture import Bout, Fixture

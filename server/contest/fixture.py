@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from drawpoker.common.match.events import Observer
 from drawpoker.server.contest.contestants import Contestant
 from drawpoker.server.contest.grades import Grade
 from drawpoker.server.contest.referee import LegResult
 from drawpoker.server.contest.stopping import Stopper
-from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from drawpoker.common.console.command import BadInput, cause
+from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of, read_lines
 
 MOST_FOLDER_BYTES = 200 * 10**6

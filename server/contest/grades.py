@@ -3,13 +3,7 @@
 from collections.abc import Iterable
 from math import hypot
 
-from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.shuffle import cards_in_play, match_key, new_secret, seat_of
-from drawpoker.common.strategy.replaying import judge_hand
-from drawpoker.common.strategy.review import Judged, Review, hand_result, judge
-from drawpoker.common.strategy.situation import Situation
-from drawpoker.server.contest.referee import Conduct, LegResult
-from drawpoker.server.play.events import (
+from drawpoker.common.match.events import (
     BetDue,
     BetMade,
     CardsDrawn,
@@ -19,6 +13,12 @@ from drawpoker.server.play.events import (
     Terms,
     TurnDue,
 )
+from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.shuffle import cards_in_play, match_key, new_secret, seat_of
+from drawpoker.common.strategy.replaying import judge_hand
+from drawpoker.common.strategy.review import Judged, Review, hand_result, judge
+from drawpoker.common.strategy.situation import Situation
+from drawpoker.server.contest.referee import Conduct, LegResult
 from drawpoker.server.settings import Settings
 
 GRADED_SEAT = 1

@@ -16,7 +16,7 @@ from math import ceil
 from typing import IO, Any, cast
 
 from drawpoker.common.console.children import out_of_reach, python_command
-from drawpoker.common.console.command import Failure
+from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import limit_spots

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from drawpoker.common.console.command import Failure, cause
+from drawpoker.common.console.exit import Failure, cause
+from drawpoker.common.match.events import Observer
 from drawpoker.server.contest.doors import ByDoor, Door
 from drawpoker.server.contest.fixture import Fixture
 from drawpoker.server.contest.process import BotProcess, Reaper
@@ -16,7 +17,6 @@ from drawpoker.server.contest.referee import Fault, Referee
 from drawpoker.server.contest.time_bank import TimeBank
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.clock import FairClock
-from drawpoker.server.play.events import Observer
 from drawpoker.server.play.lobby import Lobby
 
 LEAST_SECONDS_TO_JOIN = 5

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from drawpoker.common.console.command import Failure
+from drawpoker.common.console.exit import Failure
 from drawpoker.server.net.listener import MAX_REFUSING
 from drawpoker.server.net.sockets import raise_file_limit
 

@@ -4,11 +4,7 @@ from array import array
 from dataclasses import dataclass, field
 from enum import Enum
 
-from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
-from drawpoker.common.rules.betting import VARIANTS, Spot
-from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.tally import abandoned_chips
-from drawpoker.server.play.events import (
+from drawpoker.common.match.events import (
     BetMade,
     CardsDrawn,
     Event,
@@ -18,6 +14,10 @@ from drawpoker.server.play.events import (
     MatchStarted,
     Terms,
 )
+from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
+from drawpoker.common.rules.betting import VARIANTS, Spot
+from drawpoker.common.rules.cards import code_line
+from drawpoker.common.rules.score import abandoned_chips
 
 
 class Fault(Enum):

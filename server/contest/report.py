@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from drawpoker.common.console.columns import columns, tabulate
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.chips import signed
+from drawpoker.common.rules.words import signed
 from drawpoker.common.strategy.score import Outcome
 from drawpoker.common.text import counted
 from drawpoker.server.contest.referee import Conduct

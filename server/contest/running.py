@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from hashlib import sha256
 
-from drawpoker.common.console.command import Failure, warn
+from drawpoker.common.console.exit import Failure, warn
+from drawpoker.common.match.events import Observer
 from drawpoker.server.contest.fixture import Bout
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.process import start_reaper
 from drawpoker.server.contest.schedule import play_on_the_wire
-from drawpoker.server.play.events import Observer
 from drawpoker.server.settings import Settings
 
 MATCH_PROG = "poker-match"

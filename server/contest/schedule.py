@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import replace
 
 from drawpoker.common.console.progress import Progress
+from drawpoker.common.match.events import Observer
 from drawpoker.server import signals
 from drawpoker.server.contest.fixture import Bout
 from drawpoker.server.contest.leg import play_leg
 from drawpoker.server.contest.process import Reaper
 from drawpoker.server.play.clock import FairClock
-from drawpoker.server.play.events import Observer
 
 
 async def play_on_the_wire(

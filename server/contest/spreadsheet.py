@@ -4,7 +4,7 @@ import csv
 import os
 from collections.abc import Sequence
 
-from drawpoker.common.console.command import BadInput, Failure, cause
+from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.server.contest.grades import Grade
 from drawpoker.server.contest.results import Pairing
 

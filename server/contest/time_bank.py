@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from drawpoker.common.match.events import Event, Terms, TurnDue
 from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.events import Event, Terms, TurnDue
 
 
 class TimeBank:

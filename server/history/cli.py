@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from drawpoker.common.console.arguments import Parser, whole_number
-from drawpoker.common.console.command import BadInput, run, warn
+from drawpoker.common.console.exit import BadInput, run, warn
 from drawpoker.common.console.style import Style
+from drawpoker.common.match.fairness import Mismatch
 from drawpoker.common.protocol.framing import to_json
-from drawpoker.common.rules.fairness import Mismatch
 from drawpoker.common.text import counted, quoted
 from drawpoker.server.history import show
 from drawpoker.server.history.reader import read_history

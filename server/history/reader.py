@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.history.layout import FORMATS, may_be_torn

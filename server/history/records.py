@@ -16,8 +16,8 @@ from drawpoker.common.protocol.fields import (
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import MOST_WON, VARIANTS, Spot
 from drawpoker.common.rules.cards import BY_CODE
-from drawpoker.common.rules.fairness import Claim
 from drawpoker.common.rules.ranking import showdown_order
+from drawpoker.common.rules.score import Claim
 from drawpoker.common.rules.shuffle import stacked_deck
 from drawpoker.server.history.layout import FORMATS, match_id
 

@@ -3,9 +3,8 @@
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import steps_of
-from drawpoker.common.rules.chips import action_text, chips_text
-from drawpoker.common.rules.describe import explain, score_text
 from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.common.rules.words import action_text, chips_text, explain, score_text
 from drawpoker.common.text import counted
 from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
 

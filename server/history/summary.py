@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from drawpoker.common.console.columns import tabulate
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.chips import signed
 from drawpoker.common.rules.ranking import score_share
-from drawpoker.common.rules.tally import abandoned_chips
+from drawpoker.common.rules.score import abandoned_chips
+from drawpoker.common.rules.words import signed
 from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
 from drawpoker.server.history.show import seat_names
 

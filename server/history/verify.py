@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
+from drawpoker.common.match.fairness import Account, Ledger, Mismatch, Seen, replay
 from drawpoker.common.rules.betting import steps_of
-from drawpoker.common.rules.describe import showdown_entry
-from drawpoker.common.rules.fairness import Account, Ledger, Mismatch, Seen, replay
 from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.common.rules.words import showdown_entry
 from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
 
 

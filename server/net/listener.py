@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Coroutine
 from contextlib import suppress
 
-from drawpoker.common.console.command import cause
+from drawpoker.common.console.exit import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE, VERSION
@@ -15,9 +15,8 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
-from drawpoker.server.net.doorman import Doorman
-from drawpoker.server.net.handler import Handler
-from drawpoker.server.net.peer import Peer, Shared
+from drawpoker.server.net.password import Doorman
+from drawpoker.server.net.peer import Handler, Peer, Shared
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.settings import Settings
 

@@ -5,17 +5,46 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Protocol, cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import LineSplitter, decode, error_line
+from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.log import log
-from drawpoker.server.net.doorman import Doorman
-from drawpoker.server.net.handler import Handler
-from drawpoker.server.net.outbox import Outbox
+from drawpoker.server.net.password import Doorman
 from drawpoker.server.play.clock import Clock, Timer
+from drawpoker.server.play.player import Player
 from drawpoker.server.settings import Settings
+
+
+class Handler(Protocol):
+    """What a listener is given to make sense of its peers' messages."""
+
+    def handle(self, player: Player, message: Fields) -> None:
+        """Act on a message, or raise ProtocolError."""
+
+    def refused(self, player: Player, error: ProtocolError) -> None: ...
+
+    def lost(self, player: Player) -> None: ...
+
+    def abandon_all(self) -> None: ...
+
+
+class Outbox:
+    """Writes for all peers once in a turn of the loop, which is faster than between moves."""
+
+    def __init__(self) -> None:
+        self._peers: list[Peer] = []
+
+    def add(self, peer: "Peer") -> None:
+        if not self._peers:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._peers.append(peer)
+
+    def _flush(self) -> None:
+        peers, self._peers = self._peers, []
+        for peer in peers:
+            peer.flush()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +64,20 @@ class Shared:
 
 class Peer(asyncio.BufferedProtocol):
     __slots__ = (
-        *(
-            "_admission",
-            "_backlog",
-            "_gone",
-            "_closing",
-            "_errors",
-            "_flood_ends",
-            "_flood_lines",
-            "_shared",
-        ),
-        *("_splitter", "_timer", "_transport", "_trusted", "_unsent", "address"),
+        "_admission",
+        "_backlog",
+        "_closing",
+        "_errors",
+        "_flood_ends",
+        "_flood_lines",
+        "_gone",
+        "_shared",
+        "_splitter",
+        "_timer",
+        "_transport",
+        "_trusted",
+        "_unsent",
+        "address",
     )
     _transport: asyncio.Transport
 

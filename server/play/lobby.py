@@ -5,21 +5,21 @@ import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from drawpoker.common.match.events import Observer, Terms
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.text import quoted
 from drawpoker.server.play import requests
 from drawpoker.server.play.clock import Clock
-from drawpoker.server.play.company import Company
-from drawpoker.server.play.events import Observer, Terms
-from drawpoker.server.play.gallery import Gallery
-from drawpoker.server.play.match import Match
-from drawpoker.server.play.pairing import PairingPolicy, Waiter
 from drawpoker.server.play.player import Player
+from drawpoker.server.play.rematches import Company
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import Place, Seating
+from drawpoker.server.play.spectators import Gallery
 from drawpoker.server.play.talk import Talk
+from drawpoker.server.play.waiting import PairingPolicy, Waiter
 from drawpoker.server.settings import Settings
 
 _PONG = encode("pong")

@@ -3,10 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 
+from drawpoker.common.match.events import Observer, Terms
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.play.clock import Clock
-from drawpoker.server.play.events import Observer, Terms
-from drawpoker.server.play.match import Match
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.table import Table
 from drawpoker.server.play.views import views_of

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from drawpoker.common.match.events import EntropyGiven, Event, Observer, SeatAway, SeatBack
+from drawpoker.common.match.match import Match
 from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.events import EntropyGiven, Event, Observer, SeatAway, SeatBack
-from drawpoker.server.play.match import Match
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.views import views_of
 

@@ -10,13 +10,7 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from drawpoker.common.protocol.framing import Fields, encode, to_json
-from drawpoker.common.rules.betting import Spot
-from drawpoker.common.rules.cards import CODES, Cards
-from drawpoker.common.rules.describe import CATEGORY_NAMES, describe
-from drawpoker.common.rules.ranking import Holding, category_of
-from drawpoker.common.rules.shuffle import seat_of
-from drawpoker.server.play.events import (
+from drawpoker.common.match.events import (
     BetDue,
     BetMade,
     CardsDrawn,
@@ -32,6 +26,12 @@ from drawpoker.server.play.events import (
     Terms,
     TurnDue,
 )
+from drawpoker.common.protocol.framing import Fields, encode, to_json
+from drawpoker.common.rules.betting import Spot
+from drawpoker.common.rules.cards import CODES, Cards
+from drawpoker.common.rules.ranking import Holding, category_of
+from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.common.rules.words import CATEGORY_NAMES, describe
 
 # What someone with no seat may see, then what seat 1 and seat 2 do.
 Views = tuple[str, str, str]

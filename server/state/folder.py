@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from typing import BinaryIO
 
-from drawpoker.common.console.command import BadInput, Failure, cause
-from drawpoker.common.console.private_files import (
+from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.files import (
     make_private_folder,
     open_private,
     try_lock,

@@ -6,12 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
+from drawpoker.common.match.events import (
+    BetMade,
+    CardsDrawn,
+    EntropyGiven,
+    Event,
+    MatchEnded,
+    Terms,
+)
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_whole
 from drawpoker.common.protocol.framing import Fields, to_json
-from drawpoker.server.play.events import BetMade, CardsDrawn, EntropyGiven, Event, MatchEnded, Terms
-from drawpoker.server.play.match import Match
 from drawpoker.server.play.seating import Key
 
 STATE_FORMAT = 1

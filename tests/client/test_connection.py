@@ -20,14 +20,14 @@ from drawpoker.client import (
     Turn,
     Waiting,
 )
-from drawpoker.client.net import dialling, line_socket, uplink
+from drawpoker.client.net import dialling, line_socket, reconnector
 from drawpoker.common import Game
-from drawpoker.common.protocol.address import parse_address
+from drawpoker.common.match import match as match_module
+from drawpoker.common.match.match import Match
+from drawpoker.common.protocol.tcp import parse_address
 from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.shuffle import cards_in_play
 from drawpoker.server.play import lobby, views
-from drawpoker.server.play import match as match_module
-from drawpoker.server.play.match import Match
 from tests.support.peers import CUT, PATIENCE, listening, proxy
 
 
@@ -120,7 +120,7 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
     monkeypatch.setattr(line_socket, "TICK_SECONDS", 0.01)
     served, held, tries = serve(grace_seconds=0), [], itertools.count()
     opponent = await served.pat_opponent()
-    awake, dial, sleep = asyncio.Event(), uplink.dial, asyncio.sleep
+    awake, dial, sleep = asyncio.Event(), reconnector.dial, asyncio.sleep
 
     async def dial_in_vain(endpoint):
         if not held or awake.is_set():
@@ -144,7 +144,7 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
         finally:
             far_writer.close()
 
-    monkeypatch.setattr(uplink, "dial", dial_in_vain)
+    monkeypatch.setattr(reconnector, "dial", dial_in_vain)
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0))
     async with listening(relay) as address:
         assert (await player(address))[-1].reason == "complete"

@@ -3,10 +3,10 @@
 import pytest
 
 from drawpoker.client.messages import Deal, Hand, Result, Score, Start
-from drawpoker.client.terminal.scene import Scene
+from drawpoker.client.terminal.screen.colour import ALARM, FELT, cells, fit, ink, wrap
 from drawpoker.client.terminal.screen.grid import grid_row
-from drawpoker.client.terminal.screen.ink import ALARM, FELT, cells, fit, ink, wrap
 from drawpoker.client.terminal.screen.keys import keys_in
+from drawpoker.client.terminal.state import Scene
 from tests.support.commands import plain
 
 

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from drawpoker.common.console import terminal
-from drawpoker.common.console.command import PipeWriter, cause
-from drawpoker.common.protocol.keepalive import tune
+from drawpoker.common.console.exit import PipeWriter, cause
+from drawpoker.common.protocol.tcp import tune
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from drawpoker.common.strategy.costs import move_costs, values_of
 from drawpoker.common.strategy.review import Judged, Review, judge
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move
-from drawpoker.common.strategy.table import final_groups, member
+from drawpoker.common.strategy.solution_file import final_groups, member
 from tests.support.commands import ROOT
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from drawpoker import common
 from drawpoker.common import Category, hand_value, parse_cards, strength, who_wins
-from drawpoker.common.rules.describe import explain, showdown_entry
 from drawpoker.common.rules.ranking import category_of, fast_strength
+from drawpoker.common.rules.words import explain, showdown_entry
 from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY
 
 # Best first. Neighbours in a category differ in the last card that can decide.

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.server.contest import process
 from drawpoker.server.contest.contestants import read_contestants
 from tests.support.peers import PATIENCE

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from drawpoker.common.console.command import BadInput
+from drawpoker.common.console.exit import BadInput
 from drawpoker.server.contest.classroom.site import page_name
 from drawpoker.server.contest.folders import read_submission
 

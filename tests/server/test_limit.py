@@ -3,12 +3,12 @@ import random
 
 import pytest
 
+from drawpoker.common.match import match as match_module
+from drawpoker.common.match.events import BetDue, Terms
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import error_line
 from drawpoker.common.rules.shuffle import shuffle_deck
-from drawpoker.server.play import match as match_module
-from drawpoker.server.play.events import BetDue, Terms
-from drawpoker.server.play.match import Match
 from drawpoker.server.play.views import views_of
 
 

@@ -5,12 +5,12 @@ from hashlib import sha256
 import pytest
 
 from drawpoker.common import parse_cards, shuffle_deck, who_wins
+from drawpoker.common.match.events import Terms
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import error_line
 from drawpoker.common.rules.cards import CODES
-from drawpoker.common.rules.describe import showdown_entry
-from drawpoker.server.play.events import Terms
-from drawpoker.server.play.match import Match
+from drawpoker.common.rules.words import showdown_entry
 from drawpoker.server.play.views import views_of
 from tests.support.peers import types
 
@@ -19,7 +19,7 @@ from tests.support.peers import types
 def new_match(monkeypatch):
     def make(deck=None, hands=1, hashes=(None, None)):
         if deck:
-            monkeypatch.setattr("drawpoker.server.play.match.cards_in_play", lambda *_: list(deck))
+            monkeypatch.setattr("drawpoker.common.match.match.cards_in_play", lambda *_: list(deck))
         terms = Terms(
             1, None, "draw", ("Ann", "Ben"), hands, False, 120, bytes(32), hashes, ("a", "b")
         )

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from drawpoker.server.net import listener
-from drawpoker.server.net.doorman import Doorman
+from drawpoker.server.net.password import Doorman
 from drawpoker.server.net.peer import Peer as DealersPeer
 from drawpoker.server.net.peer import Shared
 from drawpoker.server.settings import Settings

@@ -4,11 +4,11 @@ from itertools import combinations
 import pytest
 
 from drawpoker.common.console.columns import columns
+from drawpoker.common.match.events import CardsDrawn
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.contest import report
 from drawpoker.server.contest.referee import Fault, LegResult, Referee
 from drawpoker.server.contest.results import Pairing, Results, standings
-from drawpoker.server.play.events import CardsDrawn
 
 
 def pairing(one, two, out, back):

@@ -14,11 +14,11 @@ from drawpoker.client import Connection, Result, Turn
 from drawpoker.server.history.writer import History
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.pairing import FirstCome
+from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
-from drawpoker.server.state import folder, keeper
+from drawpoker.server.state import folder, writer
 from drawpoker.server.state.folder import StateFolder
-from drawpoker.server.state.keeper import Keeper
+from drawpoker.server.state.writer import Keeper
 from tests.support.clock import SteppedClock
 from tests.support.commands import refusal, run
 from tests.support.peers import PATIENCE
@@ -134,7 +134,7 @@ async def test_numbers_go_on_and_a_torn_last_write_is_survived(tmp_path):
 
 
 async def test_the_journal_follows_the_matches_under_way(tmp_path, monkeypatch):
-    monkeypatch.setattr(keeper, "SLACK_BYTES", 1000)
+    monkeypatch.setattr(writer, "SLACK_BYTES", 1000)
     journal, sizes = tmp_path / "state/journal.jsonl", []
     with Dealer(tmp_path, seed=1) as dealer:
         ears = dealer.pair(hands=300)

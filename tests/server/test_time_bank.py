@@ -1,5 +1,5 @@
+from drawpoker.common.match.events import TurnDue
 from drawpoker.server.contest.time_bank import TimeBank
-from drawpoker.server.play.events import TurnDue
 from tests.support.clock import SteppedClock
 
 

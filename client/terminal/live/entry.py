@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from drawpoker.client.terminal.answer import marked_by
+from drawpoker.client.terminal.prompt import marked_by
 from drawpoker.common.text import is_safe
 
 _LONGEST = 300

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from drawpoker.client import words
-from drawpoker.client.terminal.bet_answer import read_action_word
-from drawpoker.client.terminal.scene import Scene
-from drawpoker.client.terminal.screen.ink import (
+from drawpoker.client import sentences
+from drawpoker.client.terminal.prompt import read_action_word
+from drawpoker.client.terminal.screen.colour import (
     BADGE,
     BAND,
     BOLD,
@@ -19,8 +18,9 @@ from drawpoker.client.terminal.screen.ink import (
     spread,
     wrap,
 )
+from drawpoker.client.terminal.state import Scene
 from drawpoker.common.rules.betting import Spot
-from drawpoker.common.rules.chips import amount_text
+from drawpoker.common.rules.words import amount_text
 
 
 def score_band(scene: Scene, width: int) -> str:
@@ -33,7 +33,7 @@ def score_band(scene: Scene, width: int) -> str:
     else:
         hand = f"Hand {scene.hand}{' of ' if is_wide else '/'}{start.hands}"
     names = (clip(name, 14 if is_wide else 6) for name in (scene.name, scene.opponent))
-    score = ink(words.score_line(scene.total, next(names), next(names), scene.game), BOLD)
+    score = ink(sentences.score_line(scene.total, next(names), next(names), scene.game), BOLD)
     if is_wide:
         deal = "seeded" if start.seeded else "deal verified" if scene.end else ""
         deal *= not (scene.end and scene.end.mismatch)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from drawpoker.client.terminal.screen.ink import ink
+from drawpoker.client.terminal.screen.colour import ink
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.cards import RANK_CODES, SUIT_SYMBOLS
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from typing import Self
 
+from drawpoker.client.terminal.screen.colour import as_shown, clip
 from drawpoker.client.terminal.screen.grid import Painter, open_grid
-from drawpoker.client.terminal.screen.ink import as_shown, clip
 from drawpoker.client.terminal.screen.keys import read_keys, take_keyboard
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import is_terminal, takes_escapes

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from drawpoker.common.console.command import BadInput, cause, warn
+from drawpoker.common.console.exit import BadInput, cause, warn
 from drawpoker.server.contest.classroom.site import is_our_page
 from drawpoker.server.contest.folders import is_litter
 from drawpoker.server.contest.running import MATCH_PROG

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from drawpoker.common.console.command import BadInput, Failure, cause
+from drawpoker.common.console.exit import BadInput, Failure, cause
 
 INDEX_PAGE = "index.html"
 PAGE_MARK = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'

@@ -7,13 +7,13 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from drawpoker.common.console.command import Failure, warn
+from drawpoker.common.console.exit import Failure, warn
+from drawpoker.common.match.events import Event, HandEnded, Terms
 from drawpoker.common.text import counted
 from drawpoker.server.contest.contestants import Contestant, read_contestants
 from drawpoker.server.contest.fixture import Bout, Fixture
 from drawpoker.server.contest.referee import Conduct, Fault, LegResult
 from drawpoker.server.contest.running import MATCH_PROG, bank_seconds, leg_settings, play_bouts
-from drawpoker.server.play.events import Event, HandEnded, Terms
 
 TRIAL_HANDS = 20
 

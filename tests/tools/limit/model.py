@@ -10,7 +10,7 @@ import numpy as np
 
 from drawpoker.common.rules.ranking import RANK_KEY, showdown_order
 from drawpoker.common.strategy.draws import BY_COUNT, DRAWS, hands_of_class, rank_classes
-from drawpoker.common.strategy.groups import deal_key, keep_weights
+from drawpoker.common.strategy.solution_file import deal_key, keep_weights
 from tests.tools.deals import hands_up_to_suits
 
 CLASSES = len(rank_classes())

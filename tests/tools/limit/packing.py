@@ -6,7 +6,7 @@ import numpy as np
 
 from drawpoker.common.rules.betting import MOST_WON
 from drawpoker.common.strategy.draws import rank_classes
-from drawpoker.common.strategy.table import SOLUTION_FILE, VALUE_SCALE, draw_spots
+from drawpoker.common.strategy.solution_file import SOLUTION_FILE, VALUE_SCALE, draw_spots
 from tests.tools.limit.model import Grouped
 from tests.tools.limit.walks import Noting, Walk, shapes
 

@@ -1,0 +1,122 @@
+"""Keep a socket to the dealer open for as long as a seat needs one."""
+
+import asyncio
+import ssl
+from collections.abc import Callable
+
+from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.net.dialling import Endpoint, NoGreeting, Silence, dial
+from drawpoker.client.net.line_socket import LineSocket, SocketOwner
+from drawpoker.common.protocol.framing import Fields
+
+_SECONDS_TO_WAKE = 0.5
+
+
+class Uplink:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        on_line: Callable[[bytes], None],
+        on_trouble: Callable[[str], None],
+    ) -> None:
+        """`on_trouble` gets the reason when the socket is lost or silent."""
+        self.hello: Fields = {}
+        self.grace = 30.0
+        self.socket: LineSocket | None = None
+        self._endpoint = endpoint
+        self._on_line = on_line
+        self._on_trouble = on_trouble
+        self._returning: asyncio.Task[None] | None = None
+
+    @property
+    def is_returning(self) -> bool:
+        return self._returning is not None
+
+    async def open(self) -> None:
+        for pause in (0.1, 0.3, None):
+            try:
+                self._take(*await dial(self._endpoint))
+                return
+            except NoGreeting:
+                if pause is None:
+                    raise
+                await asyncio.sleep(pause)
+            except OSError as error:
+                raise ConnectionFailed(self._endpoint.explain(error)) from None
+
+    def send(self, line: str) -> None:
+        if self.socket:
+            self.socket.send(line)
+
+    def drop(self) -> None:
+        socket, self.socket = self.socket, None
+        if socket:
+            socket.abort()
+
+    async def close(self, gently: bool) -> None:
+        self.stop_returning()
+        socket, self.socket = self.socket, None
+        if socket:
+            if not gently:
+                socket.abort()
+            await socket.close()
+
+    def start_returning(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
+        """Dial and `greet` until `stop_returning` says that the dealer has answered."""
+        self._returning = asyncio.create_task(self._return(greet, give_up))
+
+    def stop_returning(self) -> None:
+        if self._returning:
+            self._returning.cancel()
+            self._returning = None
+
+    def _take(self, socket: LineSocket, hello: Fields) -> None:
+        self.socket, self.hello = socket, hello
+        self.grace = self.grace if hello["grace"] is None else hello["grace"]
+        socket.hand_to(SocketOwner(self._heard, self._silent, self._lost))
+
+    async def _return(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
+        # A paused or sleeping dealer holds the seat however long that lasts, so only the time
+        # in which its machine turns us away counts against the grace.
+        pause, turned_away = 0.05, 0.0
+        while turned_away <= self.grace + 1:
+            try:
+                await self._try_returning(greet)
+                turned_away += pause
+            except Silence:
+                pass
+            except (ConnectionFailed, ConnectionError, ssl.SSLError):
+                turned_away += 0 if self.socket else pause
+            except OSError:
+                pass
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, 2)
+        self._returning = None
+        give_up()
+
+    async def _try_returning(self, greet: Callable[[], None]) -> None:
+        socket, hello = await dial(self._endpoint)
+        silent = self.socket  # it stays open meanwhile: with no grace, closing it would forfeit
+        try:
+            if silent:
+                await asyncio.sleep(_SECONDS_TO_WAKE)  # a dealer that wakes answers there too
+            self._take(socket, hello)
+            greet()
+            await socket.closed.wait()
+        finally:
+            for unused in {socket, silent} - {self.socket}:
+                if unused:
+                    unused.abort()
+
+    def _heard(self, source: LineSocket, line: bytes) -> None:
+        if source is self.socket:
+            self._on_line(line)
+
+    def _silent(self, source: LineSocket) -> None:
+        if source is self.socket:
+            self._on_trouble("the dealer has gone silent")
+
+    def _lost(self, source: LineSocket) -> None:
+        if source is self.socket:
+            self.socket = None
+            self._on_trouble("the connection was lost")

@@ -1,0 +1,85 @@
+"""Sentences that the terminal and the bot kit share."""
+
+from drawpoker.client.messages import (
+    End,
+    Message,
+    Opponent,
+    Reconnected,
+    Reconnecting,
+    Result,
+    Score,
+    Waiting,
+)
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.words import chips_text, score_text
+from drawpoker.common.text import counted
+
+GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
+_CAUSES = {
+    "left": "left the match",
+    "dropped": "did not come back",
+    "timed_out": "ran out of time",
+    "dismissed": "broke the dealer's limits",
+}
+
+
+def notice(message: Message, opponent: str) -> str | None:
+    """Return a line for a message that is about the connections, not the cards."""
+    match message:
+        case Waiting(table, game):
+            place = f" at table {table}" if table else ""
+            how = "capitals matter in a table's name; " if table else ""
+            return (
+                f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... ({how}Ctrl-C quits)"
+            )
+        case Opponent("away", seconds):
+            limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"
+            return f"{opponent} has disconnected. Waiting{limit} for them to come back..."
+        case Opponent("back"):
+            return f"{opponent} is back."
+        case Reconnecting(reason):
+            return f"{reason.capitalize()}. Reconnecting... (Ctrl-C quits)"
+        case Reconnected():
+            return "Reconnected."
+    return None
+
+
+def score_line(score: Score, me: str, opponent: str, game: str) -> str:
+    if VARIANTS[game].has_bets:
+        return chips_text((me, opponent), score.chips)
+    return score_text((me, opponent), (score.wins, score.losses), score.ties)
+
+
+def wins(name: str) -> str:
+    return "You win" if name == "You" else f"{name} wins"
+
+
+def outcome_text(result: Result, me: str, opponent: str) -> str:
+    verdict = wins(me if result.winner == result.seat else opponent) if result.winner else "Tie"
+    return f"{verdict} {counted(abs(result.won), 'chip')}" if result.won else verdict
+
+
+def end_line(end: End, me: str, opponent: str) -> str:
+    score = score_line(end.score, me, opponent, end.game)
+    if end.reason == "shutdown":
+        return f"The dealer stopped before the match was over: {score}."
+    if not end.winner:
+        return f"The match is tied: {score}."
+    winner, loser = (me, opponent) if end.winner == end.seat else (opponent, me)
+    if end.reason == "forfeit":
+        cause = _CAUSES.get(end.cause or "", "forfeited")
+        return f"{loser} {cause}. {wins(winner)} by forfeit: {score}."
+    return f"{wins(winner)} the match: {score}."
+
+
+def fairness_line(end: End) -> str:
+    if end.mismatch:
+        return f"WARNING: THE DEAL DOES NOT MATCH THE DEALER'S COMMITMENT: {end.mismatch}."
+    if end.deal == "seeded":
+        return "This was a seeded practice deal: whoever knows the seed knows the cards."
+    return "Deal verified: nobody could choose the cards."
+
+
+def exit_status(end: End) -> int:
+    """A lost match is a success; an unfair or abandoned one is not."""
+    return int(end.deal == "mismatch" or end.reason == "shutdown")

@@ -1,0 +1,64 @@
+"""poker-client for a person."""
+
+import argparse
+import asyncio
+from contextlib import ExitStack
+from functools import partial
+
+from drawpoker.client.bots.loader import load_bot
+from drawpoker.client.bots.remote import Wish
+from drawpoker.client.options import as_name, connection_for, login_name
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.modes import Session, ask_seed
+from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
+from drawpoker.client.terminal.player import Quit
+from drawpoker.client.terminal.screen.display import has_screen
+from drawpoker.common.console.bot_names import bot_name
+from drawpoker.common.rules.betting import VARIANTS
+
+_HANDS_WITH_BETS = 20  # one would be over with a fold
+
+
+def run_terminal(args: argparse.Namespace) -> int:
+    try:
+        return asyncio.run(_play(args))
+    except Quit:
+        return 0
+
+
+async def _play(args: argparse.Namespace) -> int:
+    log, address, seed, table = Console(), args.address, args.seed, args.table
+    console = log
+    if has_screen() and not args.plain:
+        from drawpoker.client.terminal.live.console import LiveConsole
+
+        console = LiveConsole()
+    bot = None if args.solo is None else load_bot(args.solo, args.game)
+    with ExitStack() as stack:
+        if args.invite is not None:
+            address, theirs = stack.enter_context(
+                own_dealer(seed, args.history, args.invite, args.hands)
+            )
+            table = table or secret_table()
+            command = log.style.bold(invitation(theirs, table, args.game))
+            for shown_on in {log, console}:
+                shown_on.say(f"Your friend types:\n  {command}")
+        elif not address and (bot or args.hotseat):
+            if args.hotseat and seed is None:
+                seed = await ask_seed(log)
+            address, _ = stack.enter_context(own_dealer(seed, args.history))
+        elif console.interactive:
+            console.wait_with("Connecting to the dealer... (Ctrl-C quits)")
+        hands = args.hands
+        if hands is None and VARIANTS[args.game].has_bets and console.interactive:
+            hands = _HANDS_WITH_BETS
+        session = Session(
+            console, partial(connection_for, args, address), Wish(table, hands, args.game)
+        )
+        if args.hotseat:
+            names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
+            return await console.run(session.hotseat(names))
+        name = args.name[0] if args.name else login_name()
+        if bot:
+            return await console.run(session.solo(name, as_name(bot_name(args.solo)), bot))
+        return await console.run(session.remote(name))

@@ -1,0 +1,118 @@
+"""What `?`, `rules` and `hint` show."""
+
+from collections.abc import Callable, Sequence
+
+from drawpoker.common.console.columns import tabulate
+from drawpoker.common.console.review_text import move_text
+from drawpoker.common.console.style import Style
+from drawpoker.common.rules.cards import BY_CODE
+from drawpoker.common.rules.words import amount_text
+from drawpoker.common.strategy.adviser import advise
+from drawpoker.common.strategy.costs import choices_in
+from drawpoker.common.strategy.situation import Situation
+
+_AIM = """\
+You and your opponent each get five cards, which the other cannot see. Each in turn may \
+exchange any of them, once, for new ones from the deck: that is the draw. Then both show their \
+cards, and the better hand wins.
+
+A good start: keep cards of the same rank, or four of one suit, or else your highest, and \
+exchange the rest."""
+
+_BETS = """\
+You play for chips, which are only a score. A hand opens with two forced bets, the blinds: 2 \
+from whoever draws first, and 1 from the other. You bet, draw, and bet again.
+  Check: stay in for free, when you owe nothing.
+  Call: pay what you owe, to stay in.
+  Bet or raise: put in 2 more than your opponent, or 4 after the draw. A round has at most \
+four bets.
+  Fold: give up the hand, and what you have put in the pot.
+If nobody folds, the better hand takes the pot. So bet with good cards, and now and then with \
+bad ones, to make your opponent fold."""
+
+_HANDS = (
+    ("Straight Flush", "9H 8H 7H 6H 5H", "five in a row, all of one suit"),
+    ("Four of a Kind", "QS QC QD QH 4C", "four of one rank"),
+    ("Full House", "8S 8D 8H KC KD", "three of one rank, and two of another"),
+    ("Flush", "AC JC 8C 5C 2C", "five of one suit"),
+    ("Straight", "TD 9S 8H 7C 6D", "five in a row"),
+    ("Three of a Kind", "7S 7C 7H KD 2S", "three of one rank"),
+    ("Two Pair", "JS JD 4C 4H AS", "two of one rank, and two of another"),
+    ("One Pair", "TS TH KC 6D 3S", "two of one rank"),
+    ("High Card", "KD JC 8H 5S 2D", "none of these"),
+)
+
+_TIES = """\
+Between two hands of one kind the higher ranks win: 2 is low, then 3 to 10, Jack, Queen, King \
+and Ace. An Ace may also start the straight A 2 3 4 5. Suits never break a tie."""
+
+KEYS = """\
+Type one of these, then Enter:
+  1 3       exchange those cards
+  kc 10h    the same, by name
+  keep 1 2  exchange the others
+  all       exchange all five
+  none      keep all five
+  hint      what each choice costs
+  say TEXT  talk; mute hides talk
+  rules     how to play
+  q         leave, and forfeit
+The arrow keys and space choose too."""
+
+BET_KEYS = "To bet, type check, bet, call, raise or fold, or a first letter."
+
+
+def lesson_parts(has_bets: bool, draw: Callable[[Sequence[int]], str], wide: bool) -> list[str]:
+    """Return the parts, each of which is best kept on one page."""
+    rows = [
+        f"{name:<16} {draw([BY_CODE[code] for code in cards.split()])}"
+        + f"  {meaning}" * wide
+        + f"\n  {meaning}" * (not wide)
+        for name, cards, meaning in _HANDS
+    ]
+    return [
+        _AIM,
+        *([_BETS] if has_bets else []),
+        "\n".join(["The hands, best first:", *rows]),
+        _TIES,
+    ]
+
+
+_HINTS_SHOWN = 6
+
+
+def hint_text(situation: Situation, style: Style, narrow: bool = False) -> str:
+    choices = choices_in(situation)
+    choices = choices[:_HINTS_SHOWN] + [
+        choice for choice in choices[_HINTS_SHOWN:] if choice.frequency
+    ]
+    plain = Style(unicode=style.unicode)  # colour codes would upset the columns
+    chances = (
+        {}
+        if situation.is_limit
+        else {o.discard: o.win for o in advise(situation.cards, situation.opponent_drew)}
+    )
+    rows = [["Type", "To", "Costs", "Expert", *(["Wins"] if chances else [])]]
+    for choice in choices:
+        move = choice.move
+        if isinstance(move, str):
+            keys = situation.spot.word_for(move)
+            what = keys + amount_text(situation.spot, move)
+            keys = keys[0]
+        else:
+            keys = " ".join(str(situation.cards.index(card) + 1) for card in move) or "none"
+            what = move_text(situation, move, plain)
+        cost = f"{choice.cost:.2f}" if situation.is_limit else f"{choice.cost:.1%}"
+        rows.append(
+            [keys, what, "best" if choice is choices[0] else cost, f"{choice.frequency:.0%}"]
+        )
+        if chances and not isinstance(move, str):
+            rows[-1].append(f"{chances[move]:.1%}")
+    if narrow:
+        return tabulate([[keys, *figures] for keys, _, *figures in rows])
+    if situation.is_limit:
+        key = "Costs: chips on average, against best play."
+    else:
+        drew = "" if situation.opponent_drew is None else f" who drew {situation.opponent_drew}"
+        key = f"Wins and costs: estimated, against a mostly textbook player{drew}."
+    return f"{tabulate(rows, left=(0, 1))}\n{key}\nExpert: how often the strongest bot does it."

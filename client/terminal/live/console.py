@@ -1,0 +1,254 @@
+"""A console that keeps one table on the screen, and takes keys at any time."""
+
+import asyncio
+from collections import deque
+from collections.abc import Coroutine
+from time import monotonic
+from typing import Any, NoReturn, TypeVar
+
+from drawpoker.client.messages import BetTurn, Result, Turn
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.help import BET_KEYS, KEYS, hint_text, lesson_parts
+from drawpoker.client.terminal.live.entry import Entry
+from drawpoker.client.terminal.live.frame import (
+    bet_buttons,
+    entry_row,
+    event_rows,
+    pages_of,
+    score_band,
+)
+from drawpoker.client.terminal.live.picture import FLIP_SECONDS, WIDE, Picture, is_short
+from drawpoker.client.terminal.prompt import is_command, marked_by
+from drawpoker.client.terminal.screen.cards import small_cards
+from drawpoker.client.terminal.screen.colour import (
+    ALARM,
+    BAND,
+    BOLD,
+    GOLD,
+    cells,
+    clip,
+    felt,
+    fit,
+    ink,
+    spread,
+    wrap,
+)
+from drawpoker.client.terminal.screen.display import Display
+from drawpoker.client.terminal.state import Scene
+from drawpoker.client.terminal.tasks import race
+from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.strategy.situation import Situation
+
+T = TypeVar("T")
+
+_FRAME_SECONDS = 0.06
+_SETTLE_SECONDS = 0.45  # Enter answers nothing so soon after a question, or after itself
+_PAUSE_SECONDS = 1.5  # between two keys of one line
+_WIDEST = 100
+
+
+class LiveConsole(Console):
+    is_live = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._display = Display(self.parting_text)
+        self._scene = Scene("draw", "You")
+        self._entry = Entry()
+        self._events: deque[str] = deque(maxlen=40)
+        self._shown: tuple[str, list[str]] = "", []  # the score and the events
+        self._question = ""
+        self._turn: Turn | BetTurn | None = None
+        self._answer: asyncio.Future[str | None] | None = None
+        self._asides: asyncio.Queue[str | None] = asyncio.Queue()
+        self._opens = self._last_key = self._result_at = 0.0
+        self._early_until = 0.0  # while keys may belong to a line begun before the question
+        self._has_rung = False
+        self._result: Result | None = None
+        self._complaint = self._waiting = ""
+        self._hints: list[str] = []  # wide, and narrow
+        self._help: list[str] = []
+        self._page = 0
+
+    async def run(self, play: Coroutine[Any, Any, T]) -> T:
+        with self._display:
+            return await race(play, self._keep_up())
+
+    def face(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def say(self, text: str = "") -> None:
+        self._events += filter(None, text.split("\n"))
+        self._waiting *= bool(self._scene.end)
+
+    def narrate(self, text: str) -> None:
+        """The table shows it."""
+
+    def wait_with(self, text: str) -> None:
+        self._waiting = text
+
+    def complain(self, text: str) -> None:
+        self._complaint = text
+
+    def hint(self, situation: Situation) -> None:
+        self._hints = [hint_text(situation, self.style, narrow) for narrow in (False, True)]
+
+    def teach(self, has_bets: bool, keys: str = "") -> None:
+        first = [KEYS + f"\n{BET_KEYS}" * has_bets] if keys else []
+        self._help = first + lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
+        self._page = 0
+
+    def hide(self) -> None:
+        self._scene.is_covered = True
+
+    async def aside(self) -> str | None:
+        return await self._asides.get()
+
+    async def ask(self, prompt: str, turn: Turn | BetTurn | None = None) -> str | None:
+        now = monotonic()
+        if self._entry.text and not self._entry.is_talk:
+            self._entry.take()
+            self._early_until = self._last_key + _PAUSE_SECONDS
+        self._question, self._turn = prompt.strip("\n >"), turn
+        self._opens = max(self._opens, now + _SETTLE_SECONDS)
+        self._answer, self._waiting = asyncio.Future(), ""
+        try:
+            return await self._answer
+        finally:
+            self._question, self._turn, self._answer = "", None, None
+            self._complaint, self._hints = "", []
+
+    async def _keep_up(self) -> NoReturn:
+        while True:
+            self._display.paint(self._draw(*self._display.size))
+            for key in await self._display.keys(_FRAME_SECONDS):
+                self._press(key)
+
+    def _press(self, key: str) -> None:
+        turn, entry, self._complaint = self._turn, self._entry, ""
+        if self._help:
+            self._opens = monotonic() + _SETTLE_SECONDS
+            if step := {"enter": 1, " ": 1, "down": 1, "right": 1, "up": -1, "left": -1}.get(key):
+                self._page = max(0, self._page + step)
+            else:
+                self._help = []
+        elif key == "enter":
+            self._submit()
+        elif key == "end" and not entry.text:
+            self._hand_over(None)
+        else:
+            entry.press(key, turn.cards if isinstance(turn, Turn) else (), self._actions())
+        self._last_key = monotonic()
+        if self._last_key < self._early_until:
+            self._early_until = self._last_key + _PAUSE_SECONDS
+
+    def _submit(self) -> None:
+        now = monotonic()
+        if is_command(self._entry.text):
+            self._hand_over(self._entry.take())
+        elif not self._answer or now < self._early_until:
+            if self._entry.take():
+                self._complaint = "That was typed before your turn."
+        elif now >= self._opens:
+            self._hand_over(self._entry.take())
+        self._early_until = 0
+        self._opens = max(self._opens, now + _SETTLE_SECONDS)
+
+    def _hand_over(self, text: str | None) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(text)
+        else:
+            self._asides.put_nowait(text)
+
+    def _actions(self) -> list[str]:
+        if not isinstance(self._turn, BetTurn):
+            return []
+        spot = limit_spots()[self._turn.betting]
+        return list(map(spot.word_for, spot.legal))
+
+    def _draw(self, columns: int, height: int) -> list[str]:
+        scene, now, width = self._scene, monotonic(), max(8, min(columns, _WIDEST))
+        if scene.result is not self._result:
+            self._result, self._result_at = scene.result, now
+            if scene.result and scene.result.theirs.cards:
+                self._opens = now + 5 * FLIP_SECONDS + _SETTLE_SECONDS
+        turn, entry = self._turn, self._entry
+        marked = marked_by(entry.text, turn.cards) if isinstance(turn, Turn) else []
+        cursor, tall = entry.cursor if turn else None, height >= (22 if width >= WIDE else 24)
+        picture = Picture(
+            scene, self.style, width, tall, now, now - self._result_at, marked, cursor
+        )
+        self._warn(now)
+        if columns < 40 or height < 18:
+            lines = wrap("Please make the window at least 40 by 18.", width)
+            return [*lines, picture.clock(True, 0)]
+        lines = self._help_page(picture, height) or self._table(picture, height)
+        return [" " * ((columns - width) // 2) + line for line in lines]
+
+    def _warn(self, now: float) -> None:
+        deadline = self._scene.deadline if self._turn else None
+        is_late = deadline is not None and is_short(self._scene, deadline - now)
+        if is_late and not self._has_rung:
+            self._display.ring()
+            self._help = []
+        self._has_rung = is_late or (self._has_rung and self._scene.deadline is not None)
+
+    def _help_page(self, picture: Picture, height: int) -> list[str]:
+        pages, width = pages_of(self._help, picture.width, height - 2), picture.width
+        if not self._help or self._page >= len(pages):
+            self._help = []
+            return []
+        page, title = pages[self._page], ink(" How to play", GOLD)
+        turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
+        foot = f" {self._page + 1} of {len(pages)} · Enter goes on · Esc closes"
+        body = page + [""] * (height - 2 - len(page))
+        return [ink(spread(title, turn, width), BAND), *body, ink(fit(foot, width), BAND)]
+
+    def _table(self, picture: Picture, height: int) -> list[str]:
+        width = picture.width
+        if not picture.is_turning:  # or they would give the result away
+            self._shown = score_band(self._scene, width), list(self._events)
+        band, events = self._shown
+        gap = [""] * (height >= 24 and width >= WIDE)
+        upper = [*picture.theirs(), *gap, *picture.middle()]
+        lower = picture.mine()
+        if not self._scene.cards:
+            upper, lower = picture.welcome(), []
+        elif self._hints:
+            hint = wrap(self._hints[width < WIDE], width - 4 * (width >= 48))
+            hint[0] = ink(hint[0], GOLD)
+            hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
+            upper = [fit(row, max(map(cells, hint))) for row in hint]
+        table = felt([*gap, *upper, *lower], width, self.style)
+        is_open = self._answer is not None and picture.now >= max(self._opens, self._early_until)
+        tips = "? help · q leave"
+        if width >= WIDE:
+            tips = "hint · " * bool(self._turn) + "say TEXT · " * self.has_talk + tips
+        foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
+        foot.append(entry_row(self._entry.text, is_open, tips, width))
+        room = min(height - 1 - len(table) - len(foot), 8 if lower else 12)
+        return [band, *table, *event_rows(events, width, room, bool(lower))][
+            : height - len(foot)
+        ] + foot
+
+    def _asking(self, picture: Picture) -> str:
+        scene, turn = self._scene, self._turn
+        if self._complaint:
+            return ink(f" {self._complaint} ", ALARM)
+        if isinstance(turn, BetTurn):
+            buttons = bet_buttons(limit_spots()[turn.betting], self._entry.text)
+            if picture.width < WIDE:
+                return buttons
+            return f"{ink('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
+        if turn:
+            count = len(picture.marked)
+            does = f"Enter exchanges {count}." if count else "Enter keeps all five."
+            if picture.width < WIDE:
+                return f"{ink('Exchange which?', BOLD)} {does}"
+            return f"{ink('Exchange which cards?', BOLD)} Type 1 3, or use arrows and space. {does}"
+        if not self._question and scene.my_move is False:
+            verb = "draw" if scene.is_drawing else "bet"
+            return f"Waiting for {clip(scene.opponent, 15)} to {verb}..."
+        if not self._question and (scene.end or not scene.start):
+            return self._waiting
+        return "" if picture.is_turning else ink(self._question, BOLD)

@@ -1,0 +1,156 @@
+"""Take the seats for each match, in each of the three ways to play."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from drawpoker.client.bots.bot import Bot
+from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.bots.remote import Narrator, Wish, play_as_bot
+from drawpoker.client.messages import End, Waiting
+from drawpoker.client.net.connection import Connection
+from drawpoker.client.terminal.coach import Coach
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.matches import play_hotseat, play_one_seat
+from drawpoker.client.terminal.player import Person, Quit
+from drawpoker.client.terminal.series import Evening
+from drawpoker.client.terminal.tasks import in_background, race
+from drawpoker.common.console.progress import Progress
+
+_FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
+
+
+class _NoProgress(Progress):
+    def show(self, done: int, total: int) -> None:
+        """The person sees the hands themselves."""
+
+
+class _Cue(Narrator):
+    """Shows nothing. A bot's first news is that it waits, so the other seat may then be taken."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.progress = _NoProgress()
+        self.is_seated = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+
+    def say(self, line: str) -> None:
+        if not self.is_seated.is_set() and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.is_seated.set)
+
+
+@dataclass(frozen=True)
+class Session:
+    console: Console
+    connect: Callable[[], Connection]
+    wish: Wish
+
+    async def remote(self, name: str) -> int:
+        console, wish = self.console, self.wish
+        async with self.connect() as connection:
+            person = Person(console, connection, Coach(wish.game))
+            connection.keeps_notes = console.interactive
+            console.has_talk = "say" in connection.features
+            lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
+            if lacks and console.interactive:
+                console.say(f"This dealer is older, and lacks {' and '.join(lacks)}.")
+
+            async def match() -> End:
+                again = None
+                if console.interactive and "rematch" in connection.features:
+                    again = bool(person.scene.end) and not person.opponent_has_gone
+                if again:
+                    console.wait_with(f"Waiting for {person.scene.opponent} to play on...")
+                person.opponent_has_gone, person.awaits_rematch = False, bool(again)
+                await connection.join(
+                    name, table=wish.table, hands=wish.hands, game=wish.game, rematch=again
+                )
+                return await play_one_seat(person)
+
+            return await Evening(person).play(match)
+
+    async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
+        async with self.connect() as connection:
+            person = Person(self.console, connection, Coach(self.wish.game, bot is BOTS["expert"]))
+            matches = count()
+
+            async def match() -> End:
+                table, cue = _own_table(), _Cue()
+                bot_is_first = self._swaps(next(matches))
+                if not bot_is_first:
+                    await self._sit_first(connection, name, table)
+                # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
+                wish = replace(self.wish, table=table)
+                opponent = in_background(
+                    partial(play_as_bot, self.connect(), bot, bot_name, wish, cue)
+                )
+                try:
+                    if bot_is_first:
+                        await race(cue.is_seated.wait(), _crash_of(opponent))
+                        await self._join(connection, name, table)
+                    end = await race(play_one_seat(person, True), _crash_of(opponent))
+                    if end.cause == "left" and end.winner == end.seat:
+                        await opponent  # a bot leaves only on its way to raising
+                    return end
+                finally:
+                    opponent.cancel()
+
+            return await Evening(person).play(match)
+
+    async def hotseat(self, names: list[str]) -> int:
+        async with self.connect() as first, self.connect() as second:
+            one, two = (
+                Person(self.console, connection, Coach(self.wish.game), name)
+                for connection, name in zip((first, second), names, strict=True)
+            )
+            one.scene.opponent, two.scene.opponent = two.name, one.name
+            one.scene.is_shared = two.scene.is_shared = True
+            matches = count()
+
+            async def match() -> End:
+                table = _own_table()
+                early, late = (two, one) if self._swaps(next(matches)) else (one, two)
+                await self._sit_first(early.connection, early.name, table)
+                await self._join(late.connection, late.name, table)
+                return await play_hotseat(one, two)
+
+            return await Evening(one, two).play(match)
+
+    def _swaps(self, matches: int) -> bool:
+        """Piped play keeps its seats, and with them the cards that a seed deals."""
+        return self.console.interactive and matches % 2 == 1
+
+    async def _join(self, connection: Connection, name: str, table: str | None) -> None:
+        await connection.join(name, table=table, hands=self.wish.hands, game=self.wish.game)
+
+    async def _sit_first(self, connection: Connection, name: str, table: str) -> None:
+        await self._join(connection, name, table)
+        while not isinstance(await connection.receive(), Waiting):
+            pass
+
+
+def _own_table() -> str:
+    """Return a table that nobody else on a shared dealer knows."""
+    return os.urandom(16).hex()
+
+
+async def _crash_of(opponent: asyncio.Future[End]) -> Any:
+    """Raise what the bot raises. If it finishes well, the person's match ends by itself."""
+    await asyncio.shield(opponent)
+    return await asyncio.Future()
+
+
+async def ask_seed(console: Console) -> int | None:
+    while True:
+        answer = await console.ask("Seed for the shuffle (Enter = random) > ")
+        if answer is None or answer.lower() == "q":
+            raise Quit
+        if not answer:
+            return None
+        if answer.isascii() and answer.isdigit():
+            return int(answer)
+        console.say("A seed is a whole number, 0 or more.")

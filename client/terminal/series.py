@@ -1,0 +1,129 @@
+"""Match after match until someone stops, and what is left on the terminal afterwards."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from drawpoker.client import sentences
+from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.messages import End, Rematch, Score
+from drawpoker.client.terminal.player import Declined, Person, Quit
+from drawpoker.client.terminal.state import hands_in
+from drawpoker.client.terminal.tasks import race
+from drawpoker.common.console.review_text import review_text
+from drawpoker.common.text import counted
+
+
+class Evening:
+    """The first of `people` is the one from whose side it is told."""
+
+    def __init__(self, *people: Person) -> None:
+        self._people = people
+        self._host = people[0]
+        self._console = self._host.console
+        self._ending: list[str] = []  # of the last match
+        self._console.face(self._host.scene)
+        self._console.parting = self._parting
+
+    async def play(self, match: Callable[[], Coroutine[Any, Any, End]]) -> int:
+        """Return the exit status."""
+        host, people = self._host, self._people
+        while True:
+            status = 0
+            try:
+                status = self._show_end(await race(match(), host.attend()))
+            except Quit:
+                return int(any(person.input_ran_out for person in people))
+            except Declined:
+                self._lose_opponent()
+            for person in people:
+                person.coach.match_ended()
+            if status or any(person.leaving for person in people):
+                return status or int(any(person.input_ran_out for person in people))
+            if not await self._plays_on():
+                return 0
+            del self._ending[:-1]
+            if host.opponent_has_gone:
+                host.scene.new_evening()
+
+    def _show_end(self, end: End) -> int:
+        console, scene, bold = self._console, self._host.scene, self._console.style.bold
+        line = bold(sentences.end_line(end, scene.name, scene.opponent))
+        fairness = (
+            bold(sentences.fairness_line(end)) if end.mismatch else sentences.fairness_line(end)
+        )
+        is_one_hand = scene.start and scene.start.hands == 1 and scene.result
+        (console.narrate if is_one_hand else console.say)(f"\n{line}")
+        console.narrate(fairness)
+        self._ending = [fairness] if is_one_hand else [line, fairness]
+        if console.interactive:
+            for score in self._scores():
+                console.narrate(score)
+        return sentences.exit_status(end)
+
+    def _scores(self, *totals: tuple[str, Score]) -> list[str]:
+        scene = self._host.scene
+        return [
+            self._console.style.bold(
+                f"The evening, after {counted(hands_in(total), 'hand')}: "
+                f"{sentences.score_line(total, scene.name, opponent, scene.game)}."
+            )
+            for opponent, total in (*totals, (scene.opponent, scene.total))
+            if hands_in(total)
+        ]
+
+    def _parting(self) -> list[str]:
+        console = self._console
+        lines = (
+            self._ending * console.is_live
+            + self._scores(*self._host.scene.past) * console.interactive
+        )
+        return ["\n".join(lines)] * bool(lines) + [
+            review_text(review, "you" if person.name == "You" else person.name, console.style)
+            for person in self._people
+            if (review := person.coach.review).hands
+        ]
+
+    def _lose_opponent(self) -> None:
+        self._host.opponent_has_gone = True
+        self._console.say(f"{self._host.scene.opponent} has left the table.")
+
+    async def _plays_on(self) -> bool:
+        # It is asked anew when the opponent goes, so that Enter fetches no stranger unasked.
+        while (answer := await race(self._ask(), self._listen())) is None:
+            pass
+        return answer
+
+    async def _ask(self) -> bool | None:
+        host, interactive = self._host, self._console.interactive
+        prompt = "Play another match? (y/N)"
+        if interactive:
+            does = "waits for a new opponent" if host.opponent_has_gone else "plays on"
+            prompt = f"Enter {does}; q stops."
+        while (answer := await host.ask(f"\n{prompt} > ")) is not None:
+            if answer.lower() in ("y", "yes") or (interactive and not answer):
+                return True
+            if answer.lower() in ("", "n", "no"):
+                break
+            self._console.complain("Press Enter, or type q." if interactive else "Type y or n.")
+        host.input_ran_out = False
+        return False
+
+    async def _listen(self) -> bool | None:
+        host, console = self._host, self._console
+        try:
+            while True:
+                message = await host.next()
+                if isinstance(message, Rematch) and message.status == "offered":
+                    console.say(console.style.bold(f"{host.scene.opponent} wants to play on."))
+                elif isinstance(message, Rematch) and not host.opponent_has_gone:
+                    console.close_prompt()
+                    self._lose_opponent()
+                    return None
+        except ConnectionFailed as failure:
+            if failure.code == "idle":
+                await asyncio.Future()  # `join` will connect again
+            console.close_prompt()
+            console.say(f"No more matches: {failure}.")
+            self._ending.append(f"No more matches: {failure}.")
+            return False

@@ -1,0 +1,1 @@
+"""A match of many hands, its events, and the record of a hand. No I/O."""

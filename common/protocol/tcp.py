@@ -1,0 +1,58 @@
+"""A dealer's address as text, and the socket options that both ends use."""
+
+import re
+import socket
+from contextlib import suppress
+
+from drawpoker.common.text import quoted
+
+DEFAULT_PORT = 5252
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    """Read HOST, HOST:PORT, :PORT, [IPV6]:PORT or a bare IPv6 address."""
+    found = re.fullmatch(
+        r"\[(?P<v6>[\w:.%-]+)\](?::(?P<port6>\w*))?"
+        r"|(?P<bare>(?:[0-9a-fA-F]*:){2,}[\w.%-]*)"
+        r"|(?P<host>[\w.-]*)(?::(?P<port>[^:/]*))?",
+        text.strip(),
+    )
+    if not found:
+        raise ValueError(f"{quoted(text)} is not an address; write HOST, HOST:PORT or [::1]:PORT")
+    host = found["v6"] or found["bare"] or found["host"] or "localhost"
+    port = found["port6"] if found["v6"] else found["port"]
+    if host.isdigit():
+        raise ValueError(f"{host} looks like a port; write localhost:{host}")
+    if port is not None and not (re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) < 65536):
+        raise ValueError(f"{quoted(port)} is not a port; a port is a number from 1 to 65535")
+    try:
+        host.encode("idna")
+    except UnicodeError:
+        raise ValueError(f"{quoted(host)} is not a host name") from None
+    return host, int(port or DEFAULT_PORT)
+
+
+# Notice a peer that vanished without closing after about 25 s, with no turn clock too.
+_TCP_OPTIONS = {
+    "TCP_NODELAY": 1,
+    "TCP_KEEPIDLE": 10,
+    "TCP_KEEPALIVE": 10,  # macOS's name for TCP_KEEPIDLE
+    "TCP_KEEPINTVL": 5,
+    "TCP_KEEPCNT": 3,
+    "TCP_USER_TIMEOUT": 25_000,
+}
+
+
+def tune(sock: socket.socket) -> None:
+    options = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
+        (socket.IPPROTO_TCP, getattr(socket, name), value)
+        for name, value in _TCP_OPTIONS.items()
+        if hasattr(socket, name)
+    ]
+    for option in options:
+        with suppress(OSError):  # the system may refuse this one, or the peer be gone already
+            sock.setsockopt(*option)
