@@ -113,12 +113,12 @@ async def _serve(
 ) -> None:
     tls = sockets.load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
-    keeper = None
+    state_writer = None
     if folder:
-        from drawpoker.server.state.writer import Keeper
+        from drawpoker.server.state.writer import StateWriter
 
-        keeper = Keeper(folder, history, settings, clock)
-    observers = [*(one.observe for one in (keeper, history) if one), log_match]
+        state_writer = StateWriter(folder, history, settings, clock)
+    observers = [*(one.observe for one in (state_writer, history) if one), log_match]
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)
@@ -137,9 +137,9 @@ async def _serve(
         raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
     suspend = None
     try:
-        if keeper:
-            keeper.restore(lobby)
-            suspend = keeper.suspend  # not before: a journal that cannot be read must stay
+        if state_writer:
+            state_writer.restore(lobby)
+            suspend = state_writer.suspend  # not before: a journal that cannot be read must stay
         # One write, for a script that reads the first line and closes the pipe.
         print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()

@@ -7,7 +7,12 @@ from dataclasses import replace
 from drawpoker.client import sentences
 from drawpoker.client.bots.direct import DirectMatch
 from drawpoker.client.bots.loader import load_bot
-from drawpoker.client.bots.remote import Narrator, Wish, play_as_bot, raise_unless_fair_and_finished
+from drawpoker.client.bots.remote import (
+    BotLog,
+    JoinRequest,
+    play_as_bot,
+    raise_unless_fair_and_finished,
+)
 from drawpoker.client.messages import End, Result
 from drawpoker.client.options import as_name, connection_for
 from drawpoker.common.console.bot_names import bot_name
@@ -22,13 +27,15 @@ def run_bot(args: argparse.Namespace) -> int:
     name = args.name[0] if args.name else as_name(bot_name(args.bot))
     for _ in range(args.matches or 1):
         connection = connection_for(args, args.address)
-        narrator = None if args.quiet else Narrator()
-        end = play_as_bot(connection, bot, name, Wish(args.table, args.hands, args.game), narrator)
-        if narrator is None:
+        log = None if args.quiet else BotLog()
+        end = play_as_bot(
+            connection, bot, name, JoinRequest(args.table, args.hands, args.game), log
+        )
+        if log is None:
             raise_unless_fair_and_finished(end)
             continue
-        assert narrator.start
-        print_ending(end, name, narrator.start.opponent)
+        assert log.start
+        print_ending(end, name, log.start.opponent)
         print(sentences.fairness_line(end), flush=True)
         if status := sentences.exit_status(end):
             return status

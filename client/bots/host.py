@@ -24,7 +24,7 @@ from drawpoker.client.net.decoding import (
 from drawpoker.client.net.encoding import bet_line, checked_action, checked_cards, exchange_line
 from drawpoker.common.console.exit import Failure, run_as
 from drawpoker.common.protocol.errors import LATE_CODES
-from drawpoker.common.protocol.fields import read_claim
+from drawpoker.common.protocol.fields import read_score
 from drawpoker.common.protocol.framing import encode
 from drawpoker.common.rules.betting import VARIANTS
 
@@ -63,7 +63,7 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
         elif kind == "end":
             if bot.on_end:
                 score, how = (
-                    score_for(seat, read_claim(fields, has_bets)),
+                    score_for(seat, read_score(fields, has_bets)),
                     (fields["reason"], fields["cause"]),
                 )
                 bot.on_end(End(seat, *how, fields["winner"], score, "seeded", None, game))

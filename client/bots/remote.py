@@ -21,7 +21,7 @@ from drawpoker.common.rules.betting import variant_of
 
 
 @dataclass(frozen=True)
-class Wish:
+class JoinRequest:
     """What a player asks of a dealer, besides a name."""
 
     table: str | None = None
@@ -29,7 +29,7 @@ class Wish:
     game: str = "draw"
 
 
-class Narrator:
+class BotLog:
     """Tells a bot's author what is going on, on standard error."""
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ class Narrator:
         print(line, file=sys.stderr, flush=True)
 
 
-async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) -> End:
+async def _run_bot(connection: Connection, bot: Bot, log: BotLog | None) -> End:
     """Play the match that `connection` has joined."""
     start = None
     asked: tuple[Turn | BetTurn, object] | None = None
@@ -51,22 +51,22 @@ async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) 
         elif type(message) is BetTurn and bot.bet:
             asked = message, await _move(connection, message, bot.bet(message))
         elif type(message) is Acted:
-            if narrator and start and message.timed_out and message.seat == start.seat:
-                narrator.say(f"Hand {message.hand}: the bot ran out of time to bet.")
+            if log and start and message.timed_out and message.seat == start.seat:
+                log.say(f"Hand {message.hand}: the bot ran out of time to bet.")
         elif type(message) is Result:
             if bot.on_result:
                 bot.on_result(message)
-            if narrator and start:
-                narrator.progress.show(message.hand, start.hands)
+            if log and start:
+                log.progress.show(message.hand, start.hands)
         elif type(message) is Drawn:
-            if narrator and message.timed_out and message.cards:
-                narrator.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
+            if log and message.timed_out and message.cards:
+                log.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
         elif type(message) is Deal:
             continue
         elif type(message) is Start:
             start = message
-            if narrator:
-                narrator.start = start
+            if log:
+                log.start = start
         elif type(message) is Refusal:
             if asked and message.code not in LATE_CODES:
                 raise illegal_move(*asked, message.message)
@@ -74,8 +74,8 @@ async def _run_bot(connection: Connection, bot: Bot, narrator: Narrator | None) 
             end = message
             if bot.on_end:
                 bot.on_end(end)
-        elif narrator and (line := sentences.notice(message, start.opponent if start else "")):
-            narrator.say(line)
+        elif log and (line := sentences.notice(message, start.opponent if start else "")):
+            log.say(line)
     return end
 
 
@@ -96,8 +96,8 @@ def play_as_bot(
     connection: Connection,
     bot: Bot,
     name: str,
-    wish: Wish,
-    narrator: Narrator | None,
+    request: JoinRequest,
+    log: BotLog | None,
 ) -> End:
     """Connect, play one match and close, blocking meanwhile."""
 
@@ -107,11 +107,13 @@ def play_as_bot(
             signal.signal(signal.SIGINT, previous)
         try:
             async with connection:
-                await connection.join(name, table=wish.table, hands=wish.hands, game=wish.game)
-                return await _run_bot(connection, bot, narrator)
+                await connection.join(
+                    name, table=request.table, hands=request.hands, game=request.game
+                )
+                return await _run_bot(connection, bot, log)
         finally:
-            if narrator:
-                narrator.progress.clear()
+            if log:
+                log.progress.clear()
 
     previous = signal.getsignal(signal.SIGINT)
     try:
@@ -154,11 +156,11 @@ def play(
     if variant_of(game).has_bets and bet is None:
         raise ValueError(f"the {game} game needs bet=, a function that returns an action")
     connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
-    narrator = None if quiet else Narrator()
+    log = None if quiet else BotLog()
     end = play_as_bot(
-        connection, Bot(exchange, on_result, bet), name, Wish(table, hands, game), narrator
+        connection, Bot(exchange, on_result, bet), name, JoinRequest(table, hands, game), log
     )
     raise_unless_fair_and_finished(end)
-    if narrator:
-        narrator.say(sentences.fairness_line(end))
+    if log:
+        log.say(sentences.fairness_line(end))
     return end

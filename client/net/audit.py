@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
 from drawpoker.client.messages import Acted, BetTurn, Card, Deal, Drawn, Result, Start, Turn
-from drawpoker.common.match.fairness import UNKNOWN, Account, Ledger, Mismatch, Seen
+from drawpoker.common.match.fairness import UNKNOWN, Account, MatchChecker, Mismatch, Seen
 from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_spot
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS, steps_of
-from drawpoker.common.rules.score import Claim
+from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.rules.shuffle import seat_of
 
 
@@ -25,7 +25,7 @@ class Audit:
         self._fields = fields
         self._entropy = entropy
         self._fault: str | None = None
-        self._ledger = Ledger(start.game, start.hands, io.BytesIO())
+        self._checker = MatchChecker(start.game, start.hands, io.BytesIO())
         self._forget_hand()
 
     def _forget_hand(self) -> None:
@@ -78,7 +78,7 @@ class Audit:
         if not (self._turn or self.was_away):
             self._flag("your turn was left out")
 
-    def result(self, result: Result, won: tuple[int, int], score: Claim) -> None:
+    def result(self, result: Result, won: tuple[int, int], score: ReportedScore) -> None:
         if self._has_bets:
             self._flag(*self.bets.ended(result.betting, self.was_away))
         if sum(won):
@@ -90,7 +90,7 @@ class Audit:
             self._check_exchange(set(mine))
         try:
             account = self._account(mine, theirs, result.winner, result.betting.encode(), won[0])
-            self._ledger.add(result.hand, account, score)
+            self._checker.add(result.hand, account, score)
         except Mismatch as mismatch:
             self._fault = self._fault or str(mismatch)
         self.played = result.hand
@@ -107,7 +107,7 @@ class Audit:
         if drawn and held != set(drawn.cards):
             self._flag("your cards changed before the showdown")
 
-    def end(self, fields: Fields, score: Claim) -> str | None:
+    def end(self, fields: Fields, score: ReportedScore) -> str | None:
         """Return what does not match, or None if all does."""
         start, spot = self._start, None
         if self._has_bets and (self._dealt or fields.get("betting") is not None):
@@ -115,16 +115,16 @@ class Audit:
             self._flag(*self.bets.ended(spot.betting, self.was_away))
         if self._dealt:
             betting = spot.betting.encode() if spot else b""
-            self._ledger.add_unfinished(self._account((), (), UNKNOWN, betting, 0))
+            self._checker.add_unfinished(self._account((), (), UNKNOWN, betting, 0))
         try:
             hashes = hex_pair(self._fields["entropy_hashes"])
             if not start.seeded and hashes[start.seat - 1] != sha256(self._entropy).digest():
                 return "the dealer left your entropy out of the shuffle"
             commitment, secret = from_hex(self._fields["commitment"]), from_hex(fields["secret"])
-            self._ledger.check_deals(commitment, hashes, secret, hex_pair(fields["entropy"]))
+            self._checker.check_deals(commitment, hashes, secret, hex_pair(fields["entropy"]))
             if self._fault:
                 return self._fault
-            self._ledger.check_ending(fields["reason"], fields["winner"], score, spot)
+            self._checker.check_ending(fields["reason"], fields["winner"], score, spot)
         except Mismatch as mismatch:
             return str(mismatch)
         except MALFORMED:

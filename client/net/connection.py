@@ -22,8 +22,8 @@ from drawpoker.client.messages import (
 from drawpoker.client.net.dialling import failure_of, find_endpoint
 from drawpoker.client.net.encoding import checked_action, checked_cards
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
-from drawpoker.client.net.notes import Notes, noted_seat, state_folder
-from drawpoker.client.net.reconnector import Uplink
+from drawpoker.client.net.notes import SeatFiles, noted_seat, state_folder
+from drawpoker.client.net.reconnector import Reconnector
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
@@ -52,13 +52,13 @@ class Connection:
     ) -> None:
         self._endpoint = find_endpoint(address, tls, tls_ca)
         self._password = os.environ.get("POKER_PASSWORD") if password is None else password
-        self._uplink = Uplink(self._endpoint, self._on_line, self._on_trouble)
+        self._reconnector = Reconnector(self._endpoint, self._on_line, self._on_trouble)
         self._seat: Seat | None = None
         self._inbox: deque[Message] = deque()
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
         self._declined = False
-        self._is_social = False  # a program that knows nothing of talk and rematches gets none
+        self._wants_talk = False  # a program that knows nothing of talk and rematches gets none
         self._has_played = False
         self.keeps_notes = False  # for poker-client alone: see notes.py
 
@@ -75,9 +75,9 @@ class Connection:
         """Leave any match under way, so that the opponent need not wait out the grace."""
         playing = self._seat is not None
         await self.leave()
-        self._stand_up(for_good=True)
+        self._close_seat(for_good=True)
         try:
-            await self._uplink.close(gently=playing)
+            await self._reconnector.close(gently=playing)
         finally:
             self._fail(ConnectionFailed("the connection is closed"))
 
@@ -93,7 +93,7 @@ class Connection:
         variant_of(game)
         if self._seat:
             raise RuntimeError("this connection has joined already; wait for End, or leave")
-        if self._uplink.socket is None:
+        if self._reconnector.socket is None:
             await self._open()  # dealers close idle connections between matches
         if game not in (self._offered("games") or {"draw"}):
             raise ConnectionFailed(
@@ -102,7 +102,7 @@ class Connection:
         if rematch and "rematch" not in self.features:
             raise ConnectionFailed(f"the dealer at {self._endpoint} does not offer rematches")
         self._declined &= not rematch
-        self._is_social |= rematch is not None
+        self._wants_talk |= rematch is not None
         request = {
             "rematch": rematch,
             "game": game,
@@ -111,7 +111,7 @@ class Connection:
             "hands": hands,
             "password": self._password or None,
         }
-        self._sit(request)
+        self._open_seat(request)
 
     async def exchange(self, turn: Turn, discard: Iterable[int | str]) -> None:
         """Answer a turn with cards, numbers or codes. ValueError: one of them is no card."""
@@ -129,7 +129,7 @@ class Connection:
         """Say something to the opponent, in a match or after it. ValueError: it cannot be said."""
         if "say" not in self.features:
             raise ValueError("this dealer does not pass on talk")
-        self._is_social = True
+        self._wants_talk = True
         try:
             self.send_line(encode("say", text=check_label(text, MAX_TALK)))
         except ValueError as error:
@@ -148,8 +148,8 @@ class Connection:
         while not self._inbox:
             if self._failure:
                 raise self._failure
-            if self._uplink.socket:
-                self._uplink.socket.listen(True)
+            if self._reconnector.socket:
+                self._reconnector.socket.listen(True)
             self._changed.clear()
             await self._changed.wait()
         return self._inbox.popleft()
@@ -163,12 +163,12 @@ class Connection:
 
     def send_line(self, line: str) -> None:
         """For the kit alone: send a line as it is, unless the socket is down."""
-        self._uplink.send(line)
+        self._reconnector.send(line)
 
-    def _sit(self, request: Fields) -> None:
+    def _open_seat(self, request: Fields) -> None:
         if self.keeps_notes:
             wish = (request[field] for field in ("name", "table", "game"))
-            notes = Notes(state_folder(), str(self._endpoint), *wish)
+            notes = SeatFiles(state_folder(), str(self._endpoint), *wish)
             # Later, a note that is left behind can only be another window's.
             old = () if self._has_played else notes.left_behind()
             self._seat = noted_seat(notes, old, request, self.send_line)
@@ -176,7 +176,7 @@ class Connection:
             self._seat = Seat(request, self.send_line)
         self._seat.greet()
 
-    def _stand_up(self, for_good: bool) -> None:
+    def _close_seat(self, for_good: bool) -> None:
         if self._seat:
             self._seat.close(for_good)
             self._seat = None
@@ -184,35 +184,35 @@ class Connection:
     def _deliver(self, message: Message) -> None:
         self._inbox.append(message)
         self._changed.set()
-        if len(self._inbox) > _MAX_UNREAD and self._uplink.socket:
-            self._uplink.socket.listen(False)
+        if len(self._inbox) > _MAX_UNREAD and self._reconnector.socket:
+            self._reconnector.socket.listen(False)
 
     def _fail(self, failure: ConnectionFailed) -> None:
         self._failure = self._failure or failure
         # Unless the dealer has said no, the same command may find the seat again.
-        self._stand_up(for_good=failure.code not in (None, "server_full", "bad_password"))
-        self._uplink.stop_returning()
-        self._uplink.drop()
+        self._close_seat(for_good=failure.code not in (None, "server_full", "bad_password"))
+        self._reconnector.stop_reconnecting()
+        self._reconnector.drop()
         self._changed.set()
 
     def _offered(self, field: str) -> frozenset[str]:
-        names = self._uplink.hello.get(field)
+        names = self._reconnector.hello.get(field)
         return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
 
     async def _open(self) -> None:
         self._failure = None
-        await self._uplink.open()
+        await self._reconnector.open()
         if self._failure:
             raise self._failure
 
     def _on_trouble(self, reason: str) -> None:
         if not self._seat:
-            if not self._uplink.socket:
+            if not self._reconnector.socket:
                 self._fail(ConnectionFailed(reason))
-        elif not self._uplink.is_returning:
-            self._deliver(Reconnecting(reason, self._uplink.grace))
+        elif not self._reconnector.is_reconnecting:
+            self._deliver(Reconnecting(reason, self._reconnector.grace))
             failure = f"{reason}, and {self._endpoint} could not be reached again in time"
-            self._uplink.start_returning(
+            self._reconnector.start_reconnecting(
                 self._seat.greet, partial(self._fail, ConnectionFailed(failure))
             )
 
@@ -223,9 +223,9 @@ class Connection:
                 return
             if fields["type"] == "error":
                 self._on_error(failure_of(fields), bool(fields.get("fatal")))
-            elif fields["type"] == "said" and self._is_social:
+            elif fields["type"] == "said" and self._wants_talk:
                 self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
-            elif fields["type"] == "rematch" and self._is_social:
+            elif fields["type"] == "rematch" and self._wants_talk:
                 self._on_rematch(Rematch(read_text(fields["status"])))
             elif self._seat:
                 self._on_play(self._seat, fields)
@@ -235,11 +235,11 @@ class Connection:
 
     def _on_error(self, failure: ConnectionFailed, fatal: bool) -> None:
         code = failure.code or ""
-        if code == "server_full" and self._uplink.is_returning:
-            self._uplink.drop()
+        if code == "server_full" and self._reconnector.is_reconnecting:
+            self._reconnector.drop()
         elif code == "bad_token" and (seat := self._seat) and seat.is_unconfirmed:
-            self._stand_up(for_good=True)  # the note was stale
-            self._sit(seat.request)
+            self._close_seat(for_good=True)  # the note was stale
+            self._open_seat(seat.request)
         elif code == "bad_token":
             self._fail(
                 ConnectionFailed("the dealer no longer holds your seat, so the match is lost", code)
@@ -252,21 +252,21 @@ class Connection:
     def _on_rematch(self, news: Rematch) -> None:
         if news == _DECLINED:
             if self._seat and self._seat.request["rematch"] and not self._seat.started:
-                self._stand_up(for_good=True)
-                self._uplink.stop_returning()
+                self._close_seat(for_good=True)
+                self._reconnector.stop_reconnecting()
             if self._declined:
                 return  # the news crossed with our own request
             self._declined = True
         self._deliver(news)
 
     def _on_play(self, seat: Seat, fields: Fields) -> None:
-        if self._uplink.is_returning:
-            self._uplink.stop_returning()
+        if self._reconnector.is_reconnecting:
+            self._reconnector.stop_reconnecting()
             self._deliver(Reconnected())
-        for earlier in seat.recap() if fields["type"] == "start" else ():
+        for earlier in seat.missed_messages() if fields["type"] == "start" else ():
             self._deliver(earlier)
         if message := seat.receive(fields):
             if type(message) is End:
-                self._stand_up(for_good=True)
+                self._close_seat(for_good=True)
                 self._declined, self._has_played = False, True
             self._deliver(message)

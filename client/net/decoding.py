@@ -14,7 +14,7 @@ from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import ACTIONS, MOST_WON
 from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength
-from drawpoker.common.rules.score import Claim
+from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.rules.words import describe
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
@@ -46,8 +46,10 @@ def own_hand(cards: tuple[Card, ...]) -> Hand:
     return Hand(cards, category_of(value), describe(value))
 
 
-def score_for(seat: int, claim: Claim) -> Score:
-    return Score(claim.wins[seat - 1], claim.wins[2 - seat], claim.ties, claim.chips[seat - 1])
+def score_for(seat: int, reported: ReportedScore) -> Score:
+    return Score(
+        reported.wins[seat - 1], reported.wins[2 - seat], reported.ties, reported.chips[seat - 1]
+    )
 
 
 def read_drew(value: Any, has_drawn: bool | None = None) -> int | None:

@@ -40,7 +40,7 @@ def state_folder() -> str:
     return os.path.join(base, "drawpoker")
 
 
-class Note:
+class SeatFile:
     def __init__(self, path: str, file: BinaryIO) -> None:
         self._path = path
         self._file = file
@@ -74,7 +74,7 @@ class Note:
                 os.remove(self._path)
 
 
-class Notes:
+class SeatFiles:
     """The notes of one command. Where they cannot be kept, there simply are none."""
 
     def __init__(self, folder: str, *command: object) -> None:
@@ -83,7 +83,7 @@ class Notes:
             folder, f"seat-{sha256(ascii(command).encode()).hexdigest()[:16]}"
         )
 
-    def left_behind(self) -> Iterator[Note]:
+    def left_behind(self) -> Iterator[SeatFile]:
         """Yield the notes that no running client holds, newest first."""
         with suppress(OSError):
             paths = glob.glob(os.path.join(glob.escape(self._folder), "seat-*.jsonl"))
@@ -95,7 +95,7 @@ class Notes:
                     else:
                         yield note
 
-    def new(self, opening: Fields) -> Note | None:
+    def new(self, opening: Fields) -> SeatFile | None:
         with suppress(OSError):
             make_private_folder(self._folder)
             if note := _locked(f"{self._stem}-{os.urandom(8).hex()}.jsonl"):
@@ -104,13 +104,13 @@ class Notes:
         return None
 
 
-def _locked(path: str) -> Note | None:
+def _locked(path: str) -> SeatFile | None:
     with ExitStack() as stack:
         file = stack.enter_context(open_private(path, "a+b"))
         if not try_lock(file):
             return None
         stack.pop_all()
-    return Note(path, file)
+    return SeatFile(path, file)
 
 
 class NotedSeat(Seat):
@@ -118,8 +118,8 @@ class NotedSeat(Seat):
         self, request: Fields, send: Callable[[str], None], secrets: Fields | None = None
     ) -> None:
         super().__init__(request, send, secrets)
-        self.note: Note | None = None
-        self._recap: list[Message] = []
+        self.note: SeatFile | None = None
+        self._missed: list[Message] = []
 
     def greet(self) -> None:
         self._add("greet")
@@ -142,19 +142,19 @@ class NotedSeat(Seat):
             self._add("receive", fields)
         return super().receive(fields)
 
-    def recap(self) -> list[Message]:
-        recap, self._recap = self._recap, []
-        return recap
+    def missed_messages(self) -> list[Message]:
+        missed, self._missed = self._missed, []
+        return missed
 
     @property
     def is_unconfirmed(self) -> bool:
-        return bool(self._recap)
+        return bool(self._missed)
 
     def close(self, for_good: bool) -> None:
         if self.note:
             (self.note.discard if for_good else self.note.close)()
 
-    def relive(self, entries: Iterable[Any]) -> None:
+    def replay_log(self, entries: Iterable[Any]) -> None:
         """Keep the start and the current hand, to be shown once the dealer confirms the seat."""
         for method, *arguments in entries:
             if method not in ("greet", "exchange", "bet", "receive"):
@@ -163,11 +163,11 @@ class NotedSeat(Seat):
             if isinstance(message, End):
                 raise ValueError
             if isinstance(message, Result):
-                self._recap = [replace(cast(Start, self._recap[0]), score=message.score)]
+                self._missed = [replace(cast(Start, self._missed[0]), score=message.score)]
             elif isinstance(message, Start):
-                self._recap = [replace(message, resumed=True)]
+                self._missed = [replace(message, resumed=True)]
             elif isinstance(message, Deal | Drawn | Acted):
-                self._recap.append(message)
+                self._missed.append(message)
         self.ask_again()
 
     def _add(self, *entry: object) -> None:
@@ -176,7 +176,7 @@ class NotedSeat(Seat):
 
 
 def noted_seat(
-    notes: Notes, left_behind: Iterable[Note], request: Fields, send: Callable[[str], None]
+    notes: SeatFiles, left_behind: Iterable[SeatFile], request: Fields, send: Callable[[str], None]
 ) -> NotedSeat:
     """Return the seat that the same command left behind, or a new one."""
     is_live = False
@@ -189,7 +189,7 @@ def noted_seat(
         try:
             secrets, *entries = note.entries()
             seat = NotedSeat(request, send_if_live, secrets)
-            seat.relive(entries)
+            seat.replay_log(entries)
         except (*MALFORMED, OSError, RecursionError, AttributeError):
             note.discard()
         else:

@@ -12,7 +12,7 @@ from drawpoker.common.protocol.framing import Fields
 _SECONDS_TO_WAKE = 0.5
 
 
-class Uplink:
+class Reconnector:
     def __init__(
         self,
         endpoint: Endpoint,
@@ -26,11 +26,11 @@ class Uplink:
         self._endpoint = endpoint
         self._on_line = on_line
         self._on_trouble = on_trouble
-        self._returning: asyncio.Task[None] | None = None
+        self._reconnecting: asyncio.Task[None] | None = None
 
     @property
-    def is_returning(self) -> bool:
-        return self._returning is not None
+    def is_reconnecting(self) -> bool:
+        return self._reconnecting is not None
 
     async def open(self) -> None:
         for pause in (0.1, 0.3, None):
@@ -54,34 +54,34 @@ class Uplink:
             socket.abort()
 
     async def close(self, gently: bool) -> None:
-        self.stop_returning()
+        self.stop_reconnecting()
         socket, self.socket = self.socket, None
         if socket:
             if not gently:
                 socket.abort()
             await socket.close()
 
-    def start_returning(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
+    def start_reconnecting(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
         """Dial and `greet` until `stop_returning` says that the dealer has answered."""
-        self._returning = asyncio.create_task(self._return(greet, give_up))
+        self._reconnecting = asyncio.create_task(self._reconnect(greet, give_up))
 
-    def stop_returning(self) -> None:
-        if self._returning:
-            self._returning.cancel()
-            self._returning = None
+    def stop_reconnecting(self) -> None:
+        if self._reconnecting:
+            self._reconnecting.cancel()
+            self._reconnecting = None
 
     def _take(self, socket: LineSocket, hello: Fields) -> None:
         self.socket, self.hello = socket, hello
         self.grace = self.grace if hello["grace"] is None else hello["grace"]
         socket.hand_to(SocketOwner(self._heard, self._silent, self._lost))
 
-    async def _return(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
+    async def _reconnect(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
         # A paused or sleeping dealer holds the seat however long that lasts, so only the time
         # in which its machine turns us away counts against the grace.
         pause, turned_away = 0.05, 0.0
         while turned_away <= self.grace + 1:
             try:
-                await self._try_returning(greet)
+                await self._try_once(greet)
                 turned_away += pause
             except Silence:
                 pass
@@ -91,10 +91,10 @@ class Uplink:
                 pass
             await asyncio.sleep(pause)
             pause = min(2 * pause, 2)
-        self._returning = None
+        self._reconnecting = None
         give_up()
 
-    async def _try_returning(self, greet: Callable[[], None]) -> None:
+    async def _try_once(self, greet: Callable[[], None]) -> None:
         socket, hello = await dial(self._endpoint)
         silent = self.socket  # it stays open meanwhile: with no grace, closing it would forfeit
         try:

@@ -39,7 +39,7 @@ from drawpoker.client.net.encoding import bet_line, exchange_line
 from drawpoker.common.protocol.fields import (
     from_hex,
     read_chips,
-    read_claim,
+    read_score,
     read_seconds,
     read_text,
     read_whole,
@@ -125,7 +125,7 @@ class Seat:
 
     # Only a seat that keeps a note has more to do in these three.
 
-    def recap(self) -> list[Message]:
+    def missed_messages(self) -> list[Message]:
         return []
 
     @property
@@ -242,21 +242,23 @@ class Seat:
         return drawn
 
     def _result(self, hand: int, fields: Fields) -> Result:
-        seat, claim = self._start.seat, read_claim(fields, self._has_bets)
-        self._score = score_for(seat, claim)
+        seat, reported = self._start.seat, read_score(fields, self._has_bets)
+        self._score = score_for(seat, reported)
         result = read_result(hand, seat, self._score, self._cards, fields, self._has_bets)
-        self._audit.result(result, read_chips(fields["won"]) if self._has_bets else (0, 0), claim)
+        self._audit.result(
+            result, read_chips(fields["won"]) if self._has_bets else (0, 0), reported
+        )
         self._seen.clear()
         self._move, self._due, self._cards = "", None, ()
         return result
 
     def _end(self, fields: Fields) -> End:
-        start, claim = self._start, read_claim(fields, self._has_bets)
+        start, reported = self._start, read_score(fields, self._has_bets)
         reason, winner = read_text(fields["reason"]), read_whole(fields["winner"], 0, 2)
         cause = None if fields.get("cause") is None else read_text(fields["cause"])
-        mismatch = self._audit.end(fields, claim)
+        mismatch = self._audit.end(fields, reported)
         deal: Fairness = "mismatch" if mismatch else "seeded" if start.seeded else "verified"
-        score = score_for(start.seat, claim)
+        score = score_for(start.seat, reported)
         return End(start.seat, reason, cause, winner, score, deal, mismatch, self._game)
 
     _READERS: ClassVar[dict[str, Callable[["Seat", int, Fields], Message | None]]] = {

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 from functools import partial
 
 from drawpoker.client.bots.loader import load_bot
-from drawpoker.client.bots.remote import Wish
+from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.modes import Session, ask_seed
+from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.player import Quit
 from drawpoker.client.terminal.screen.display import has_screen
@@ -52,13 +52,13 @@ async def _play(args: argparse.Namespace) -> int:
         hands = args.hands
         if hands is None and VARIANTS[args.game].has_bets and console.interactive:
             hands = _HANDS_WITH_BETS
-        session = Session(
-            console, partial(connection_for, args, address), Wish(table, hands, args.game)
+        modes = Modes(
+            console, partial(connection_for, args, address), JoinRequest(table, hands, args.game)
         )
         if args.hotseat:
             names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
-            return await console.run(session.hotseat(names))
+            return await console.run(modes.hotseat(names))
         name = args.name[0] if args.name else login_name()
         if bot:
-            return await console.run(session.solo(name, as_name(bot_name(args.solo)), bot))
-        return await console.run(session.remote(name))
+            return await console.run(modes.solo(name, as_name(bot_name(args.solo)), bot))
+        return await console.run(modes.remote(name))

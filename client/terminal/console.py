@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.terminal.help import hint_text, lesson_parts
 from drawpoker.client.terminal.screen.colour import wrap
-from drawpoker.client.terminal.state import Scene
+from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
@@ -36,7 +36,7 @@ class Console:
         self.style = Style.of(sys.stdout)
         self.interactive = is_terminal(sys.stdin)
         self.has_talk = False
-        self.parting: Callable[[], list[str]] = list  # what to leave behind, however play ends
+        self.exit_parts: Callable[[], list[str]] = list  # what to leave behind, however play ends
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
 
@@ -44,15 +44,15 @@ class Console:
         try:
             return await play
         finally:
-            print(self.parting_text(), end="", flush=True)
+            print(self.exit_text(), end="", flush=True)
 
-    def parting_text(self) -> str:
-        return "".join(f"\n{part}\n" for part in self.parting())
+    def exit_text(self) -> str:
+        return "".join(f"\n{part}\n" for part in self.exit_parts())
 
-    def face(self, scene: Scene) -> None:
+    def show_for(self, state: TableState) -> None:
         """Show the table from this person's seat. A log is told what to show."""
 
-    def narrate(self, text: str) -> None:
+    def say_in_log(self, text: str) -> None:
         """Say what a live table shows by itself."""
         self.say(text)
 
@@ -76,7 +76,7 @@ class Console:
             parts = lesson_parts(has_bets, lambda cards: self.style.cards(cards, 3), True)
             self.say("\n".join(wrap("\n\n".join(parts), 79)))
 
-    async def aside(self) -> str | None:
+    async def next_command(self) -> str | None:
         """Return a command that was given while nothing was asked. A log takes none."""
         return await asyncio.Future()
 

@@ -5,28 +5,28 @@ from typing import cast
 
 from drawpoker.client import sentences
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Message, Result, Start, Turn
-from drawpoker.client.terminal.player import Person, Quit, bet_text, draw_text
+from drawpoker.client.terminal.player import HumanPlayer, Quit, bet_text, draw_text
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import better_text
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 
 
-async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
+async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
     """Show the match that the person has joined, and ask for their moves."""
-    say, narrate, style = person.console.say, person.console.narrate, person.console.style
+    say, say_in_log, style = person.console.say, person.console.say_in_log, person.console.style
     start = await person.until(Start)
     if isinstance(start, End):
         return start
     # An opponent called "You" must not pass for the player in "You win".
-    person.scene.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
+    person.state.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     if start.resumed:
         score = sentences.score_line(start.score, "You", opponent, start.game)
         say(f"You have your seat back: {score}.")
     else:
-        narrate(f"{opponent} is at the table. Waiting for the deal...")
-        if person.console.is_live and not person.scene.played:
+        say_in_log(f"{opponent} is at the table. Waiting for the deal...")
+        if person.console.is_live and not person.state.played:
             say(f"{opponent} is at the table.")
     is_first = False
     while True:
@@ -43,14 +43,14 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
                     )
                     order = f"Blinds: you {mine}, {opponent} {theirs}."
                 title = style.bold(f"Hand {hand} of {start.hands}")
-                narrate(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
+                say_in_log(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
                 if is_first == has_bets:
-                    narrate(to_bet if has_bets else to_draw)
+                    say_in_log(to_bet if has_bets else to_draw)
             case Drawn() if message.seat == start.seat:
                 if not asked:
                     person.show_own_draw(message)
                 if is_first or has_bets:
-                    narrate(f"\n{to_draw if is_first else to_bet}")
+                    say_in_log(f"\n{to_draw if is_first else to_bet}")
             case Drawn():
                 say(draw_text(opponent, message))
             case Acted():
@@ -58,24 +58,24 @@ async def play_one_seat(person: Person, tell_mistakes: bool = False) -> End:
                     say(bet_text(person.name if message.seat == start.seat else opponent, message))
                 player = limit_spots()[message.betting].player
                 if player and (player == 1) != is_first:
-                    narrate(to_draw if message.betting.endswith("/") else to_bet)
+                    say_in_log(to_draw if message.betting.endswith("/") else to_bet)
             case Result():
                 person.show_result(message)
                 if (mistake := person.coach.hand_ended(message)) and tell_mistakes:
                     say(f"A mistake: {better_text(mistake, style)}.")
-                await person.linger(message)
+                await person.pause_on_result(message)
             case End():
                 return message
 
 
-async def play_hotseat(one: Person, two: Person) -> End:
+async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
     """Play the match that both have joined, `one` in seat 1. Return the End that `one` got."""
     console, style = one.console, one.console.style
     start = await one.until(Start)
     if isinstance(start, End):
         return start
-    held: dict[Person, Message] = {}  # read from a connection, and not yet used
-    looking: Person | None = None  # whose cards are on the screen
+    held: dict[HumanPlayer, Message] = {}  # read from a connection, and not yet used
+    looking: HumanPlayer | None = None  # whose cards are on the screen
     news: list[str] = []
     hand = 0
     while True:
@@ -88,7 +88,7 @@ async def play_hotseat(one: Person, two: Person) -> End:
             two.coach.hand_ended(cast(Result, held.pop(two)))
             one.show_result(message)
             # A showdown shows all, but after a fold the last one's cards are still a secret.
-            await (looking or one).linger(message)
+            await (looking or one).pause_on_result(message)
             looking = None if message.theirs.cards or console.is_live else looking
         elif isinstance(message, Turn | BetTurn):
             is_new = message.hand != hand
@@ -101,13 +101,13 @@ async def play_hotseat(one: Person, two: Person) -> End:
                 await _pause(looking, prompt)
                 console.hide()
             if is_new or looking is not person:
-                console.face(person.scene)
-                person.scene.is_covered = True
+                console.show_for(person.state)
+                person.state.is_covered = True
                 await _pause(person, f"Press Enter when only {person.name} is looking > ")
-                person.scene.is_covered = False
+                person.state.is_covered = False
                 told = " ".join(news if message.pot else news[-1:])
                 cards = style.hand(message.cards)
-                console.narrate(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
+                console.say_in_log(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
             looking, outcome = person, await person.take_turn(message)
             if isinstance(outcome, Drawn):
                 news.append(draw_text(person.name, outcome))
@@ -117,10 +117,12 @@ async def play_hotseat(one: Person, two: Person) -> End:
                 held[person] = outcome
 
 
-async def _next_to_act(one: Person, two: Person, held: dict[Person, Message]) -> Person:
+async def _next_to_act(
+    one: HumanPlayer, two: HumanPlayer, held: dict[HumanPlayer, Message]
+) -> HumanPlayer:
     """Read on until someone holds a turn, or both hold the same result or the end."""
 
-    async def read(person: Person) -> None:
+    async def read(person: HumanPlayer) -> None:
         while not isinstance(held.get(person), Turn | BetTurn | Result | End):
             held[person] = await person.next()
 
@@ -134,6 +136,6 @@ async def _next_to_act(one: Person, two: Person, held: dict[Person, Message]) ->
             return one
 
 
-async def _pause(person: Person, prompt: str) -> None:
+async def _pause(person: HumanPlayer, prompt: str) -> None:
     if person.console.interactive and await person.ask(f"\n{prompt}") is None:
         raise Quit

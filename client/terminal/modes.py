@@ -10,14 +10,14 @@ from typing import Any
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.remote import Narrator, Wish, play_as_bot
+from drawpoker.client.bots.remote import BotLog, JoinRequest, play_as_bot
 from drawpoker.client.messages import End, Waiting
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.matches import play_hotseat, play_one_seat
-from drawpoker.client.terminal.player import Person, Quit
-from drawpoker.client.terminal.series import Evening
+from drawpoker.client.terminal.matches import play_hotseat, play_match
+from drawpoker.client.terminal.player import HumanPlayer, Quit
+from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.client.terminal.tasks import in_background, race
 from drawpoker.common.console.progress import Progress
 
@@ -29,7 +29,7 @@ class _NoProgress(Progress):
         """The person sees the hands themselves."""
 
 
-class _Cue(Narrator):
+class _Cue(BotLog):
     """Shows nothing. A bot's first news is that it waits, so the other seat may then be taken."""
 
     def __init__(self) -> None:
@@ -44,15 +44,15 @@ class _Cue(Narrator):
 
 
 @dataclass(frozen=True)
-class Session:
+class Modes:
     console: Console
     connect: Callable[[], Connection]
-    wish: Wish
+    request: JoinRequest
 
     async def remote(self, name: str) -> int:
-        console, wish = self.console, self.wish
+        console, request = self.console, self.request
         async with self.connect() as connection:
-            person = Person(console, connection, Coach(wish.game))
+            person = HumanPlayer(console, connection, Coach(request.game))
             connection.keeps_notes = console.interactive
             console.has_talk = "say" in connection.features
             lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
@@ -62,20 +62,22 @@ class Session:
             async def match() -> End:
                 again = None
                 if console.interactive and "rematch" in connection.features:
-                    again = bool(person.scene.end) and not person.opponent_has_gone
+                    again = bool(person.state.end) and not person.opponent_has_gone
                 if again:
-                    console.wait_with(f"Waiting for {person.scene.opponent} to play on...")
+                    console.wait_with(f"Waiting for {person.state.opponent} to play on...")
                 person.opponent_has_gone, person.awaits_rematch = False, bool(again)
                 await connection.join(
-                    name, table=wish.table, hands=wish.hands, game=wish.game, rematch=again
+                    name, table=request.table, hands=request.hands, game=request.game, rematch=again
                 )
-                return await play_one_seat(person)
+                return await play_match(person)
 
-            return await Evening(person).play(match)
+            return await MatchSeries(person).play_until_stopped(match)
 
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
-            person = Person(self.console, connection, Coach(self.wish.game, bot is BOTS["expert"]))
+            person = HumanPlayer(
+                self.console, connection, Coach(self.request.game, bot is BOTS["expert"])
+            )
             matches = count()
 
             async def match() -> End:
@@ -84,31 +86,31 @@ class Session:
                 if not bot_is_first:
                     await self._sit_first(connection, name, table)
                 # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
-                wish = replace(self.wish, table=table)
+                request = replace(self.request, table=table)
                 opponent = in_background(
-                    partial(play_as_bot, self.connect(), bot, bot_name, wish, cue)
+                    partial(play_as_bot, self.connect(), bot, bot_name, request, cue)
                 )
                 try:
                     if bot_is_first:
                         await race(cue.is_seated.wait(), _crash_of(opponent))
                         await self._join(connection, name, table)
-                    end = await race(play_one_seat(person, True), _crash_of(opponent))
+                    end = await race(play_match(person, True), _crash_of(opponent))
                     if end.cause == "left" and end.winner == end.seat:
                         await opponent  # a bot leaves only on its way to raising
                     return end
                 finally:
                     opponent.cancel()
 
-            return await Evening(person).play(match)
+            return await MatchSeries(person).play_until_stopped(match)
 
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
             one, two = (
-                Person(self.console, connection, Coach(self.wish.game), name)
+                HumanPlayer(self.console, connection, Coach(self.request.game), name)
                 for connection, name in zip((first, second), names, strict=True)
             )
-            one.scene.opponent, two.scene.opponent = two.name, one.name
-            one.scene.is_shared = two.scene.is_shared = True
+            one.state.opponent, two.state.opponent = two.name, one.name
+            one.state.is_shared = two.state.is_shared = True
             matches = count()
 
             async def match() -> End:
@@ -118,14 +120,14 @@ class Session:
                 await self._join(late.connection, late.name, table)
                 return await play_hotseat(one, two)
 
-            return await Evening(one, two).play(match)
+            return await MatchSeries(one, two).play_until_stopped(match)
 
     def _swaps(self, matches: int) -> bool:
         """Piped play keeps its seats, and with them the cards that a seed deals."""
         return self.console.interactive and matches % 2 == 1
 
     async def _join(self, connection: Connection, name: str, table: str | None) -> None:
-        await connection.join(name, table=table, hands=self.wish.hands, game=self.wish.game)
+        await connection.join(name, table=table, hands=self.request.hands, game=self.request.game)
 
     async def _sit_first(self, connection: Connection, name: str, table: str) -> None:
         await self._join(connection, name, table)

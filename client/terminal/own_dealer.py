@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from drawpoker.common.console.children import out_of_reach, python_command
+from drawpoker.common.console.children import detached_options, python_command
 from drawpoker.common.console.exit import BadInput, Failure
 from drawpoker.common.protocol.tcp import parse_address
 
@@ -37,7 +37,7 @@ def own_dealer(
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={name: value for name, value in os.environ.items() if name != "POKER_PASSWORD"},
-        **out_of_reach(),  # Ctrl-C is ours to handle
+        **detached_options(),  # Ctrl-C is ours to handle
     ) as dealer:
         assert dealer.stdout
         addresses: list[str] = []

@@ -33,7 +33,7 @@ from drawpoker.client.terminal.prompt import (
     read_action_word,
     read_discard,
 )
-from drawpoker.client.terminal.state import Scene, rare_kind
+from drawpoker.client.terminal.state import TableState, rare_kind
 from drawpoker.client.terminal.talk import Chat
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.rules.betting import limit_spots, steps_of
@@ -67,7 +67,7 @@ def bet_text(name: str, acted: Acted) -> str:
     return f"{action_text(name, spot, action)}{late}."
 
 
-class Person:
+class HumanPlayer:
     def __init__(
         self, console: Console, connection: Connection, coach: Coach, name: str = "You"
     ) -> None:
@@ -76,8 +76,8 @@ class Person:
         self.name = name
         self.coach = coach
         self.game = coach.review.game
-        self.scene = Scene(self.game, name)
-        self.talk = Chat(console, connection, self.scene)
+        self.state = TableState(self.game, name)
+        self.talk = Chat(console, connection, self.state)
         self.leaving = False
         self.input_ran_out = False
         self.opponent_has_gone = False
@@ -89,7 +89,7 @@ class Person:
         if not self._ahead:
             await self._read()
         message, arrived = self._ahead.popleft()
-        self.scene.see(message, arrived)
+        self.state.see(message, arrived)
         return message
 
     async def _read(self) -> Message:
@@ -105,8 +105,8 @@ class Person:
             if isinstance(message, Refusal):
                 # The prompt lets only legal answers through, so this one came too late.
                 self.console.say("Your answer came after the turn was over.")
-            elif line := sentences.notice(message, self.scene.opponent):
-                self.scene.see(message, monotonic())
+            elif line := sentences.notice(message, self.state.opponent):
+                self.state.see(message, monotonic())
                 if not isinstance(message, Waiting):
                     self.console.say(line)
                 elif not self.awaits_rematch:
@@ -136,20 +136,20 @@ class Person:
         self.console.say(
             f"\n{draw_text(self.name, drawn)}" + " Final hand:" * (not self.console.is_live)
         )
-        self.console.narrate(self.console.style.hand(drawn.cards, drawn.new))
+        self.console.say_in_log(self.console.style.hand(drawn.cards, drawn.new))
 
     def show_result(self, result: Result) -> None:
         console, mine, theirs = self.console, result.mine.cards, result.theirs.cards
-        names = self.name, self.scene.opponent
+        names = self.name, self.state.opponent
         if theirs:
-            console.narrate(f"\n{console.style.showdown(names, [mine, theirs])}\n")
+            console.say_in_log(f"\n{console.style.showdown(names, [mine, theirs])}\n")
         why = f": {explain(mine, theirs)}" if theirs else ""
         console.say(f"{console.style.bold(sentences.outcome_text(result, *names))}{why}.")
-        console.narrate(f"Score: {sentences.score_line(result.score, *names, self.game)}.")
+        console.say_in_log(f"Score: {sentences.score_line(result.score, *names, self.game)}.")
 
-    async def linger(self, result: Result) -> None:
+    async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
-        start = self.scene.start
+        start = self.state.start
         if self.console.is_live and start and result.hand < start.hands:
             await race(self._read_ahead(), self._until_enter())
 
@@ -158,7 +158,7 @@ class Person:
             await self.leave()
 
     async def _read_ahead(self) -> None:
-        until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.scene) else 1)
+        until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.state) else 1)
         with suppress(TimeoutError):
             async with asyncio.timeout(None) as timeout:
                 while not isinstance(message := await self._read(), Result | End):
@@ -177,22 +177,24 @@ class Person:
                 return None
             if not is_command(answer):
                 return answer
-            await self._obey(answer, turn)
+            await self._run_command(answer, turn)
 
-    async def attend(self) -> NoReturn:
+    async def handle_commands(self) -> NoReturn:
         """Obey the commands that come while nothing is asked."""
-        while (line := await self.console.aside()) is not None and line.lower() not in LEAVING:
-            await self._obey(line, None)
+        while (
+            line := await self.console.next_command()
+        ) is not None and line.lower() not in LEAVING:
+            await self._run_command(line, None)
         await self.leave()
 
-    async def _obey(self, command: str, turn: Turn | BetTurn | None) -> None:
+    async def _run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
         console, word = self.console, command.lower()
         if word in ("?", "help"):
-            console.teach(self.scene.has_bets, BET_HELP if isinstance(turn, BetTurn) else HELP)
+            console.teach(self.state.has_bets, BET_HELP if isinstance(turn, BetTurn) else HELP)
         elif word == "rules":
-            console.teach(self.scene.has_bets)
+            console.teach(self.state.has_bets)
         elif word != "hint":
-            await self.talk.obey(command)
+            await self.talk.run_command(command)
         elif turn:
             console.hint(situation_at(turn))
         else:
@@ -213,7 +215,7 @@ class Person:
         await self.leave()
 
     def _question(self, turn: Turn | BetTurn) -> str:
-        deadline = self.scene.deadline
+        deadline = self.state.deadline
         clock = "" if deadline is None else f"; {max(0, deadline - monotonic()):.0f} s"
         if isinstance(turn, BetTurn):
             question = f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("

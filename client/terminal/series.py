@@ -7,31 +7,31 @@ from typing import Any
 from drawpoker.client import sentences
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch, Score
-from drawpoker.client.terminal.player import Declined, Person, Quit
+from drawpoker.client.terminal.player import Declined, HumanPlayer, Quit
 from drawpoker.client.terminal.state import hands_in
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import review_text
 from drawpoker.common.text import counted
 
 
-class Evening:
+class MatchSeries:
     """The first of `people` is the one from whose side it is told."""
 
-    def __init__(self, *people: Person) -> None:
+    def __init__(self, *people: HumanPlayer) -> None:
         self._people = people
         self._host = people[0]
         self._console = self._host.console
         self._ending: list[str] = []  # of the last match
-        self._console.face(self._host.scene)
-        self._console.parting = self._parting
+        self._console.show_for(self._host.state)
+        self._console.exit_parts = self._exit_parts
 
-    async def play(self, match: Callable[[], Coroutine[Any, Any, End]]) -> int:
+    async def play_until_stopped(self, match: Callable[[], Coroutine[Any, Any, End]]) -> int:
         """Return the exit status."""
         host, people = self._host, self._people
         while True:
             status = 0
             try:
-                status = self._show_end(await race(match(), host.attend()))
+                status = self._show_end(await race(match(), host.handle_commands()))
             except Quit:
                 return int(any(person.input_ran_out for person in people))
             except Declined:
@@ -44,39 +44,39 @@ class Evening:
                 return 0
             del self._ending[:-1]
             if host.opponent_has_gone:
-                host.scene.new_evening()
+                host.state.new_evening()
 
     def _show_end(self, end: End) -> int:
-        console, scene, bold = self._console, self._host.scene, self._console.style.bold
-        line = bold(sentences.end_line(end, scene.name, scene.opponent))
+        console, state, bold = self._console, self._host.state, self._console.style.bold
+        line = bold(sentences.end_line(end, state.name, state.opponent))
         fairness = (
             bold(sentences.fairness_line(end)) if end.mismatch else sentences.fairness_line(end)
         )
-        is_one_hand = scene.start and scene.start.hands == 1 and scene.result
-        (console.narrate if is_one_hand else console.say)(f"\n{line}")
-        console.narrate(fairness)
+        is_one_hand = state.start and state.start.hands == 1 and state.result
+        (console.say_in_log if is_one_hand else console.say)(f"\n{line}")
+        console.say_in_log(fairness)
         self._ending = [fairness] if is_one_hand else [line, fairness]
         if console.interactive:
             for score in self._scores():
-                console.narrate(score)
+                console.say_in_log(score)
         return sentences.exit_status(end)
 
     def _scores(self, *totals: tuple[str, Score]) -> list[str]:
-        scene = self._host.scene
+        state = self._host.state
         return [
             self._console.style.bold(
                 f"The evening, after {counted(hands_in(total), 'hand')}: "
-                f"{sentences.score_line(total, scene.name, opponent, scene.game)}."
+                f"{sentences.score_line(total, state.name, opponent, state.game)}."
             )
-            for opponent, total in (*totals, (scene.opponent, scene.total))
+            for opponent, total in (*totals, (state.opponent, state.total))
             if hands_in(total)
         ]
 
-    def _parting(self) -> list[str]:
+    def _exit_parts(self) -> list[str]:
         console = self._console
         lines = (
             self._ending * console.is_live
-            + self._scores(*self._host.scene.past) * console.interactive
+            + self._scores(*self._host.state.past) * console.interactive
         )
         return ["\n".join(lines)] * bool(lines) + [
             review_text(review, "you" if person.name == "You" else person.name, console.style)
@@ -86,7 +86,7 @@ class Evening:
 
     def _lose_opponent(self) -> None:
         self._host.opponent_has_gone = True
-        self._console.say(f"{self._host.scene.opponent} has left the table.")
+        self._console.say(f"{self._host.state.opponent} has left the table.")
 
     async def _plays_on(self) -> bool:
         # It is asked anew when the opponent goes, so that Enter fetches no stranger unasked.
@@ -115,7 +115,7 @@ class Evening:
             while True:
                 message = await host.next()
                 if isinstance(message, Rematch) and message.status == "offered":
-                    console.say(console.style.bold(f"{host.scene.opponent} wants to play on."))
+                    console.say(console.style.bold(f"{host.state.opponent} wants to play on."))
                 elif isinstance(message, Rematch) and not host.opponent_has_gone:
                     console.close_prompt()
                     self._lose_opponent()

@@ -26,7 +26,7 @@ def hands_in(score: Score) -> int:
     return score.wins + score.losses + score.ties
 
 
-class Scene:
+class TableState:
     def __init__(self, game: str, name: str) -> None:
         self.game = game
         self.has_bets = VARIANTS[game].has_bets
@@ -116,9 +116,9 @@ class Scene:
             self.since = arrived
 
 
-def rare_kind(scene: Scene) -> Category | None:
+def rare_kind(state: TableState) -> Category | None:
     """Return the kind of the showdown's best hand, if it is a Straight or better."""
-    if not scene.result or not scene.result.theirs.cards:
+    if not state.result or not state.result.theirs.cards:
         return None
-    kind = category_of(max(map(fast_strength, (scene.cards, scene.result.theirs.cards))))
+    kind = category_of(max(map(fast_strength, (state.cards, state.result.theirs.cards))))
     return kind if kind <= Category.STRAIGHT else None

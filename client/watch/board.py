@@ -1,6 +1,6 @@
 """The dealer's board of matches and standings, as lines."""
 
-from drawpoker.client.terminal.screen.colour import GOLD, clip, felt, ink
+from drawpoker.client.terminal.screen.colour import GOLD, clip, colour, table_border
 from drawpoker.common.console.columns import columns, pad, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
@@ -40,9 +40,11 @@ class Board:
         widest = max(map(columns, rows))
         rows = [pad(row, widest) for row in rows]
         heads = ("Playing", "Standings")
-        rows = [ink(row, GOLD) if row.startswith(heads) else row for row in rows]
+        rows = [colour(row, GOLD) if row.startswith(heads) else row for row in rows]
         spare = max(0, height - 3 - len(rows))
-        return felt([*[""] * (spare // 3), *rows, *[""] * (spare - spare // 3)], width, style)
+        return table_border(
+            [*[""] * (spare // 3), *rows, *[""] * (spare - spare // 3)], width, style
+        )
 
     def _tables(self, matches: int, standings: int | None) -> list[str]:
         rows = [f"Playing now: {counted(self._playing, 'match', 'matches')}"]

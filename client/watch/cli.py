@@ -9,12 +9,12 @@ from functools import partial
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.dialling import Endpoint, failure_of, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
-from drawpoker.client.net.reconnector import Uplink
-from drawpoker.client.terminal.screen.colour import BAND, ink, spread
+from drawpoker.client.net.reconnector import Reconnector
+from drawpoker.client.terminal.screen.colour import BAND, colour, spread
 from drawpoker.client.terminal.screen.display import Display, has_screen
 from drawpoker.client.terminal.tasks import race
 from drawpoker.client.watch.board import Board
-from drawpoker.client.watch.match_view import Followed
+from drawpoker.client.watch.match_view import MatchView
 from drawpoker.common.console.exit import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED
@@ -30,66 +30,70 @@ class Spectator:
         """`number` is the match to follow, or None for the board."""
         self._endpoint = endpoint
         self._password = password
-        self._sight = Board() if number is None else Followed(number)
-        self._uplink = Uplink(endpoint, self._on_line, self._on_trouble)
+        self._view = Board() if number is None else MatchView(number)
+        self._reconnector = Reconnector(endpoint, self._on_line, self._on_trouble)
         self._failure: ConnectionFailed | None = None
         self._unprinted: deque[str] = deque(maxlen=_MOST_UNPRINTED)
         self._last_news = ""
 
     async def run(self, on_screen: bool) -> None:
-        await self._uplink.open()
+        await self._reconnector.open()
         try:
-            if "features" not in self._uplink.hello:
+            if "features" not in self._reconnector.hello:
                 raise ConnectionFailed(f"the dealer at {self._endpoint} is too old for spectators")
             self._ask()
             await race(self._paint() if on_screen else self._print(), self._ask_again())
         finally:
-            await self._uplink.close(gently=False)
+            await self._reconnector.close(gently=False)
 
     async def _paint(self) -> None:
         with Display(lambda: self._last_news and f"{self._last_news}\n") as display:
             while not {"q", "Q", "escape", "end"} & set(
                 await display.keys(_SECONDS_BETWEEN_PAINTS)
             ):
-                if self._failure and not self._sight.is_over:
+                if self._failure and not self._view.is_over:
                     raise self._failure
                 width, height = display.size
-                state = "Reconnecting..." if self._uplink.is_returning else str(self._endpoint)
-                foot = ink(spread(f" {state}", "q quits ", width), BAND)
-                rows = self._sight.lines(width, height, display.style)
+                state = (
+                    "Reconnecting..." if self._reconnector.is_reconnecting else str(self._endpoint)
+                )
+                foot = colour(spread(f" {state}", "q quits ", width), BAND)
+                rows = self._view.lines(width, height, display.style)
                 display.paint([*rows[: height - 1], *[""] * (height - 1 - len(rows)), foot])
 
     async def _print(self) -> None:
-        while not self._sight.is_over and not self._failure:
+        while not self._view.is_over and not self._failure:
             await asyncio.sleep(_SECONDS_BETWEEN_PAINTS)
             while self._unprinted:
                 print(self._unprinted.popleft(), flush=True)
-        if not self._sight.is_over and self._failure:
+        if not self._view.is_over and self._failure:
             raise self._failure
 
     async def _ask_again(self) -> None:
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_BOARDS)
-            if isinstance(self._sight, Board):
+            if isinstance(self._view, Board):
                 self._ask()
 
     def _ask(self) -> None:
-        self._uplink.send(to_json({**self._sight.request(), "password": self._password}) + "\n")
+        self._reconnector.send(to_json({**self._view.request(), "password": self._password}) + "\n")
 
     def _on_trouble(self, reason: str) -> None:
-        if not (self._uplink.is_returning or self._failure or self._sight.is_over):
-            self._uplink.start_returning(self._ask, partial(self._fail, ConnectionFailed(reason)))
+        if not (self._reconnector.is_reconnecting or self._failure or self._view.is_over):
+            self._reconnector.start_reconnecting(
+                self._ask, partial(self._fail, ConnectionFailed(reason))
+            )
 
     def _fail(self, failure: ConnectionFailed) -> None:
         self._failure = self._failure or failure
 
     def _on_line(self, line: bytes) -> None:
-        self._uplink.stop_returning()
+        self._reconnector.stop_reconnecting()
         try:
             fields = decode(line, MAX_DEALER_LINE)
             if fields and fields["type"] == "error":
                 self._fail(failure_of(fields))
-            elif fields and (news := self._sight.take(fields)):
+            elif fields and (news := self._view.take(fields)):
                 self._last_news = news
                 self._unprinted.append(news)
         except (ProtocolError, *MALFORMED):

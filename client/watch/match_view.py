@@ -5,7 +5,7 @@ from collections import deque
 from drawpoker.client.messages import Hand
 from drawpoker.client.net.decoding import read_hand
 from drawpoker.client.terminal.screen.cards import hand_rows
-from drawpoker.client.terminal.screen.colour import BOLD, GOLD, PALE, felt, ink
+from drawpoker.client.terminal.screen.colour import BOLD, GOLD, PALE, colour, table_border
 from drawpoker.client.watch.board import short_score
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_spot, read_text, read_whole
@@ -18,7 +18,7 @@ from drawpoker.common.text import counted
 _KEPT = 50  # lines of news
 
 
-class Followed:
+class MatchView:
     def __init__(self, number: int) -> None:
         self.is_over = False
         self._number = number
@@ -38,13 +38,13 @@ class Followed:
         return line
 
     def lines(self, width: int, height: int, style: Style) -> list[str]:
-        rows = [ink(f"{self._title}   {self._score}", GOLD)]
+        rows = [colour(f"{self._title}   {self._score}", GOLD)]
         for i, name in enumerate(self._names):
             hand = self._shown[i] if self._shown else None
-            rows += [ink(self._middle, PALE)] * i
-            rows.append(ink(name, BOLD) + (f"   {hand.description}" if hand else ""))
+            rows += [colour(self._middle, PALE)] * i
+            rows.append(colour(name, BOLD) + (f"   {hand.description}" if hand else ""))
             rows += hand_rows(hand.cards if hand else [None] * 5, style, tall=height >= 22)
-        rows = felt(rows, width, style)
+        rows = table_border(rows, width, style)
         room = height - 1 - len(rows)
         return rows + [f" {line}" for line in list(self._recent)[-room:] if room > 0]
 

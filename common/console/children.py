@@ -10,7 +10,7 @@ def python_command(module: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"drawpoker.{module}"]
 
 
-def out_of_reach(windows_flags: int = 0) -> dict[str, Any]:
+def detached_options(windows_flags: int = 0) -> dict[str, Any]:
     """Return the options of Popen that keep Ctrl-C at our terminal from a child."""
     if sys.platform == "win32":
         # A hidden console of its own: Ctrl-Break reaches even another group on ours.

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from drawpoker.common.rules.betting import VARIANTS, Spot, steps_of
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.score import Claim, Tally
+from drawpoker.common.rules.score import ReportedScore, Tally
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
 
 # Each seat's `Seen`, then the rest of the `Account`. `p` is length-prefixed, and can be empty.
@@ -88,7 +88,7 @@ def replay(deck: Sequence[int], name: str, hand: int, account: Account) -> None:
         raise Mismatch(f"in hand {hand}, the chips won are not what the betting gives")
 
 
-class Ledger:
+class MatchChecker:
     """A match's accounts, packed small in a file until the dealer reveals its secret."""
 
     def __init__(self, game: str, hands: int, file: IO[bytes]) -> None:
@@ -97,7 +97,7 @@ class Ledger:
         self._file = file
         self._tally = Tally(VARIANTS[game], hands)
 
-    def add(self, hand: int, account: Account, score: Claim) -> None:
+    def add(self, hand: int, account: Account, score: ReportedScore) -> None:
         self.played += 1
         self._tally.add(account.winner, account.won)
         self.add_unfinished(account)
@@ -132,7 +132,9 @@ class Ledger:
             account = Account(Seen(*values[:4]), Seen(*values[4:8]), *values[8:])
             replay(cards_in_play(key, hand), self._game, hand, account)
 
-    def check_ending(self, reason: str, winner: int, score: Claim, spot: Spot | None) -> None:
+    def check_ending(
+        self, reason: str, winner: int, score: ReportedScore, spot: Spot | None
+    ) -> None:
         """Raise Mismatch unless an ending follows from the hands played, and the one cut short."""
         tally = self._tally
         unplayed = tally.hands - self.played
@@ -143,6 +145,6 @@ class Ledger:
         if not self._agrees(score):
             raise Mismatch("the final score is not what the hands give")
 
-    def _agrees(self, score: Claim) -> bool:
+    def _agrees(self, score: ReportedScore) -> bool:
         tally = self._tally
         return score == (tally.wins, tally.ties, (tally.chips, -tally.chips))

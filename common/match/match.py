@@ -52,7 +52,7 @@ class Checkpoint(NamedTuple):
     ties: int
     chips: int
     events: Sequence[Event]
-    habits: Sequence[tuple[int, int]]  # each seat's time-outs in a row, and its last move
+    seat_counters: Sequence[tuple[int, int]]  # each seat's time-outs in a row, and its last move
 
 
 class Match:
@@ -154,16 +154,16 @@ class Match:
         for result in self._results:
             events += result.moves
         events += self._moves if self.to_move else ()
-        habits = [(side.strikes, side.last_move) for side in sides]
-        return Checkpoint(before.wins, before.ties, before.chips, events, habits)
+        seat_counters = [(side.strikes, side.last_move) for side in sides]
+        return Checkpoint(before.wins, before.ties, before.chips, events, seat_counters)
 
     def skip_to(self, wins: tuple[int, int], ties: int, chips: int) -> None:
         """Before `start`: take the hands of a checkpoint's score as played."""
         self._tally.wins, self._tally.ties, self._tally.chips = wins, ties, chips
         self.hand = self._tally.played
 
-    def recall(self, habits: Sequence[tuple[int, int]]) -> None:
-        for side, habit in zip(self._sides, habits, strict=True):
+    def restore_counters(self, seat_counters: Sequence[tuple[int, int]]) -> None:
+        for side, habit in zip(self._sides, seat_counters, strict=True):
             side.strikes, side.last_move = habit
 
     def _check_turn(self, seat: int, hand: int, phase: str, prompt: str) -> None:

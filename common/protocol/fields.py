@@ -5,7 +5,7 @@ from typing import Any
 
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import MOST_WON, Spot, limit_spots
-from drawpoker.common.rules.score import Claim
+from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.text import safe
 
 MALFORMED = (LookupError, TypeError, ValueError)
@@ -53,8 +53,8 @@ def read_chips(pair: Any, most: int = MOST_WON * MAX_HANDS) -> tuple[int, int]:
     return read_whole(one, -most, most), read_whole(two, -most, most)
 
 
-def read_claim(fields: Any, has_bets: bool) -> Claim:
+def read_score(fields: Any, has_bets: bool) -> ReportedScore:
     """Read the score in a `result` or an `end`."""
     one, two = fields["wins"]
     chips = read_chips(fields["chips"]) if has_bets else (0, 0)
-    return Claim((read_whole(one), read_whole(two)), read_whole(fields["ties"]), chips)
+    return ReportedScore((read_whole(one), read_whole(two)), read_whole(fields["ties"]), chips)

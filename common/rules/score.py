@@ -7,7 +7,7 @@ from drawpoker.common.rules.ranking import winner_of
 from drawpoker.common.rules.shuffle import seat_of
 
 
-class Claim(NamedTuple):
+class ReportedScore(NamedTuple):
     """A score as reported, in seat order."""
 
     wins: tuple[int, int]

@@ -13,7 +13,7 @@ from drawpoker.common.strategy.costs import values_of
 from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
 from drawpoker.common.strategy.score import Z_95
 from drawpoker.common.strategy.situation import Move, Situation
-from drawpoker.common.strategy.solution_file import member
+from drawpoker.common.strategy.solution_file import read_array
 
 REAL_MISTAKE = {"draw": 0.03, "limit": 0.25}  # the least cost that is worth a word
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
@@ -84,7 +84,7 @@ class Review:
         self.cost += cost
         self._squares += cost * cost
         self.result += result
-        self._due += par(self.game, player) - cost + (their_cost or 0)
+        self._due += expected_chips(self.game, player) - cost + (their_cost or 0)
         self.knows_opponent &= their_cost is not None
 
     @property
@@ -121,6 +121,6 @@ def hand_result(game: str, seat: int, winner: int, won: int) -> float:
     return won if VARIANTS[game].has_bets else 0 if not winner else 0.5 if winner == seat else -0.5
 
 
-def par(game: str, player: int) -> float:
+def expected_chips(game: str, player: int) -> float:
     """Return what a hand gives a player on average, with best play on both sides."""
-    return float(member("par", "f")[player - 1]) if VARIANTS[game].has_bets else 0
+    return float(read_array("par", "f")[player - 1]) if VARIANTS[game].has_bets else 0

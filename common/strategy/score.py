@@ -11,7 +11,7 @@ from drawpoker.common.rules.ranking import score_share
 
 Z_95 = 1.959964
 _BIG_SWING = 6  # chips a hand: what a bet and a call after the draw are worth
-_PATIENCE = 25  # a running interval is tightest once the deals' spread is some ten times this
+_PRIOR_SCALE = 25  # a running interval is tightest once the deals' spread is some ten times this
 
 
 class Hands(Protocol):
@@ -111,6 +111,6 @@ def _interval(
     spread = sum((total - mean * size) ** 2 * count for total, size, count in deals)
     half = Z_95 * sqrt(spread) / hands
     if running:  # Robbins's normal mixture
-        prior = _PATIENCE * (good - bad) ** 2
+        prior = _PRIOR_SCALE * (good - bad) ** 2
         half = sqrt((spread + prior) * log((spread + prior) / prior / 0.05**2)) / hands
     return mean - half, mean + half

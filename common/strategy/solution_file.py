@@ -34,7 +34,7 @@ def draw_spots() -> list[Spot]:
 
 
 @cache
-def member(name: str, kind: str) -> Sequence[Any]:
+def read_array(name: str, kind: str) -> Sequence[Any]:
     """Return an array of the file. `kind` is its type code."""
     import zipfile  # slow to import, and most commands never come here
 
@@ -46,19 +46,21 @@ def member(name: str, kind: str) -> Sequence[Any]:
 
 
 def deal_group(cards: Sequence[int]) -> int:
-    return int(member("deal_groups", "H")[bisect_left(member("deal_keys", "Q"), deal_key(cards))])
+    return int(
+        read_array("deal_groups", "H")[bisect_left(read_array("deal_keys", "Q"), deal_key(cards))]
+    )
 
 
 def final_group(cards: Sequence[int]) -> int:
-    return bisect_left(member("final_tops", "I"), fast_strength(cards))
+    return bisect_left(read_array("final_tops", "I"), fast_strength(cards))
 
 
 def final_groups() -> int:
-    return len(member("final_tops", "I"))
+    return len(read_array("final_tops", "I"))
 
 
 def row_of(name: str, choices: int, number: int) -> Sequence[int]:
-    return member(f"play {name}", "B")[choices * number : choices * (number + 1)]
+    return read_array(f"play {name}", "B")[choices * number : choices * (number + 1)]
 
 
 def deal_key(cards: Sequence[int]) -> int:

@@ -22,7 +22,7 @@ from drawpoker.common.strategy.solution_file import (
     draw_spots,
     final_group,
     final_groups,
-    member,
+    read_array,
 )
 
 
@@ -60,7 +60,7 @@ def _first_round(spot: Spot, player: int, by_line: dict[Spot, float]) -> float:
     values = [_first_round(following, player, by_line) for following in spot.following.values()]
     if spot.player == player:
         return max(values)
-    return float(sum(map(mul, values, member(f"odds {spot.betting}", "f"))))
+    return float(sum(map(mul, values, read_array(f"odds {spot.betting}", "f"))))
 
 
 @lru_cache(maxsize=8192)  # bots that are graded all get the same deals
@@ -80,7 +80,7 @@ def _line_values(cards: Cards, player: int) -> dict[Spot, float]:
         return dict(zip(draw_spots(), best, strict=True))
     return {
         spot: sum(
-            map(mul, best[6 * place : 6 * place + 6], member(f"odds {draw_name(spot, 1)}", "f"))
+            map(mul, best[6 * place : 6 * place + 6], read_array(f"odds {draw_name(spot, 1)}", "f"))
         )
         for place, spot in enumerate(draw_spots())
     }
@@ -100,7 +100,7 @@ def _draw_sums(cards: Cards, player: int) -> list[tuple[int, ...]]:
 @cache
 def _value_sums(player: int) -> tuple[DrawSums, struct.Struct]:
     """The stored values are by final group, then cards drawn, then setting."""
-    values, tops = member(f"values {player}", "H"), member("final_tops", "I")
+    values, tops = read_array(f"values {player}", "H"), read_array("final_tops", "I")
     width = len(values) // len(tops)
     numbers = [
         int.from_bytes(struct.pack(f"<{width}Q", *values[start : start + width]), "little")
@@ -129,7 +129,7 @@ def _second_round(line: str, draws: int, player: int) -> dict[Spot, list[Sequenc
             found[spot] = [array("f", [value / total for value in row]) for row in values]
             return list(map(max, *values))
         size = len(spot.following)
-        rows = member(f"play {spot.betting}", "B")[
+        rows = read_array(f"play {spot.betting}", "B")[
             size * count * draws : size * count * (draws + 1)
         ]
         values = [
@@ -144,5 +144,5 @@ def _second_round(line: str, draws: int, player: int) -> dict[Spot, list[Sequenc
     # Player 1 draws first, so their range depends on their own draw alone.
     start = count * (draws if player == 1 else draws // 6)
     spot = limit_spots()[line]
-    walk(spot, member(f"range {draw_name(spot, 3 - player)}", "f")[start : start + count])
+    walk(spot, read_array(f"range {draw_name(spot, 3 - player)}", "f")[start : start + count])
     return found

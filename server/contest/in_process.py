@@ -15,7 +15,7 @@ from itertools import cycle, islice
 from math import ceil
 from typing import IO, Any, cast
 
-from drawpoker.common.console.children import out_of_reach, python_command
+from drawpoker.common.console.children import detached_options, python_command
 from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.framing import Fields
@@ -31,7 +31,7 @@ _SECONDS_TO_SAVE = 2
 @contextmanager
 def _workers(job: Fields, count: int) -> Iterator[list[IO[bytes]]]:
     command, started = python_command("client.bots.worker"), []
-    options: Any = {"env": {"PYTHONHASHSEED": "0", **os.environ}, **out_of_reach()}
+    options: Any = {"env": {"PYTHONHASHSEED": "0", **os.environ}, **detached_options()}
     patience = 0
     try:
         for place in range(count):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
-from drawpoker.common.console.children import out_of_reach, python_command
+from drawpoker.common.console.children import detached_options, python_command
 from drawpoker.common.console.terminal import decode_line
 from drawpoker.common.text import safe
 from drawpoker.server.contest.reaper import WINDOWS_START_FLAGS, adopt
@@ -24,7 +24,7 @@ def start_reaper() -> Iterator[Reaper]:
         yield lambda _: None
         return
     command = python_command("server.contest.reaper")
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, **out_of_reach()) as process:
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, **detached_options()) as process:
 
         def tell(line: str) -> None:
             assert process.stdin
@@ -64,7 +64,7 @@ class BotProcess(asyncio.SubprocessProtocol):
             "stdin": subprocess.DEVNULL,
             "env": environment,
             "cwd": folder,
-            **out_of_reach(WINDOWS_START_FLAGS),
+            **detached_options(WINDOWS_START_FLAGS),
         }
         loop = asyncio.get_running_loop()
         if isinstance(command, str):

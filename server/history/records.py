@@ -17,7 +17,7 @@ from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import MOST_WON, VARIANTS, Spot
 from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.common.rules.ranking import showdown_order
-from drawpoker.common.rules.score import Claim
+from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.rules.shuffle import stacked_deck
 from drawpoker.server.history.layout import FORMATS, match_id
 
@@ -55,7 +55,7 @@ class HandRecord:
     late_bets: list[int]
     winner: int
     won: tuple[int, int]
-    score: Claim
+    score: ReportedScore
     fields: Fields = field(repr=False)
 
     def by_player(self, pair: list[T]) -> list[T]:
@@ -76,7 +76,7 @@ class EndRecord:
     match: StartRecord
     reason: str
     winner: int
-    score: Claim
+    score: ReportedScore
     spot: Spot | None  # of a hand that was cut short
     secret: bytes
     entropy: list[bytes | None]
@@ -141,7 +141,7 @@ class RecordReader:
             raise ValueError('its "format" is not that of its match')
         bets = start.has_bets
         one, two = get("wins", _COUNTS)
-        score = Claim(
+        score = ReportedScore(
             (one, two), get("ties", read_whole), get("chips", read_chips) if bets else (0, 0)
         )
         if kind == "end":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from drawpoker.common.match.fairness import Account, Ledger, Mismatch, Seen, replay
+from drawpoker.common.match.fairness import Account, MatchChecker, Mismatch, Seen, replay
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import showdown_entry
@@ -18,23 +18,23 @@ class MatchCheck:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
         self._file = SpooledTemporaryFile(max_size=2**18)  # noqa: SIM115 (see close)
-        self._ledger = Ledger(start.game, start.hands, self._file)
+        self._checker = MatchChecker(start.game, start.hands, self._file)
 
     @property
     def played(self) -> int:
-        return self._ledger.played
+        return self._checker.played
 
     def close(self) -> None:
         self._file.close()
 
     def add(self, hand: HandRecord) -> None:
-        self._ledger.add(hand.hand, _account(hand), hand.score)
+        self._checker.add(hand.hand, _account(hand), hand.score)
         check_hand_record(hand)  # now, since the secret may never come
 
     def end(self, end: EndRecord) -> None:
         start = self._start
-        self._ledger.check_ending(end.reason, end.winner, end.score, end.spot)
-        self._ledger.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
+        self._checker.check_ending(end.reason, end.winner, end.score, end.spot)
+        self._checker.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
 
 
 def check_hand_record(hand: HandRecord) -> None:

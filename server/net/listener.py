@@ -15,7 +15,7 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
-from drawpoker.server.net.password import Doorman
+from drawpoker.server.net.password import PasswordCheck
 from drawpoker.server.net.peer import Handler, Peer, Shared
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.settings import Settings
@@ -40,7 +40,7 @@ class Listener:
         self._settings = settings
         self._handler = handler
         self._shared = Shared(
-            settings, clock, handler, Doorman(settings, clock), self._opened, self._closed
+            settings, clock, handler, PasswordCheck(settings, clock), self._opened, self._closed
         )
         self._tls = tls
         self._stopping = False

@@ -15,7 +15,7 @@ def _digest(password: str) -> bytes:
     return sha256(password.encode(errors="surrogatepass")).digest()
 
 
-class Doorman:
+class PasswordCheck:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._expected = _digest(settings.password or "")
         self._clock = clock

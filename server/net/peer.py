@@ -11,7 +11,7 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.log import log
-from drawpoker.server.net.password import Doorman
+from drawpoker.server.net.password import PasswordCheck
 from drawpoker.server.play.clock import Clock, Timer
 from drawpoker.server.play.player import Player
 from drawpoker.server.settings import Settings
@@ -54,7 +54,7 @@ class Shared:
     settings: Settings
     clock: Clock
     handler: Handler
-    doorman: Doorman
+    password_check: PasswordCheck
     on_open: Callable[["Peer"], None]
     on_close: Callable[["Peer"], None]
     outbox: Outbox = field(default_factory=Outbox)
@@ -225,7 +225,7 @@ class Peer(asyncio.BufferedProtocol):
 
     async def _admit(self, password: object, line: bytes) -> None:
         try:
-            await self._shared.doorman.check(self.address, password)
+            await self._shared.password_check.check(self.address, password)
         except ProtocolError as error:
             self.refuse(error)
         else:

@@ -14,10 +14,10 @@ from drawpoker.common.text import quoted
 from drawpoker.server.play import requests
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.player import Player
-from drawpoker.server.play.rematches import Company
+from drawpoker.server.play.rematches import Rematches
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import Place, Seating
-from drawpoker.server.play.spectators import Gallery
+from drawpoker.server.play.spectators import Spectators
 from drawpoker.server.play.talk import Talk
 from drawpoker.server.play.waiting import PairingPolicy, Waiter
 from drawpoker.server.settings import Settings
@@ -36,9 +36,13 @@ class Lobby:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self._settings = settings
         self._policy = policy
-        self._company, self._talk, self._gallery = Company(), Talk(settings, clock), Gallery()
+        self._rematches, self._talk, self._spectators = (
+            Rematches(),
+            Talk(settings, clock),
+            Spectators(),
+        )
         if settings.spectators:
-            observers = [*observers, self._gallery.observe]
+            observers = [*observers, self._spectators.observe]
         self.seating = Seating(settings, clock, observers, self._match_ended)
         self._matches = 0
         self.next_number = settings.first_match
@@ -73,19 +77,19 @@ class Lobby:
                     raise ProtocolError(
                         "bad_token", 'no seat is held for this token; "join" a new match'
                     )
-                self._company.part(player)
+                self._rematches.part(player)
             case "say":
                 self._say(player, requests.read_talk(message))
             case "list":
-                player.send(self._open_gallery().board())
+                player.send(self._allowed_spectators().board())
                 if not self._occupation(player):
                     player.set_idle(True)  # afresh, so that a board can stay up all day
             case "watch":
-                gallery, number = self._open_gallery(), requests.read_match_number(message)
-                if not gallery.is_watching(player):
+                spectators, number = self._allowed_spectators(), requests.read_match_number(message)
+                if not spectators.is_watching(player):
                     self._check_free(player)
-                gallery.watch(player, number)
-                self._company.part(player)
+                spectators.watch(player, number)
+                self._rematches.part(player)
             case kind:
                 raise ProtocolError(
                     "unknown_type",
@@ -107,7 +111,7 @@ class Lobby:
         self.seating.reopen_table(match)
         self._matches += 1
         for event in match.catch_up(1, None) if self._settings.spectators else ():
-            self._gallery.observe(match.terms, event)
+            self._spectators.observe(match.terms, event)
 
     def forfeit_all(self, seat: int) -> None:
         """End every match under way as if this seat had dropped."""
@@ -120,23 +124,23 @@ class Lobby:
 
     def _join(self, player: Player, request: Join) -> None:
         if request.ticket and self.seating.resume(player, request.ticket):
-            self._company.part(player)
+            self._rematches.part(player)
             return
-        pair = self._company.meet(Waiter(player, request))
+        pair = self._rematches.meet(Waiter(player, request))
         if not pair and not request.rematch:
             pair = self._policy.meet(Waiter(player, request))
         if pair is None:
             player.set_idle(False)
             player.send(encode("waiting", table=request.table, game=request.game))
             if request.rematch:
-                self._company.offer(player)
+                self._rematches.offer(player)
         elif self._has_had_enough():
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
             (one, first), (two, second) = pair
             self._policy.withdraw(one)
             self._policy.withdraw(two)
-            self._company.seated(one, two)
+            self._rematches.seated(one, two)
             terms = self._next_terms(first, second)
             self.seating.open_table(terms, (one, two))
 
@@ -169,9 +173,9 @@ class Lobby:
     def _occupation(self, player: Player) -> str | None:
         if self.seating.place_of(player):
             return "in a match"
-        if self._policy.is_waiting(player) or self._company.is_waiting(player):
+        if self._policy.is_waiting(player) or self._rematches.is_waiting(player):
             return "waiting for an opponent"
-        return "watching a match" if self._gallery.is_watching(player) else None
+        return "watching a match" if self._spectators.is_watching(player) else None
 
     def _check_free(self, player: Player) -> None:
         if occupation := self._occupation(player):
@@ -191,26 +195,26 @@ class Lobby:
         if place := self.seating.place_of(player):
             table, seat = place
             self._talk.say(player, seat, text, table.player(3 - seat))
-        elif company := self._company.opponent_of(player):
-            self._talk.say(player, company[1], text, company[0])
+        elif last_match := self._rematches.opponent_of(player):
+            self._talk.say(player, last_match[1], text, last_match[0])
         else:
             raise ProtocolError("nobody_listens", "there is nobody at your table")
 
-    def _open_gallery(self) -> Gallery:
+    def _allowed_spectators(self) -> Spectators:
         if not self._settings.spectators:
             raise ProtocolError("no_spectators", "this dealer was not started with --spectators")
-        return self._gallery
+        return self._spectators
 
     def _forget(self, player: Player) -> None:
         self._policy.withdraw(player)
-        self._company.lost(player)
+        self._rematches.lost(player)
         self._talk.lost(player)
-        self._gallery.leave(player)
+        self._spectators.leave(player)
 
     def _has_had_enough(self) -> bool:
         return self._settings.matches is not None and self._matches >= self._settings.matches
 
     def _match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
-        self._company.match_ended(terms, one, two)
+        self._rematches.match_ended(terms, one, two)
         if self._has_had_enough() and not self.seating:
             self.finished.set()

@@ -1,4 +1,4 @@
-"""Two who have just played stay each other's company, for a rematch and for talk."""
+"""Remember each player's last opponent, for a rematch and for talk."""
 
 from dataclasses import dataclass, replace
 
@@ -21,21 +21,21 @@ class _LastMatch:
     request: Join | None = None  # while the player waits again
 
 
-class Company:
+class Rematches:
     def __init__(self) -> None:
         self._last: dict[Player, _LastMatch] = {}
         self._tickets: dict[bytes, Player] = {}  # of those who wait for a rematch
-        self._curious: set[Player] = set()  # those who want to hear when the other goes
+        self._told_of_leaving: set[Player] = set()  # they asked to be
 
     def match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
         if one and two:
             self._last[one] = _LastMatch(two, 1, terms.table)
             self._last[two] = _LastMatch(one, 2, terms.table)
-        elif (alone := one or two) and alone in self._curious:
+        elif (alone := one or two) and alone in self._told_of_leaving:
             alone.send(_DECLINED)
 
     def opponent_of(self, player: Player) -> tuple[Player, int] | None:
-        """Return who keeps a player company, and the seat that the player had."""
+        """Return a player's last opponent, and the seat that the player had."""
         last = self._last.get(player)
         return (last.opponent, last.seat) if last else None
 
@@ -43,7 +43,7 @@ class Company:
         """Note any `join`. Return the new seats, if it settles a rematch."""
         player, request = waiter
         if request.rematch is not None:
-            self._curious.add(player)
+            self._told_of_leaving.add(player)
         if request.ticket and (old := self._tickets.get(request.ticket)):
             self._hand_over(old, player)
         if not (last := self._last.get(player)):
@@ -85,12 +85,12 @@ class Company:
             request = self._take(last.opponent).request
             if request and request.rematch:
                 _decline(last.opponent)
-            elif not request and last.opponent in self._curious:
+            elif not request and last.opponent in self._told_of_leaving:
                 last.opponent.send(_DECLINED)
 
     def lost(self, player: Player) -> None:
         self.part(player)
-        self._curious.discard(player)
+        self._told_of_leaving.discard(player)
 
     def _take(self, player: Player) -> _LastMatch:
         last = self._last.pop(player)

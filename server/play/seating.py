@@ -26,7 +26,7 @@ def keys_of(terms: Terms) -> dict[Key, int]:
     return {key: seat for seat in (2, 1) for pair in pairs if (key := pair[seat - 1])}
 
 
-def last_words(match: Match) -> dict[int, str]:
+def ending_lines(match: Match) -> dict[int, str]:
     return {seat: views_of(match.catch_up(seat, None))[seat] for seat in (1, 2)}
 
 
@@ -137,7 +137,7 @@ class Seating:
     def _ended(self, table: Table) -> None:
         # `end` may die with a connection, so even a player who seems present may come back.
         until = self._clock.time() + self._settings.grace_seconds
-        texts = last_words(table.match)
+        texts = ending_lines(table.match)
         for key in self._keys.pop(table):
             self._endings[key] = until, texts[self._held.pop(key)[1]]
         self._forget_endings()

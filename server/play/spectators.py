@@ -25,7 +25,7 @@ MOST_WATCHERS = 500  # of one match
 
 
 @dataclass(slots=True)
-class _Show:
+class _WatchedMatch:
     terms: Terms
     hand: int = 0
     wins: tuple[int, int] = 0, 0
@@ -48,31 +48,31 @@ class _Show:
         }
 
 
-class Gallery:
+class Spectators:
     def __init__(self) -> None:
-        self._shows: dict[int, _Show] = {}
-        self._watching: dict[Player, _Show] = {}
+        self._matches: dict[int, _WatchedMatch] = {}
+        self._watching: dict[Player, _WatchedMatch] = {}
         self._totals: dict[tuple[str, str], Counter[str]] = {}  # by name and game
         # Both are made when someone asks, and kept until they change.
         self._standings: list[Fields] | None = None
         self._board: str | None = None
 
     def observe(self, terms: Terms, event: Event) -> None:
-        if not (show := self._shows.get(terms.number)):
-            show = self._shows[terms.number] = _Show(terms)
+        if not (watched := self._matches.get(terms.number)):
+            watched = self._matches[terms.number] = _WatchedMatch(terms)
         if type(event) is HandDealt:
-            show.hand, show.so_far, self._board = event.hand, [], None
+            watched.hand, watched.so_far, self._board = event.hand, [], None
         elif isinstance(event, HandEnded | SeatResumed):
-            show.wins, show.ties, show.chips = event.wins, event.ties, event.chips
+            watched.wins, watched.ties, watched.chips = event.wins, event.ties, event.chips
         elif type(event) is MatchStarted:
             self._board = None
-        show.so_far.append(event)
-        if show.watchers and (line := views_of([event])[0]):
-            for watcher in show.watchers:
+        watched.so_far.append(event)
+        if watched.watchers and (line := views_of([event])[0]):
+            for watcher in watched.watchers:
                 watcher.send(line)
         if type(event) is MatchEnded:
             self._count(event)
-            for watcher in list(self._shows.pop(terms.number).watchers):
+            for watcher in list(self._matches.pop(terms.number).watchers):
                 self.leave(watcher)
                 watcher.set_idle(True)
 
@@ -81,13 +81,13 @@ class Gallery:
             self._standings = [
                 {"player": name, "game": game, **totals}
                 for (name, game), totals in heapq.nlargest(
-                    MOST_STANDINGS, self._totals.items(), _merit
+                    MOST_STANDINGS, self._totals.items(), _sort_key
                 )
             ]
         if self._board is None:
-            matches = [show.fields() for show in islice(self._shows.values(), MOST_MATCHES)]
+            matches = [watched.fields() for watched in islice(self._matches.values(), MOST_MATCHES)]
             self._board = encode(
-                "board", matches=matches, standings=self._standings, playing=len(self._shows)
+                "board", matches=matches, standings=self._standings, playing=len(self._matches)
             )
         return self._board
 
@@ -95,21 +95,21 @@ class Gallery:
         return player in self._watching
 
     def watch(self, player: Player, number: int) -> None:
-        if not (show := self._shows.get(number)):
+        if not (watched := self._matches.get(number)):
             raise ProtocolError("no_such_match", f"match {number} is not being played")
-        if len(show.watchers) >= MOST_WATCHERS:
+        if len(watched.watchers) >= MOST_WATCHERS:
             raise ProtocolError(
                 "no_spectators", f"match {number} has {MOST_WATCHERS} watchers already"
             )
         self.leave(player)
-        show.watchers.add(player)
-        self._watching[player] = show
+        watched.watchers.add(player)
+        self._watching[player] = watched
         player.set_idle(False)
-        player.send(encode("watching", **show.fields()) + views_of(show.so_far)[0])
+        player.send(encode("watching", **watched.fields()) + views_of(watched.so_far)[0])
 
     def leave(self, player: Player) -> None:
-        if show := self._watching.pop(player, None):
-            show.watchers.remove(player)
+        if watched := self._watching.pop(player, None):
+            watched.watchers.remove(player)
 
     def _count(self, end: MatchEnded) -> None:
         self._board = self._standings = None
@@ -130,6 +130,6 @@ class Gallery:
                 del self._totals[next(iter(self._totals))]
 
 
-def _merit(item: tuple[object, Counter[str]]) -> tuple[int, int, int]:
+def _sort_key(item: tuple[object, Counter[str]]) -> tuple[int, int, int]:
     totals = item[1]
     return totals["matches_won"], totals["chips"], totals["wins"] - totals["losses"]

@@ -51,7 +51,7 @@ def checkpoint_line(match: Match, recorded: bool) -> str:
         "terms": _terms_fields(match.terms),
         "recorded": recorded,
         "score": [point.wins, point.ties, point.chips],
-        "habits": point.habits,
+        "habits": point.seat_counters,
     }
     steps = ",".join(f"[{step_of(event)}]" for event in point.events)
     return f'{to_json(fields)[:-1]},"steps":[{steps}]}}\n'
@@ -162,5 +162,5 @@ def _take(saved: Saved, record: Any) -> None:
         match.start()
         for step in record["steps"]:
             _redo(match, *step)
-        match.recall(record["habits"])
+        match.restore_counters(record["habits"])
         saved.matches[match.terms.number] = Restored(match, record["recorded"], [])

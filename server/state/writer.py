@@ -7,7 +7,7 @@ from drawpoker.server.history.writer import History
 from drawpoker.server.log import log
 from drawpoker.server.play.clock import Clock, Timer
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.seating import keys_of, last_words
+from drawpoker.server.play.seating import ending_lines, keys_of
 from drawpoker.server.settings import Settings
 from drawpoker.server.state.folder import StateFolder
 from drawpoker.server.state.journal import (
@@ -23,7 +23,7 @@ SLACK_BYTES = 256 * 1024  # by which the journal may outgrow twice what it has t
 RETRY_SECONDS = 5
 
 
-class Keeper:
+class StateWriter:
     """It must be the lobby's first observer: the history may lag the journal, never lead it."""
 
     _lobby: Lobby
@@ -49,7 +49,7 @@ class Keeper:
             self._history.take_over(saved.mark, matches)
         for match, _, _ in saved.matches.values():
             if match.ending:
-                texts = last_words(match)
+                texts = ending_lines(match)
                 saved.endings |= {key: texts[seat] for key, seat in keys_of(match.terms).items()}
             else:
                 lobby.reopen(match)

@@ -35,8 +35,8 @@ async def player(address, table, rng, counts):
             elif isinstance(message, Result):
                 results.append((message.hand, message.winner))
             counts["drops"] += isinstance(message, Reconnected)
-            if connection._uplink.socket and rng.random() < DROP_CHANCE:
-                connection._uplink.socket.abort()
+            if connection._reconnector.socket and rng.random() < DROP_CHANCE:
+                connection._reconnector.socket.abort()
     return results, message.reason, message.deal
 
 

@@ -515,6 +515,6 @@ async def test_leaving_while_away(serve):
     async with Connection(served.address) as dealer:
         await dealer.join("Ben")
         await dealer.receive()
-        dealer._uplink.socket.abort()
+        dealer._reconnector.socket.abort()
         await dealer.leave()
         assert [message async for message in dealer][-1].cause == "left"

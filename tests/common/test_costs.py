@@ -12,7 +12,7 @@ from drawpoker.common.strategy.costs import move_costs, values_of
 from drawpoker.common.strategy.review import Judged, Review, judge
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move
-from drawpoker.common.strategy.solution_file import final_groups, member
+from drawpoker.common.strategy.solution_file import final_groups, read_array
 from tests.support.commands import ROOT
 
 
@@ -71,8 +71,10 @@ def test_an_exchange_is_worth_the_mean_of_its_draws():
         count, total = 5 - kept.bit_count(), 0
         stays = [card for place, card in enumerate(hand.cards) if kept >> place & 1]
         draws = list(combinations(unseen, count))
-        opening = member("play rc/", "B")[2 * final_groups() * (18 + count) :][: 2 * final_groups()]
-        weights = member("range rc/1", "f")[3 * final_groups() : 4 * final_groups()]
+        opening = read_array("play rc/", "B")[2 * final_groups() * (18 + count) :][
+            : 2 * final_groups()
+        ]
+        weights = read_array("range rc/1", "f")[3 * final_groups() : 4 * final_groups()]
         bets = (
             sum(weight * chance for weight, chance in zip(weights, opening[1::2], strict=True))
             / 255

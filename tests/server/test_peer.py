@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from drawpoker.server.net import listener
-from drawpoker.server.net.password import Doorman
+from drawpoker.server.net.password import PasswordCheck
 from drawpoker.server.net.peer import Peer as DealersPeer
 from drawpoker.server.net.peer import Shared
 from drawpoker.server.settings import Settings
@@ -243,7 +243,7 @@ class Notebook:
 def attach(handler, **settings):
     """Return a peer whose transport reads on when it is told to pause, as Windows' does."""
     settings, clock = Settings(**settings), SteppedClock()
-    shared = Shared(settings, clock, handler, Doorman(settings, clock), id, id)
+    shared = Shared(settings, clock, handler, PasswordCheck(settings, clock), id, id)
     one = DealersPeer(shared, "")
     one.connection_made(Mock(**{"is_closing.return_value": False}))
     return one

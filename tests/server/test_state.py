@@ -18,7 +18,7 @@ from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from drawpoker.server.state import folder, writer
 from drawpoker.server.state.folder import StateFolder
-from drawpoker.server.state.writer import Keeper
+from drawpoker.server.state.writer import StateWriter
 from tests.support.clock import SteppedClock
 from tests.support.commands import refusal, run
 from tests.support.peers import PATIENCE
@@ -50,11 +50,11 @@ class Dealer(ExitStack):
         self.clock, settings = SteppedClock(), Settings(**{"turn_seconds": 1, **settings})
         history = self.enter_context(History(str(place / "h")))
         state = self.enter_context(closing(StateFolder(str(place / "state"))))
-        self.keeper = Keeper(state, history, settings, self.clock)
+        self.state_writer = StateWriter(state, history, settings, self.clock)
         self.lobby = Lobby(
-            settings, self.clock, FirstCome(), [self.keeper.observe, history.observe]
+            settings, self.clock, FirstCome(), [self.state_writer.observe, history.observe]
         )
-        self.keeper.restore(self.lobby)
+        self.state_writer.restore(self.lobby)
 
     def pair(self, **join):
         ears = Ear(), Ear()
@@ -98,7 +98,7 @@ async def test_a_restart_after_every_step_changes_nothing(tmp_path, monkeypatch,
         while "end" not in seen:
             if death != "none":
                 if death == "stop":
-                    dealer.keeper.suspend()
+                    dealer.state_writer.suspend()
                 dealer.close()
                 if death == "between the journal and the history":
                     os.truncate(place / "h", min((place / "h").stat().st_size, written + 9))
@@ -189,7 +189,7 @@ async def test_time_outs_in_a_row_count_on_through_restarts(tmp_path):
     with Dealer(tmp_path, seed=1) as dealer:
         ann, _ = dealer.pair(hands=9)
         dealer.lobby.handle(ann, {"type": "exchange", "hand": 1, "discard": []})
-        dealer.keeper.suspend()
+        dealer.state_writer.suspend()
     journal = tmp_path / "state/journal.jsonl"
     text = journal.read_text()
     assert '"habits":[[0,1],[0,0]]' in text

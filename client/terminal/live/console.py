@@ -27,14 +27,14 @@ from drawpoker.client.terminal.screen.colour import (
     GOLD,
     cells,
     clip,
-    felt,
+    colour,
     fit,
-    ink,
     spread,
+    table_border,
     wrap,
 )
 from drawpoker.client.terminal.screen.display import Display
-from drawpoker.client.terminal.state import Scene
+from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.strategy.situation import Situation
@@ -52,15 +52,15 @@ class LiveConsole(Console):
 
     def __init__(self) -> None:
         super().__init__()
-        self._display = Display(self.parting_text)
-        self._scene = Scene("draw", "You")
+        self._display = Display(self.exit_text)
+        self._state = TableState("draw", "You")
         self._entry = Entry()
         self._events: deque[str] = deque(maxlen=40)
         self._shown: tuple[str, list[str]] = "", []  # the score and the events
         self._question = ""
         self._turn: Turn | BetTurn | None = None
         self._answer: asyncio.Future[str | None] | None = None
-        self._asides: asyncio.Queue[str | None] = asyncio.Queue()
+        self._commands: asyncio.Queue[str | None] = asyncio.Queue()
         self._opens = self._last_key = self._result_at = 0.0
         self._early_until = 0.0  # while keys may belong to a line begun before the question
         self._has_rung = False
@@ -74,14 +74,14 @@ class LiveConsole(Console):
         with self._display:
             return await race(play, self._keep_up())
 
-    def face(self, scene: Scene) -> None:
-        self._scene = scene
+    def show_for(self, state: TableState) -> None:
+        self._state = state
 
     def say(self, text: str = "") -> None:
         self._events += filter(None, text.split("\n"))
-        self._waiting *= bool(self._scene.end)
+        self._waiting *= bool(self._state.end)
 
-    def narrate(self, text: str) -> None:
+    def say_in_log(self, text: str) -> None:
         """The table shows it."""
 
     def wait_with(self, text: str) -> None:
@@ -99,10 +99,10 @@ class LiveConsole(Console):
         self._page = 0
 
     def hide(self) -> None:
-        self._scene.is_covered = True
+        self._state.is_covered = True
 
-    async def aside(self) -> str | None:
-        return await self._asides.get()
+    async def next_command(self) -> str | None:
+        return await self._commands.get()
 
     async def ask(self, prompt: str, turn: Turn | BetTurn | None = None) -> str | None:
         now = monotonic()
@@ -158,7 +158,7 @@ class LiveConsole(Console):
         if self._answer and not self._answer.done():
             self._answer.set_result(text)
         else:
-            self._asides.put_nowait(text)
+            self._commands.put_nowait(text)
 
     def _actions(self) -> list[str]:
         if not isinstance(self._turn, BetTurn):
@@ -167,16 +167,16 @@ class LiveConsole(Console):
         return list(map(spot.word_for, spot.legal))
 
     def _draw(self, columns: int, height: int) -> list[str]:
-        scene, now, width = self._scene, monotonic(), max(8, min(columns, _WIDEST))
-        if scene.result is not self._result:
-            self._result, self._result_at = scene.result, now
-            if scene.result and scene.result.theirs.cards:
+        state, now, width = self._state, monotonic(), max(8, min(columns, _WIDEST))
+        if state.result is not self._result:
+            self._result, self._result_at = state.result, now
+            if state.result and state.result.theirs.cards:
                 self._opens = now + 5 * FLIP_SECONDS + _SETTLE_SECONDS
         turn, entry = self._turn, self._entry
         marked = marked_by(entry.text, turn.cards) if isinstance(turn, Turn) else []
         cursor, tall = entry.cursor if turn else None, height >= (22 if width >= WIDE else 24)
         picture = Picture(
-            scene, self.style, width, tall, now, now - self._result_at, marked, cursor
+            state, self.style, width, tall, now, now - self._result_at, marked, cursor
         )
         self._warn(now)
         if columns < 40 or height < 18:
@@ -186,40 +186,40 @@ class LiveConsole(Console):
         return [" " * ((columns - width) // 2) + line for line in lines]
 
     def _warn(self, now: float) -> None:
-        deadline = self._scene.deadline if self._turn else None
-        is_late = deadline is not None and is_short(self._scene, deadline - now)
+        deadline = self._state.deadline if self._turn else None
+        is_late = deadline is not None and is_short(self._state, deadline - now)
         if is_late and not self._has_rung:
             self._display.ring()
             self._help = []
-        self._has_rung = is_late or (self._has_rung and self._scene.deadline is not None)
+        self._has_rung = is_late or (self._has_rung and self._state.deadline is not None)
 
     def _help_page(self, picture: Picture, height: int) -> list[str]:
         pages, width = pages_of(self._help, picture.width, height - 2), picture.width
         if not self._help or self._page >= len(pages):
             self._help = []
             return []
-        page, title = pages[self._page], ink(" How to play", GOLD)
+        page, title = pages[self._page], colour(" How to play", GOLD)
         turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
         foot = f" {self._page + 1} of {len(pages)} · Enter goes on · Esc closes"
         body = page + [""] * (height - 2 - len(page))
-        return [ink(spread(title, turn, width), BAND), *body, ink(fit(foot, width), BAND)]
+        return [colour(spread(title, turn, width), BAND), *body, colour(fit(foot, width), BAND)]
 
     def _table(self, picture: Picture, height: int) -> list[str]:
         width = picture.width
         if not picture.is_turning:  # or they would give the result away
-            self._shown = score_band(self._scene, width), list(self._events)
+            self._shown = score_band(self._state, width), list(self._events)
         band, events = self._shown
         gap = [""] * (height >= 24 and width >= WIDE)
         upper = [*picture.theirs(), *gap, *picture.middle()]
         lower = picture.mine()
-        if not self._scene.cards:
+        if not self._state.cards:
             upper, lower = picture.welcome(), []
         elif self._hints:
             hint = wrap(self._hints[width < WIDE], width - 4 * (width >= 48))
-            hint[0] = ink(hint[0], GOLD)
+            hint[0] = colour(hint[0], GOLD)
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
             upper = [fit(row, max(map(cells, hint))) for row in hint]
-        table = felt([*gap, *upper, *lower], width, self.style)
+        table = table_border([*gap, *upper, *lower], width, self.style)
         is_open = self._answer is not None and picture.now >= max(self._opens, self._early_until)
         tips = "? help · q leave"
         if width >= WIDE:
@@ -232,23 +232,25 @@ class LiveConsole(Console):
         ] + foot
 
     def _asking(self, picture: Picture) -> str:
-        scene, turn = self._scene, self._turn
+        state, turn = self._state, self._turn
         if self._complaint:
-            return ink(f" {self._complaint} ", ALARM)
+            return colour(f" {self._complaint} ", ALARM)
         if isinstance(turn, BetTurn):
             buttons = bet_buttons(limit_spots()[turn.betting], self._entry.text)
             if picture.width < WIDE:
                 return buttons
-            return f"{ink('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
+            return f"{colour('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
         if turn:
             count = len(picture.marked)
             does = f"Enter exchanges {count}." if count else "Enter keeps all five."
             if picture.width < WIDE:
-                return f"{ink('Exchange which?', BOLD)} {does}"
-            return f"{ink('Exchange which cards?', BOLD)} Type 1 3, or use arrows and space. {does}"
-        if not self._question and scene.my_move is False:
-            verb = "draw" if scene.is_drawing else "bet"
-            return f"Waiting for {clip(scene.opponent, 15)} to {verb}..."
-        if not self._question and (scene.end or not scene.start):
+                return f"{colour('Exchange which?', BOLD)} {does}"
+            return (
+                f"{colour('Exchange which cards?', BOLD)} Type 1 3, or use arrows and space. {does}"
+            )
+        if not self._question and state.my_move is False:
+            verb = "draw" if state.is_drawing else "bet"
+            return f"Waiting for {clip(state.opponent, 15)} to {verb}..."
+        if not self._question and (state.end or not state.start):
             return self._waiting
-        return "" if picture.is_turning else ink(self._question, BOLD)
+        return "" if picture.is_turning else colour(self._question, BOLD)

@@ -13,32 +13,35 @@ from drawpoker.client.terminal.screen.colour import (
     PALE,
     cells,
     clip,
+    colour,
     fit,
-    ink,
     spread,
     wrap,
 )
-from drawpoker.client.terminal.state import Scene
+from drawpoker.client.terminal.state import TableState
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.words import amount_text
 
 
-def score_band(scene: Scene, width: int) -> str:
-    title = ink("♠ drawpoker", GOLD)
-    if not scene.start or not scene.hand:
-        return ink(fit(f" {title}", width), BAND)
-    start, is_wide = scene.start, width >= 60
+def score_band(state: TableState, width: int) -> str:
+    title = colour("♠ drawpoker", GOLD)
+    if not state.start or not state.hand:
+        return colour(fit(f" {title}", width), BAND)
+    start, is_wide = state.start, width >= 60
     if start.hands == 1:
-        hand = f"Hand {scene.played + (scene.result is None)}"
+        hand = f"Hand {state.played + (state.result is None)}"
     else:
-        hand = f"Hand {scene.hand}{' of ' if is_wide else '/'}{start.hands}"
-    names = (clip(name, 14 if is_wide else 6) for name in (scene.name, scene.opponent))
-    score = ink(sentences.score_line(scene.total, next(names), next(names), scene.game), BOLD)
+        hand = f"Hand {state.hand}{' of ' if is_wide else '/'}{start.hands}"
+    names = (clip(name, 14 if is_wide else 6) for name in (state.name, state.opponent))
+    score = colour(sentences.score_line(state.total, next(names), next(names), state.game), BOLD)
     if is_wide:
-        deal = "seeded" if start.seeded else "deal verified" if scene.end else ""
-        deal *= not (scene.end and scene.end.mismatch)
-        hand, score = f"{title}   {hand}  {ink(deal, PALE)}", f"{ink('Evening', PALE)}  {score}"
-    return ink(f" {spread(hand, score, width - 2)} ", BAND)
+        deal = "seeded" if start.seeded else "deal verified" if state.end else ""
+        deal *= not (state.end and state.end.mismatch)
+        hand, score = (
+            f"{title}   {hand}  {colour(deal, PALE)}",
+            f"{colour('Evening', PALE)}  {score}",
+        )
+    return colour(f" {spread(hand, score, width - 2)} ", BAND)
 
 
 def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> list[str]:
@@ -46,7 +49,7 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
     rows: list[str] = []
     for age, event in enumerate(reversed(events[-room:])):
         more = [
-            f" {ink(row, FAINT) if fades and age > 1 else row}" for row in wrap(event, width - 1)
+            f" {colour(row, FAINT) if fades and age > 1 else row}" for row in wrap(event, width - 1)
         ]
         if rows and len(rows) + len(more) > room:
             break
@@ -57,9 +60,9 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
 def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
     while cells(text) > width - 5:
         text = text[1:]
-    typed = f" {ink('»', GOLD) if is_open else ' '} {text}█"
+    typed = f" {colour('»', GOLD) if is_open else ' '} {text}█"
     has_room = cells(typed) + cells(tips) + 2 <= width
-    return ink(spread(typed, ink(tips + " ", PALE) if has_room else "", width), BAND)
+    return colour(spread(typed, colour(tips + " ", PALE) if has_room else "", width), BAND)
 
 
 def pages_of(parts: Sequence[str], width: int, height: int) -> list[list[str]]:
@@ -87,6 +90,6 @@ def bet_buttons(spot: Spot, typed: str) -> str:
         for action in spot.legal
     }
     return " ".join(
-        ink(f"[{label}]", BADGE) if action == chosen else ink(f" {label} ", BAND)
+        colour(f"[{label}]", BADGE) if action == chosen else colour(f" {label} ", BAND)
         for action, label in labels.items()
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from drawpoker.client.terminal.screen.colour import ink
+from drawpoker.client.terminal.screen.colour import colour
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.cards import RANK_CODES, SUIT_SYMBOLS
 
@@ -39,18 +39,18 @@ def card_rows(card: int | None, style: Style, tall: bool = True, dull: bool = Fa
     """Return five rows, or three unless `tall`. None is a card face down."""
     if card is None:
         rows = _boxed(["░░░░░"] * (3 if tall else 1))
-        return [ink(row, _BACK) for row in rows]
+        return [colour(row, _BACK) for row in rows]
     rank, suit = _face_of(card)
     name = rank + suit
     if not style.colour:
         return _boxed([f"{name:<5}", f"{suit:^5}", f"{name:>5}"] if tall else [f"{name:^5}"])
     pips = _PIPS.get(rank, _COURT) if tall and style.unicode else ("", "x", "") if tall else "x"
     rows = [
-        ink(f"{name:<7}", "1"),
+        colour(f"{name:<7}", "1"),
         *(f"{row.replace('x', suit):^7}" for row in pips),
-        ink(f"{name:>7}", "1"),
+        colour(f"{name:>7}", "1"),
     ]
-    return [ink(row, _paper(card, dull)) for row in rows]
+    return [colour(row, _paper(card, dull)) for row in rows]
 
 
 def hand_rows(
@@ -71,4 +71,4 @@ def hand_rows(
 
 def small_cards(cards: Sequence[int]) -> str:
     """Return cards that fit in a line of text, four columns apart."""
-    return " ".join(ink("".join(_face_of(card)).rjust(3), _paper(card)) for card in cards)
+    return " ".join(colour("".join(_face_of(card)).rjust(3), _paper(card)) for card in cards)

@@ -21,9 +21,9 @@ _CODE = re.compile(r"(\x1b\[[0-9;]*m)")
 _ASCII = str.maketrans("♠♣♦♥╭╮╰╯─│░█●★·»▲…", "SCDH++++-|:#o*->^~")
 
 
-def ink(text: str, colour: str) -> str:
+def colour(text: str, shade: str) -> str:
     """Colour `text`, and leave the parts that have a colour already."""
-    code = f"\x1b[{colour}m"
+    code = f"\x1b[{shade}m"
     return f"{code}{text.replace(_RESET, _RESET + code)}{_RESET}" if text else ""
 
 
@@ -83,16 +83,16 @@ def wrap(text: str, width: int) -> list[str]:
     return rows
 
 
-def felt(rows: list[str], width: int, style: Style) -> list[str]:
+def table_border(rows: list[str], width: int, style: Style) -> list[str]:
     """Lay rows on a table, which is two rows taller. A narrow one has no rail at its sides."""
     sides = width >= 48
     inner = width - 4 * sides
     rows = [fit(row, inner, "^") for row in rows]
     if style.colour and style.unicode:
-        side = ink("██", _RAIL) * sides
-        top, bottom = (ink(f"{' ' * sides}{edge * (width - 2 * sides)}", _RAIL) for edge in "▄▀")
-        return [top, *(side + ink(row, FELT) + side for row in rows), bottom]
-    rows = [ink(row, FELT) for row in rows]
+        side = colour("██", _RAIL) * sides
+        top, bottom = (colour(f"{' ' * sides}{edge * (width - 2 * sides)}", _RAIL) for edge in "▄▀")
+        return [top, *(side + colour(row, FELT) + side for row in rows), bottom]
+    rows = [colour(row, FELT) for row in rows]
     if not sides:
         return ["─" * width, *rows, "─" * width]
     rule = "─" * (width - 2)

@@ -38,12 +38,12 @@ class _Held(io.StringIO):
 class Display:
     """Use it with `with`, inside a running loop, and call `paint` and `keys` in turn.
 
-    `parting` gives the text to leave in the scrollback, on every way out.
+    `exit_text` gives the text to leave in the scrollback, on every way out.
     """
 
-    def __init__(self, parting: Callable[[], str] = str) -> None:
+    def __init__(self, exit_text: Callable[[], str] = str) -> None:
         self.style = Style.of(sys.stdout)
-        self._parting = parting
+        self._exit_text = exit_text
         self._out = sys.stdout
         self._undo = ExitStack()
         self._signals = ExitStack()
@@ -55,7 +55,7 @@ class Display:
         if sys.platform != "win32":
             loop = asyncio.get_running_loop()
             for number in (signal.SIGTSTP, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-                loop.add_signal_handler(number, self._obey, number)
+                loop.add_signal_handler(number, self._on_signal, number)
                 self._signals.callback(loop.remove_signal_handler, number)
         self._enter()
         return self
@@ -107,7 +107,7 @@ class Display:
 
     def _enter(self) -> None:
         held, undo = _Held(), self._undo
-        undo.callback(lambda: self._write(held.getvalue() + self._parting()))
+        undo.callback(lambda: self._write(held.getvalue() + self._exit_text()))
         undo.callback(take_keyboard())
         self._grid = open_grid(undo)
         if self._grid:
@@ -120,7 +120,7 @@ class Display:
             undo.enter_context(redirect_stderr(held))
         self._painted_size = 0, 0
 
-    def _obey(self, number: int) -> None:
+    def _on_signal(self, number: int) -> None:
         """Give the terminal back, and let the signal do what it does: stop us or end us."""
         try:
             self._undo.close()
