@@ -22,20 +22,19 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.common.lazy import lazy_names
+from drawpoker.common.stats import Outcome
 
 if TYPE_CHECKING:
+    from drawpoker.client.bots.local import simulate
     from drawpoker.client.bots.remote import play
-    from drawpoker.client.bots.simulation import simulate
     from drawpoker.client.net.connection import Connection
-    from drawpoker.common.strategy.score import Outcome
 else:
     __getattr__ = lazy_names(
         globals(),
         {
             "play": "client.bots.remote",
-            "simulate": "client.bots.simulation",
+            "simulate": "client.bots.local",
             "Connection": "client.net.connection",
-            "Outcome": "common.strategy.score",
         },
     )
 

@@ -1,11 +1,9 @@
 """poker-client."""
 
 import argparse
-import sys
 
-from drawpoker.client.bots.loader import BotCrashed
+from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
-from drawpoker.common.console.bot_names import BUILT_IN_BOTS
 from drawpoker.common.console.exit import BadInput, run
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
@@ -25,7 +23,7 @@ _EXAMPLES = """\
 
 def _parser() -> Parser:
     parser = Parser("poker-client", "Play five-card draw, yourself or through a bot.", _EXAMPLES)
-    add, bots = parser.add_argument, f"{', '.join(BUILT_IN_BOTS)} or FILE.py"
+    add, bots = parser.add_argument, f"{', '.join(BOTS)} or FILE.py"
     add("address", nargs="?", metavar="HOST[:PORT]", help="default: POKER_ADDRESS, else localhost")
     add(
         "--name",
@@ -109,27 +107,20 @@ def _check(args: argparse.Namespace) -> None:
         raise BadInput("--tls and --tls-ca need the address of a dealer")
     if (args.quiet or args.matches) and args.bot is None:
         raise BadInput("--quiet and --matches go with --bot")
-    if len(args.name) > 1 + args.hotseat:
+    if len(args.name) > (2 if args.hotseat else 1):
         raise BadInput("too many --name: give one, or two with --hotseat")
 
 
 def _main(args: argparse.Namespace) -> int:
     _check(args)
     # Each way to run imports only its own part, which keeps the start quick.
-
     if args.watch is not None:
         from drawpoker.client.watch.cli import run_spectator as run_mode
-    elif args.bot is not None and args.solo is not None:
-        from drawpoker.client.bots.cli import run_sparring as run_mode
     elif args.bot is not None:
         from drawpoker.client.bots.cli import run_bot as run_mode
     else:
         from drawpoker.client.terminal.cli import run_terminal as run_mode
-    try:
-        return run_mode(args)
-    except BotCrashed as crash:
-        print(crash.trace, end="", file=sys.stderr)
-        return 1
+    return run_mode(args)
 
 
 def main() -> None:

@@ -1,6 +1,9 @@
 """What can go wrong at a table."""
 
+import sys
+
 from drawpoker.common.console.exit import Failure
+from drawpoker.common.protocol.framing import Fields
 
 
 class PokerError(Failure):
@@ -16,7 +19,20 @@ class ConnectionFailed(PokerError):
 
 
 class IllegalMove(PokerError):
-    """A bot's answer is not cards that it holds."""
+    """A bot's answer is not cards that it holds, or not a bet that it may make."""
+
+    request: Fields | None = None  # not public: the answer as a message, for a dealer to refuse
+
+
+class BotCrashed(PokerError):
+    """A bot's file has raised an exception. `trace` is its author's own traceback."""
+
+    def __init__(self, message: str, trace: str = "") -> None:
+        super().__init__(message)
+        self.trace = trace
+
+    def report(self, prog: str) -> None:
+        print(self.trace, end="", file=sys.stderr)
 
 
 class UnfairDeal(PokerError):

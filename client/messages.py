@@ -1,9 +1,10 @@
 """What a connection yields. Pairs are in seat order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.rules.betting import ACTIONS, limit_spots
 from drawpoker.common.rules.cards import (
     CODES,
     SUIT_CODES,
@@ -12,7 +13,9 @@ from drawpoker.common.rules.cards import (
     parse_card,
     parse_cards,
 )
-from drawpoker.common.rules.ranking import Category, showdown_order
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength, showdown_order
+from drawpoker.common.rules.score import NO_SCORE, Score
+from drawpoker.common.rules.words import describe
 
 Fairness = Literal["verified", "seeded", "mismatch"]
 
@@ -39,18 +42,25 @@ class Card(int):
         return CODES[self]
 
 
-def _hand_of(text: str) -> tuple[Card, ...]:
-    return tuple(map(Card, showdown_order(check_hand(parse_cards(text)))))
+_CARDS = tuple(map(Card, range(52)))
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
-    """Hands and chips so far, from your side."""
+def as_cards(numbers: Iterable[int]) -> tuple[Card, ...]:
+    return tuple([_CARDS[number] for number in numbers])
 
-    wins: int
-    losses: int
-    ties: int
-    chips: int = 0
+
+def checked_cards(cards: Iterable[int | str]) -> list[int]:
+    return [int(card if type(card) is Card else Card(card)) for card in cards]
+
+
+def checked_action(action: object) -> str:
+    if not isinstance(action, str) or action not in ACTIONS.values():
+        raise ValueError('an action is "fold", "call" (also to check) or "raise" (also to bet)')
+    return action
+
+
+def _parsed_hand(text: str) -> tuple[Card, ...]:
+    return as_cards(showdown_order(check_hand(parse_cards(text))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +70,13 @@ class Hand:
     cards: tuple[Card, ...]
     category: Category | None
     description: str
+
+
+def hand_of(cards: tuple[Card, ...]) -> Hand:
+    if not cards:
+        return Hand((), None, "not shown")
+    value = fast_strength(cards)
+    return Hand(cards, category_of(value), describe(value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +100,7 @@ class Start:
     turn_seconds: float | None = None
     # These two change only when poker-client takes a seat back.
     resumed: bool = False
-    score: Score = Score(0, 0, 0)
+    score: Score = NO_SCORE
 
     @property
     def opponent(self) -> str:
@@ -117,7 +134,7 @@ class Turn:
         if betting and (betting not in limit_spots() or betting[-1] != "/"):
             raise ValueError(f"no exchange follows the betting {betting!r}")
         pot = limit_spots()[betting].pot if betting else 0
-        return cls(1, _hand_of(cards), opponent_drew, None, Score(0, 0, 0), betting, pot)
+        return cls(1, _parsed_hand(cards), opponent_drew, None, NO_SCORE, betting, pot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,18 +161,19 @@ class BetTurn:
         if not spot or not spot.player:
             raise ValueError(f"no bet follows the betting {betting!r}")
         mine, theirs = (drew, opponent_drew) if spot.after_draw else (None, None)
-        choices = spot.pot, spot.to_call, spot.legal
         return cls(
-            1,
-            betting,
-            _hand_of(cards),
-            1,
-            *choices,
-            theirs,
-            None,
-            spot.player,
-            mine,
-            Score(0, 0, 0),
+            hand=1,
+            betting=betting,
+            cards=_parsed_hand(cards),
+            first=1,
+            pot=spot.pot,
+            to_call=spot.to_call,
+            legal=spot.legal,
+            opponent_drew=theirs,
+            seconds=None,
+            seat=spot.player,
+            drew=mine,
+            score=NO_SCORE,
         )
 
 
@@ -253,8 +271,6 @@ class Reconnecting:
 @dataclass(frozen=True, slots=True)
 class Reconnected:
     """The dealer has answered again."""
-
-    pass
 
 
 Message = (

@@ -1,18 +1,18 @@
 """Sentences that the terminal and the bot kit share."""
 
 from drawpoker.client.messages import (
+    BetTurn,
     End,
     Message,
     Opponent,
     Reconnected,
     Reconnecting,
     Result,
-    Score,
+    Turn,
     Waiting,
 )
-from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.words import chips_text, score_text
-from drawpoker.common.text import counted
+from drawpoker.common.rules.cards import code_line
+from drawpoker.common.rules.words import does, score_text, winner_text
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 _CAUSES = {
@@ -44,23 +44,26 @@ def notice(message: Message, opponent: str) -> str | None:
     return None
 
 
-def score_line(score: Score, me: str, opponent: str, game: str) -> str:
-    if VARIANTS[game].has_bets:
-        return chips_text((me, opponent), score.chips)
-    return score_text((me, opponent), (score.wins, score.losses), score.ties)
+def turn_text(turn: Turn | BetTurn) -> str:
+    drew = "" if turn.opponent_drew is None else f", after the opponent drew {turn.opponent_drew}"
+    betting = f', with the betting at "{turn.betting}"' if turn.pot else ""
+    return f"hand {turn.hand}, holding {code_line(turn.cards)}{drew}{betting}"
 
 
-def wins(name: str) -> str:
-    return "You win" if name == "You" else f"{name} wins"
+def showdown_text(result: Result) -> str:
+    mine, theirs = (
+        code_line(hand.cards) or "a hidden hand" for hand in (result.mine, result.theirs)
+    )
+    return f"{mine} against {theirs}"
 
 
 def outcome_text(result: Result, me: str, opponent: str) -> str:
-    verdict = wins(me if result.winner == result.seat else opponent) if result.winner else "Tie"
-    return f"{verdict} {counted(abs(result.won), 'chip')}" if result.won else verdict
+    names = (me, opponent) if result.seat == 1 else (opponent, me)
+    return winner_text(names, result.winner, result.won)
 
 
 def end_line(end: End, me: str, opponent: str) -> str:
-    score = score_line(end.score, me, opponent, end.game)
+    score = score_text((me, opponent), end.score, end.game)
     if end.reason == "shutdown":
         return f"The dealer stopped before the match was over: {score}."
     if not end.winner:
@@ -68,8 +71,8 @@ def end_line(end: End, me: str, opponent: str) -> str:
     winner, loser = (me, opponent) if end.winner == end.seat else (opponent, me)
     if end.reason == "forfeit":
         cause = _CAUSES.get(end.cause or "", "forfeited")
-        return f"{loser} {cause}. {wins(winner)} by forfeit: {score}."
-    return f"{wins(winner)} the match: {score}."
+        return f"{loser} {cause}. {does(winner, 'win')} by forfeit: {score}."
+    return f"{does(winner, 'win')} the match: {score}."
 
 
 def fairness_line(end: End) -> str:

@@ -3,6 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
+from drawpoker.common import stats
 from drawpoker.common.lazy import lazy_names
 from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
 from drawpoker.common.rules.game import Game
@@ -58,6 +59,7 @@ __all__ = [
     "who_wins",
 ]
 
-# A pickle names its class's module, and bots have saved these two under their 1.0 names.
+# A pickle names its class's module, and bots have saved classes from these, which have moved.
 sys.modules[f"{__name__}.ranking"] = sys.modules[Category.__module__]
 sys.modules[f"{__name__}.odds"] = sys.modules[Option.__module__]
+sys.modules[f"{__name__}.strategy.score"] = stats

@@ -1,8 +1,9 @@
-"""Files that only their owner can read, and that one process at a time may hold."""
+"""Files that only their owner can read: locks, and a log that survives being cut short."""
 
 import os
 import sys
-from typing import BinaryIO, Literal
+from contextlib import suppress
+from typing import BinaryIO
 
 
 def make_private_folder(path: str) -> None:
@@ -10,9 +11,9 @@ def make_private_folder(path: str) -> None:
     os.chmod(path, 0o700)
 
 
-def open_private(path: str, mode: Literal["a+b", "wb"]) -> BinaryIO:
-    """Open a file with no buffer, so that a write is with the operating system at once."""
-    return open(path, mode, buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600))
+def open_private(path: str) -> BinaryIO:
+    """Open a file to append to. With no buffer, a write is with the operating system at once."""
+    return open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def try_lock(file: BinaryIO) -> bool:
@@ -32,6 +33,33 @@ def try_lock(file: BinaryIO) -> bool:
     return True
 
 
-def write_whole(file: BinaryIO, data: bytes) -> None:
-    while (written := file.write(data)) < len(data):
-        data = data[written:]
+class LineLog:
+    """A private file of JSON lines that only grows. Each is written before it is acted on."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.file = open_private(path)
+
+    def read(self) -> list[bytes]:
+        """Return the whole lines. A torn last one was never acted on, and is cut off."""
+        self.file.seek(0)
+        *lines, torn = self.file.read().split(b"\n")
+        if torn:
+            self.file.truncate(self.file.tell() - len(torn))
+        return lines
+
+    def append(self, text: str) -> None:
+        data = text.encode()
+        while (written := self.file.write(data)) < len(data):
+            data = data[written:]
+
+    def close(self) -> None:
+        self.file.close()
+
+    def remove(self) -> None:
+        if not self.file.closed:
+            with suppress(OSError):
+                self.file.truncate(0)  # first, since another process may open it as we close
+            self.file.close()
+            with suppress(OSError):
+                os.remove(self.path)

@@ -8,13 +8,13 @@ import gc
 import logging
 import os
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.exit import BadInput, Failure, cause, run
 from drawpoker.common.protocol.limits import MAX_HANDS
-from drawpoker.common.protocol.tcp import DEFAULT_PORT, join_address
+from drawpoker.common.protocol.tcp import ANY_HOST, DEFAULT_PORT, join_address, outward_address
 from drawpoker.server import signals
+from drawpoker.server.history.writer import History
 from drawpoker.server.log import BackgroundLog, log, log_match
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
@@ -22,10 +22,8 @@ from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
-
-if TYPE_CHECKING:  # imported only if they are asked for, which keeps the start quick
-    from drawpoker.server.history.writer import History
-    from drawpoker.server.state.folder import StateFolder
+from drawpoker.server.state.folder import StateFolder
+from drawpoker.server.state.writer import StateWriter
 
 _SPARE_FILES = MAX_REFUSING + 16
 _EXAMPLES = """\
@@ -94,8 +92,8 @@ def _settings(args: argparse.Namespace) -> Settings:
 
 def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
     flags = (" --tls" if tls else "") + (" --password ..." if settings.password else "")
-    if host in ("0.0.0.0", "::"):
-        places = {"On this machine": "localhost", "On another": sockets.outward_address()}
+    if host in ANY_HOST:
+        places = {"On this machine": "localhost", "On another": outward_address()}
     else:
         places = {"On this machine only" if is_loopback(host) else "On any machine": host}
     rows = [f"Listening on {join_address(host, port)}"]
@@ -109,15 +107,11 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 
 
 async def _serve(
-    args: argparse.Namespace, history: "History | None", folder: "StateFolder | None"
+    args: argparse.Namespace, history: History | None, folder: StateFolder | None
 ) -> None:
     tls = sockets.load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
-    state_writer = None
-    if folder:
-        from drawpoker.server.state.writer import StateWriter
-
-        state_writer = StateWriter(folder, history, settings, clock)
+    state_writer = StateWriter(folder, history, settings, clock) if folder else None
     observers = [*(one.observe for one in (state_writer, history) if one), log_match]
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
@@ -161,12 +155,8 @@ def _main(args: argparse.Namespace) -> int:
         logging.getLogger("asyncio").setLevel(logging.ERROR)
         folder = history = None
         if args.state is not None:
-            from drawpoker.server.state.folder import StateFolder
-
             folder = stack.enter_context(closing(StateFolder(args.state)))
         if args.history is not None:
-            from drawpoker.server.history.writer import History
-
             history = stack.enter_context(History(args.history))
         asyncio.run(_serve(args, history, folder))
     gc.freeze()  # or Python would sweep up a full house before it exits

@@ -42,15 +42,15 @@ class BackgroundLog(logging.Handler):
 
 
 def log_match(terms: Terms, event: Event) -> None:
-    if type(event) is MatchStarted:
+    if isinstance(event, MatchStarted):
         table = f" at table {quoted(terms.table, 64)}" if terms.table else ""
         one, two = map(quoted, terms.players)
         hands = counted(terms.hands, "hand") + (f" of {terms.game}" if terms.has_bets else "")
         log.info("match %d: %s against %s%s, %s", terms.number, one, two, table, hands)
-    elif type(event) is MatchEnded:
+    elif isinstance(event, MatchEnded):
         who = f"{quoted(terms.players[event.winner - 1])} wins" if event.winner else "no winner"
         how = ", ".join(filter(None, (event.reason, event.cause)))
-        score = f"{event.wins[0]}-{event.wins[1]}, {counted(event.ties, 'tie')}"
+        score = f"{event.score.wins}-{event.score.losses}, {counted(event.score.ties, 'tie')}"
         if terms.has_bets:
-            score = f"chips {signed(event.chips)} and {signed(-event.chips)}"
+            score = f"chips {signed(event.score.chips)} and {signed(-event.score.chips)}"
         log.info("match %d: %s (%s), %s", terms.number, who, how, score)

@@ -28,14 +28,24 @@ def imports(prefix):
                         yield name if name in SOURCE else node.module
 
 
-@pytest.mark.parametrize("folder", ["common", "server", "client"])
-def test_a_folder_imports_only_itself_common_and_the_standard_library(folder):
-    names = imports(f"drawpoker.{folder}")
-    others = {name for name in names if name.split(".")[0] not in sys.stdlib_module_names}
-    assert {".".join(name.split(".")[:2]) for name in others} == {
-        f"drawpoker.{folder}",
-        "drawpoker.common",
-    }
+def homes(prefix):
+    """Return the top folders that `prefix` imports from, and any package from outside."""
+    others = {name for name in imports(prefix) if name.split(".")[0] not in sys.stdlib_module_names}
+    return {".".join(name.split(".")[:2]).removeprefix("drawpoker.") for name in others}
+
+
+def test_only_a_contest_joins_the_server_and_the_client_and_nothing_needs_a_package():
+    assert homes("drawpoker.common") == {"common"}
+    assert homes("drawpoker.client") == {"common", "client"}
+    assert homes("drawpoker.server") == {"common", "client", "server"}
+    server = [name for name in SOURCE if name.startswith("drawpoker.server.")]
+    assert {name.split(".")[2] for name in server if "client" in homes(name)} == {"contest"}
+
+
+def test_one_file_of_the_contest_reads_flags():
+    contest = [name for name in SOURCE if name.startswith("drawpoker.server.contest.")]
+    with_flags = [name for name in contest if "argparse" in imports(name)]
+    assert with_flags == ["drawpoker.server.contest.cli"]
 
 
 @pytest.mark.parametrize("depth", [3, 4], ids=["folders", "files"])
@@ -64,6 +74,7 @@ def test_no_private_member_is_reached_from_outside():
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute)
         and node.attr[0] == "_" != node.attr[1]
-        and ast.unparse(node.value) not in ("self", "cls", "twin", "os")
+        and ast.unparse(node.value) not in ("self", "cls", "twin", "os", "script", "Script")
+        and node.attr not in ("_replace", "_asdict")  # a named tuple's public methods
     ]
     assert reached == []

@@ -10,7 +10,7 @@ import pytest
 
 from drawpoker import client, common
 from drawpoker.common.protocol.errors import FATAL_CODES
-from tests.support.commands import ROOT, SCRIPTS, blocks, run
+from tests.support.commands import CALLABLE, ROOT, SCRIPTS, blocks, call, run
 from tests.support.peers import PATIENCE, Peer
 
 PAGES = ["README.md", "protocol.md"] + [
@@ -77,14 +77,21 @@ def test_the_commands_print_what_is_shown(example, tmp_path):
     command, *shown = example.splitlines()
     echo, _, command = command.rpartition("|")
     typed = " ".join(shlex.split(echo)[1:]) + "\n"
-    printed = run(*shlex.split(command), input=typed, cwd=tmp_path).stdout
+    start = call if command.split()[0] in CALLABLE else run
+    printed = start(*shlex.split(command), input=typed, cwd=tmp_path).stdout
     assert [line.rstrip() for line in printed.splitlines()] == shown
+
+
+def test_the_learning_bot_of_the_guide_wins_more_than_expert():
+    (low,) = re.findall(r"^learner .* \+([\d.]+) to ", page("client/bots/README.md"), re.MULTILINE)
+    expert = client.simulate("expert", "textbook", game="limit", hands=10_000, seed=1)
+    assert float(low) > expert.chips_interval[1] > 0
 
 
 def test_the_bot_that_bets(tmp_path):
     (tmp_path / "bot.py").write_text(blocks("protocol.md", "python")[1])
     args = f"cmd:{shlex.quote(sys.executable)} bot.py", "random", "--game", "limit", "--hands", 400
-    (pairing,) = json.loads(run("poker-match", *args, "--json", cwd=tmp_path).stdout)["pairings"]
+    (pairing,) = json.loads(call("poker-match", *args, "--json", cwd=tmp_path).stdout)["pairings"]
     assert (pairing["forfeits"], pairing["illegal_moves"], pairing["timeouts"]) == (
         [],
         [0, 0],
@@ -101,7 +108,7 @@ def test_the_library_examples(name):
 @pytest.mark.parametrize("command", SCRIPTS)
 def test_every_flag_is_on_its_commands_page(command):
     flag = re.compile(r"--[a-z][a-z-]*")
-    flags = set(flag.findall(run(command, "--help").stdout)) - {"--help", "--version"}
+    flags = set(flag.findall(call(command, "--help").stdout)) - {"--help", "--version"}
     text = "".join(page(f"{folder}/README.md") for folder in HOMES[command])
     assert flags - set(flag.findall(text)) == set()
 

@@ -1,1 +1,1 @@
-"""The kit, bot files and the built-in bots."""
+"""Bots: calling one, loading one, and three ways to seat one (remote, host and local)."""

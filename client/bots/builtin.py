@@ -1,4 +1,4 @@
-"""The built-in bots."""
+"""The built-in bots. Every command, and its --help, takes their names from here."""
 
 import random
 from typing import Any
@@ -15,14 +15,14 @@ def _as_expert(turn: Turn | BetTurn) -> Any:
 
 
 BOTS = {
-    "pat": Bot(lambda turn: [], bet=lambda turn: "call"),
+    "pat": Bot(exchange=lambda turn: [], bet=lambda turn: "call"),
     "random": Bot(
-        lambda turn: random.sample(turn.cards, random.randint(0, 5)),
+        exchange=lambda turn: random.sample(turn.cards, random.randint(0, 5)),
         bet=lambda turn: random.choice(turn.legal),
     ),
     "textbook": Bot(
-        lambda turn: textbook_discard(turn.cards),
+        exchange=lambda turn: textbook_discard(turn.cards),
         bet=lambda turn: textbook_bet(turn.cards, turn.betting, turn.to_call),
     ),
-    "expert": Bot(_as_expert, bet=_as_expert),
+    "expert": Bot(exchange=_as_expert, bet=_as_expert),
 }

@@ -1,12 +1,10 @@
 """poker-client --bot: at a dealer, or with --solo against another bot in this process."""
 
 import argparse
-import secrets
-from dataclasses import replace
 
 from drawpoker.client import sentences
-from drawpoker.client.bots.direct import DirectMatch
-from drawpoker.client.bots.loader import load_bot
+from drawpoker.client.bots.loader import bot_name, load_bot
+from drawpoker.client.bots.local import end_for, play_locally, result_for, seeded_match
 from drawpoker.client.bots.remote import (
     BotLog,
     JoinRequest,
@@ -15,68 +13,54 @@ from drawpoker.client.bots.remote import (
 )
 from drawpoker.client.messages import End, Result
 from drawpoker.client.options import as_name, connection_for
-from drawpoker.common.console.bot_names import bot_name
+from drawpoker.common.match.events import HandEnded, MatchEnded
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.rules.words import rate_text
 from drawpoker.common.text import counted
+
+_SOLO_HANDS = 10
 
 
 def run_bot(args: argparse.Namespace) -> int:
-    bot = load_bot(args.bot, args.game)
     name = args.name[0] if args.name else as_name(bot_name(args.bot))
+    return _play_at_a_dealer(args, name) if args.solo is None else _play_solo(args, name)
+
+
+def _play_at_a_dealer(args: argparse.Namespace, name: str) -> int:
+    bot, request = load_bot(args.bot, args.game), JoinRequest(args.table, args.hands, args.game)
     for _ in range(args.matches or 1):
-        connection = connection_for(args, args.address)
-        log = None if args.quiet else BotLog()
-        end = play_as_bot(
-            connection, bot, name, JoinRequest(args.table, args.hands, args.game), log
-        )
-        if log is None:
-            raise_unless_fair_and_finished(end)
+        connection, log = connection_for(args, args.address), BotLog()
+        if args.quiet:
+            raise_unless_fair_and_finished(play_as_bot(connection, bot, name, request))
             continue
-        assert log.start
-        print_ending(end, name, log.start.opponent)
+        with log:
+            end = play_as_bot(connection, bot, name, request, log.hear)
+        _print_ending(end, name, log.opponent)
         print(sentences.fairness_line(end), flush=True)
         if status := sentences.exit_status(end):
             return status
     return 0
 
 
-def print_ending(end: End, name: str, opponent: str) -> None:
-    print(sentences.end_line(end, name, opponent))
-    if hands := end.score.wins + end.score.losses + end.score.ties:
-        score = f"{score_share(end.score.wins, end.score.ties, hands):.1%}"
-        if VARIANTS[end.game].has_bets:
-            score = f"{100 * end.score.chips / hands:+z,.1f} chips per 100 hands"
-        print(f"{name} scored {score} over {counted(hands, 'hand')}.")
-
-
-_HANDS = 10
-
-
-def run_sparring(args: argparse.Namespace) -> int:
-    mine, theirs = load_bot(args.bot, args.game), load_bot(args.solo, args.game)
-    name, opponent = (
-        args.name[0] if args.name else as_name(bot_name(args.bot)),
-        as_name(bot_name(args.solo)),
-    )
-
-    def on_result(result: Result) -> None:
-        shown = " against ".join(
-            code_line(hand.cards) or "a hidden hand" for hand in (result.mine, result.theirs)
-        )
-        verdict = "tied" if not result.winner else "won" if result.winner == result.seat else "lost"
-        bets = f" {abs(result.won)} after {result.betting}" if result.betting else ""
-        print(f"Hand {result.hand}: {verdict}{bets}, with {shown}.")
-        if mine.on_result:
-            mine.on_result(result)
-
-    def on_end(end: End) -> None:
-        print_ending(end, name, opponent)
-        if mine.on_end:
-            mine.on_end(end)
-
-    narrated = mine if args.quiet else replace(mine, on_result=on_result, on_end=on_end)
-    seed = secrets.randbits(128) if args.seed is None else args.seed
-    DirectMatch([narrated, theirs], args.game, seed, 1).play_out(args.hands or _HANDS)
+def _play_solo(args: argparse.Namespace, name: str) -> int:
+    bots = load_bot(args.bot, args.game), load_bot(args.solo, args.game)
+    for event in play_locally(seeded_match(args.game, args.hands or _SOLO_HANDS, args.seed), bots):
+        if isinstance(event, HandEnded) and not args.quiet:
+            _print_hand(result_for(event, 1))
+        elif isinstance(event, MatchEnded) and not args.quiet:
+            _print_ending(end_for(event, 1), name, as_name(bot_name(args.solo)))
     return 0
+
+
+def _print_hand(result: Result) -> None:
+    verdict = "tied" if not result.winner else "won" if result.winner == result.seat else "lost"
+    bets = f" {abs(result.won)} after {result.betting}" if result.betting else ""
+    print(f"Hand {result.hand}: {verdict}{bets}, with {sentences.showdown_text(result)}.")
+
+
+def _print_ending(end: End, name: str, opponent: str) -> None:
+    print(sentences.end_line(end, name, opponent))
+    if end.score.hands:
+        unit = " chips per 100 hands" if VARIANTS[end.game].has_bets else ""
+        hands = counted(end.score.hands, "hand")
+        print(f"{name} scored {rate_text(end.score, end.game)}{unit} over {hands}.")

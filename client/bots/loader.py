@@ -1,52 +1,128 @@
-"""Load a bot by its name or from its author's file."""
+"""Load a bot by its name or from its author's file, and show its errors as the author's own."""
 
-import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import fields
-from itertools import islice
-from types import ModuleType
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
-from drawpoker.client.bots.answers import MOST_ITEMS, situation
-from drawpoker.client.bots.bot import Bot
+from drawpoker.client.bots.bot import Bot, listed
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.errors import PokerError
+from drawpoker.client.bots.script import Script
+from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, Result, Turn
-from drawpoker.common.console.bot_names import bot_name, check_bot
+from drawpoker.client.sentences import showdown_text, turn_text
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.cards import code_line
-from drawpoker.common.text import safe
+from drawpoker.common.text import quoted, safe
 
-_loaded: list[tuple[str, set[str]]] = []  # the last bot's folder, and the modules before it
+Function = Callable[[Any], Any]
 
 
-class BotCrashed(PokerError):
-    """Holds the author's own traceback, without our frames, and what led to it."""
+def check_bot(bot: str) -> None:
+    """Refuse what is neither a built-in bot's name nor an existing Python file."""
+    if bot in BOTS:
+        return
+    if not bot.lower().endswith(".py"):
+        names = ", ".join(BOTS)
+        raise BadInput(f"{quoted(bot, 200)} is not a .py file or a built-in bot ({names})")
+    if not os.path.isfile(bot):
+        raise BadInput(f"there is no bot file {bot}")
 
-    def __init__(self, path: str, error: BaseException, message: object = None) -> None:
-        super().__init__(f"{path} raised {type(error).__name__}")
-        frames = error.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename == __file__:
-            frames = frames.tb_next
-        self.trace = "".join(traceback.format_exception(type(error), error, frames))
-        for note in (_misplaced_file(path, error), _circumstances(message)):
-            self.trace += f"{safe(note)}\n" if note else ""
+
+def bot_name(bot: str) -> str:
+    return os.path.splitext(os.path.basename(bot))[0]
+
+
+def load_bot(bot: str, game: str) -> Bot:
+    """Raise BadInput or BotCrashed."""
+    Script.leave()  # an earlier bot may have changed the working folder
+    check_bot(bot)
+    return BOTS[bot] if bot in BOTS else load_script(Script(bot), bot, game)
+
+
+def load_script(script: Script, name: str, game: str) -> Bot:
+    try:
+        with open(script.path, "rb") as file:
+            data = file.read()
+    except OSError as error:
+        raise BadInput(f"cannot read {name}: {cause(error)}") from None
+    encoding = encoding_of(data)  # Windows PowerShell saves UTF-16
+    source = data if encoding == "utf-8-sig" else data.decode(encoding, "replace")
+
+    def run_file(_: None) -> None:
+        exec(compile(source, script.path, "exec"), vars(script.module))
+
+    guard = partial(_guarded, script, name)
+    guard(run_file)(None)
+    return bot_of(script.module, name, game, guard)
+
+
+def bot_of(holder: object, name: str, game: str, wrap: Callable[[Function], Function]) -> Bot:
+    """Take a bot's functions from a module, or from anything else that has them."""
+    functions = {
+        field.name: wrap(function)
+        for field in fields(Bot)
+        if callable(function := getattr(holder, field.name, None))
+    }
+    if "exchange" not in functions:
+        raise BadInput(f"{name} has no function exchange(turn)")
+    if VARIANTS[game].has_bets and "bet" not in functions:
+        raise BadInput(
+            f"{name} has no function bet(turn), which the {game} game needs; "
+            'it returns "fold", "call" or "raise"'
+        )
+    return Bot(**functions)
+
+
+def _guarded(script: Script, name: str, function: Function) -> Function:
+    process = os.getpid()
+
+    def call(message: object) -> Any:
+        script.enter()
+        try:
+            answer = listed(function(message))  # a generator runs the author's code as it is read
+        except BaseException as error:
+            if os.getpid() != process:
+                _end_fork(error)
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            crash = f"{name} raised {type(error).__name__}"
+            raise BotCrashed(crash, _trace(script, error, message)) from None
+        if os.getpid() != process:
+            _end_fork(SystemExit())
+        return answer
+
+    return call
+
+
+def _end_fork(error: BaseException) -> NoReturn:
+    """A child that a bot has forked must not come back here, and play a second seat."""
+    status = error.code if isinstance(error, SystemExit) else 1
+    if not isinstance(error, SystemExit):
+        traceback.print_exception(error)
+    sys.stdout.flush()
+    os._exit(status if isinstance(status, int) else int(status is not None))
+
+
+def _trace(script: Script, error: BaseException, message: object) -> str:
+    """Return the traceback without our frames, and what led to it."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("drawpoker."):
+        frames = frames.tb_next
+    trace = "".join(traceback.format_exception(type(error), error, frames))
+    notes = _misplaced_file(script.path, error), _circumstances(message)
+    return trace + "".join(f"{safe(note)}\n" for note in notes if note)
 
 
 def _circumstances(message: object) -> str | None:
     if isinstance(message, Turn | BetTurn):
-        return f"That was in {situation(message)}."
+        return f"That was in {turn_text(message)}."
     if isinstance(message, Result):
-        mine, theirs = (
-            code_line(h.cards) or "hidden cards" for h in (message.mine, message.theirs)
-        )
-        return f"That was at the result of hand {message.hand}: {mine} against {theirs}."
+        return f"That was at the result of hand {message.hand}: {showdown_text(message)}."
     return None
 
 
@@ -58,106 +134,3 @@ def _misplaced_file(path: str, error: BaseException) -> str | None:
             f"Open it as pathlib.Path(__file__).parent / {name!r}."
         )
     return None
-
-
-def load_bot(bot: str, game: str) -> Bot:
-    check_bot(bot)
-    if bot in BOTS:
-        return BOTS[bot]
-    module = _run_file(bot)
-    plain = bot_of(module, bot, game)
-    guarded = {name: _guarded(bot, module, hook) for name, hook in vars(plain).items() if hook}
-    return Bot(**guarded)
-
-
-def bot_of(holder: object, name: str, game: str) -> Bot:
-    """Take a bot's functions from a module, or from anything else that has them."""
-    exchange, on_result, bet, on_end = (
-        hook if callable(hook := getattr(holder, field.name, None)) else None
-        for field in fields(Bot)
-    )
-    if not exchange:
-        raise BadInput(f"{name} has no function exchange(turn)")
-    if VARIANTS[game].has_bets and not bet:
-        raise BadInput(
-            f"{name} has no function bet(turn), which the {game} game needs; "
-            'it returns "fold", "call" or "raise"'
-        )
-    return Bot(exchange, on_result, bet, on_end)
-
-
-@contextmanager
-def script_of_its_own() -> Iterator[None]:
-    """Undo what loading bot files does to the program that we are part of."""
-    argv, main = sys.argv, sys.modules["__main__"]
-    try:
-        yield
-    finally:
-        _forget_last_bot()
-        sys.argv, sys.modules["__main__"] = argv, main
-
-
-def _forget_last_bot() -> None:
-    """Two bots in one process may each have a neighbour of the same name."""
-    if _loaded:
-        folder, before = _loaded.pop()
-        for name in set(sys.modules) - before:
-            path = getattr(sys.modules[name], "__file__", None) or ""
-            top = os.path.join(folder, name.partition(".")[0])
-            if path == f"{top}.py" or path.startswith(top + os.sep):
-                del sys.modules[name]
-        with suppress(ValueError):  # last, where its late imports still find it
-            sys.path.append(sys.path.pop(sys.path.index(folder)))
-
-
-def _run_file(path: str) -> ModuleType:
-    try:
-        with open(path, "rb") as file:
-            source: bytes | str = (data := file.read())
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {cause(error)}") from None
-    if (encoding := encoding_of(data)) != "utf-8-sig":
-        source = data.decode(encoding, "replace")  # as Windows PowerShell saves it
-    module = _as_script(os.path.abspath(path))
-    try:
-        exec(compile(source, os.path.abspath(path), "exec"), vars(module))
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        raise BotCrashed(path, error) from None
-    return module
-
-
-def _as_script(path: str) -> ModuleType:
-    """Return a module that finds all as `python FILE` would, but for `__name__`."""
-    _forget_last_bot()
-    _loaded.append((os.path.dirname(path), set(sys.modules)))
-    name = bot_name(path)
-    # Pickles and child processes find a module by its name. But a bot called random.py must
-    # replace nothing, and takes the name that multiprocessing gives to a script.
-    taken = "." in name or name in sys.modules
-    if taken or ((other := importlib.util.find_spec(name)) and other.origin != path):
-        name = "__mp_main__"
-    module = ModuleType(name)
-    module.__file__ = path
-    # Pickles name it __main__ if `python FILE` saved them, and __bot__ if release 1.0 did.
-    sys.modules.update(dict.fromkeys((name, "__main__", "__bot__"), module))
-    sys.path.insert(0, os.path.dirname(path))
-    sys.argv = [path]
-    return module
-
-
-def _guarded(path: str, module: ModuleType, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def call(message: object) -> Any:
-        sys.modules["__main__"] = module  # another bot may share this process
-        try:
-            answer = function(message)
-            # A generator runs the author's code as it is read.
-            lazy = isinstance(answer, Iterable) and not isinstance(answer, str | list)
-            return list(islice(answer, MOST_ITEMS)) if lazy else answer
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            raise BotCrashed(path, error, message) from None
-
-    return call

@@ -1,4 +1,4 @@
-"""Play a match with a function."""
+"""A bot at any dealer, on a `Connection`: it comes back after a drop, and checks the shuffle."""
 
 import asyncio
 import signal
@@ -6,18 +6,35 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any
 
 from drawpoker.client import sentences
-from drawpoker.client.bots.answers import illegal_move, listed_cards, refused_line
-from drawpoker.client.bots.bot import Bet, Bot, Exchange
-from drawpoker.client.errors import ConnectionFailed, UnfairDeal
-from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Refusal, Result, Start, Turn
+from drawpoker.client.bots.bot import Bet, Bot, Exchange, ask
+from drawpoker.client.errors import ConnectionFailed, IllegalMove, UnfairDeal
+from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Drawn,
+    End,
+    Message,
+    Opponent,
+    Reconnected,
+    Reconnecting,
+    Refusal,
+    Result,
+    Start,
+    Turn,
+    Waiting,
+    checked_action,
+)
 from drawpoker.client.net.connection import Connection
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.protocol.errors import LATE_CODES
+from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.rules.betting import variant_of
+
+Listener = Callable[[Message], None]
 
 
 @dataclass(frozen=True)
@@ -29,67 +46,67 @@ class JoinRequest:
     game: str = "draw"
 
 
-class BotLog:
+class BotLog(AbstractContextManager["BotLog"]):
     """Tells a bot's author what is going on, on standard error."""
 
     def __init__(self) -> None:
-        self.start: Start | None = None
-        self.progress = Progress()
+        self.opponent = ""
+        self._seat = self._hands = 0
+        self._progress = Progress()
+
+    def __exit__(self, *_: object) -> None:
+        self._progress.clear()
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Result():
+                self._progress.show(message.hand, self._hands)
+            case Start():
+                self.opponent, self._seat = message.opponent, message.seat
+                self._hands = message.hands
+            case Acted(timed_out=True, seat=self._seat):
+                self.say(f"Hand {message.hand}: the bot ran out of time to bet.")
+            case Drawn(timed_out=True, seat=self._seat):
+                self.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
+            case Waiting() | Opponent() | Reconnecting() | Reconnected():
+                if line := sentences.notice(message, self.opponent):
+                    self.say(line)
 
     def say(self, line: str) -> None:
-        self.progress.clear()
+        self._progress.clear()
         print(line, file=sys.stderr, flush=True)
 
 
-async def _run_bot(connection: Connection, bot: Bot, log: BotLog | None) -> End:
+async def _run_bot(connection: Connection, bot: Bot, listener: Listener | None) -> End:
     """Play the match that `connection` has joined."""
-    start = None
-    asked: tuple[Turn | BetTurn, object] | None = None
-    async for message in connection:
-        if type(message) is Turn:
-            asked = message, await _move(connection, message, bot.exchange(message))
-        elif type(message) is BetTurn and bot.bet:
-            asked = message, await _move(connection, message, bot.bet(message))
-        elif type(message) is Acted:
-            if log and start and message.timed_out and message.seat == start.seat:
-                log.say(f"Hand {message.hand}: the bot ran out of time to bet.")
-        elif type(message) is Result:
-            if bot.on_result:
+    while True:
+        message = await connection.receive()
+        if listener:
+            listener(message)
+        match message:
+            case Turn() | BetTurn():
+                await _answer(connection, bot, message)
+            case Result() if bot.on_result:
                 bot.on_result(message)
-            if log and start:
-                log.progress.show(message.hand, start.hands)
-        elif type(message) is Drawn:
-            if log and message.timed_out and message.cards:
-                log.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
-        elif type(message) is Deal:
-            continue
-        elif type(message) is Start:
-            start = message
-            if log:
-                log.start = start
-        elif type(message) is Refusal:
-            if asked and message.code not in LATE_CODES:
-                raise illegal_move(*asked, message.message)
-        elif type(message) is End:
-            end = message
-            if bot.on_end:
-                bot.on_end(end)
-        elif log and (line := sentences.notice(message, start.opponent if start else "")):
-            log.say(line)
-    return end
+            case Refusal() if message.code not in LATE_CODES:
+                raise ConnectionFailed(f"the dealer refused a legal move: {message.message}")
+            case End():
+                if bot.on_end:
+                    bot.on_end(message)
+                return message
 
 
-async def _move(connection: Connection, turn: Turn | BetTurn, answer: Any) -> object:
-    """Send a bot's answer, and return it in a form that can be shown again."""
+async def _answer(connection: Connection, bot: Bot, turn: Turn | BetTurn) -> None:
     try:
-        if isinstance(turn, BetTurn):
-            await connection.bet(turn, answer)
-        else:
-            await connection.exchange(turn, answer := listed_cards(answer))
-    except ValueError as error:
-        connection.send_line(refused_line(turn, answer))
-        raise illegal_move(turn, answer, error) from None
-    return answer
+        move = ask(bot, turn)
+    except IllegalMove as illegal:
+        if illegal.request:  # the bot may have raised one itself
+            connection.send_line(to_json(illegal.request) + "\n")
+        raise
+    if isinstance(turn, Turn):
+        await connection.exchange(turn, move)
+    else:
+        await connection.bet(turn, checked_action(move))
 
 
 def play_as_bot(
@@ -97,7 +114,7 @@ def play_as_bot(
     bot: Bot,
     name: str,
     request: JoinRequest,
-    log: BotLog | None,
+    listener: Listener | None = None,
 ) -> End:
     """Connect, play one match and close, blocking meanwhile."""
 
@@ -105,15 +122,9 @@ def play_as_bot(
         # asyncio makes the first Ctrl-C a cancellation, which a bot in a long loop never sees.
         if threading.current_thread() is threading.main_thread() and callable(previous):
             signal.signal(signal.SIGINT, previous)
-        try:
-            async with connection:
-                await connection.join(
-                    name, table=request.table, hands=request.hands, game=request.game
-                )
-                return await _run_bot(connection, bot, log)
-        finally:
-            if log:
-                log.progress.clear()
+        async with connection:
+            await connection.join(name, table=request.table, hands=request.hands, game=request.game)
+            return await _run_bot(connection, bot, listener)
 
     previous = signal.getsignal(signal.SIGINT)
     try:
@@ -156,11 +167,10 @@ def play(
     if variant_of(game).has_bets and bet is None:
         raise ValueError(f"the {game} game needs bet=, a function that returns an action")
     connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
-    log = None if quiet else BotLog()
-    end = play_as_bot(
-        connection, Bot(exchange, on_result, bet), name, JoinRequest(table, hands, game), log
-    )
+    bot, request = Bot(exchange, bet, on_result), JoinRequest(table, hands, game)
+    with BotLog() as log:
+        end = play_as_bot(connection, bot, name, request, None if quiet else log.hear)
     raise_unless_fair_and_finished(end)
-    if log:
+    if not quiet:
         log.say(sentences.fairness_line(end))
     return end

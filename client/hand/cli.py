@@ -59,8 +59,10 @@ def _given_cards(args: argparse.Namespace) -> list[int]:
         reading = read_cards(" ".join(args.cards), wanted)
     except ValueError as error:
         raise BadInput(str(error)) from None
-    for doubt in reading.doubts + [MIXED_SUITS] * reading.suitless:
+    for doubt in reading.doubts:
         warn(_PROG, doubt)
+    if reading.suitless:
+        warn(_PROG, MIXED_SUITS)
     return reading.cards
 
 

@@ -90,7 +90,6 @@ def _percent(count: int, draws: int) -> str:
 
 
 def advice_text(cards: Sequence[int], opponent_drew: int | None, style: Style) -> str:
-    plain = Style(unicode=style.unicode)  # colour codes would upset the columns
     rows = [["Exchange", "Chance to win", *_ADVICE_COLUMNS]]
     for option in advise(cards, opponent_drew)[:_OPTIONS_SHOWN]:
         ends = [
@@ -98,8 +97,8 @@ def advice_text(cards: Sequence[int], opponent_drew: int | None, style: Style) -
         ]
         rows.append(
             [
-                plain.cards(option.discard) or "none",
-                f"{plain.bar(option.win, 10)} {option.win:6.1%}",
+                style.cards(option.discard) or "none",
+                f"{style.bar(option.win, 10)} {option.win:6.1%}",
                 *(_percent(count, option.draws) for count in ends),
             ]
         )

@@ -4,11 +4,30 @@ import io
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from drawpoker.client.messages import Acted, BetTurn, Card, Deal, Drawn, Result, Start, Turn
-from drawpoker.common.match.fairness import UNKNOWN, Account, MatchChecker, Mismatch, Seen
-from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_spot
+from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Card,
+    Deal,
+    Drawn,
+    Message,
+    Result,
+    Start,
+    Turn,
+)
+from drawpoker.common.match.fairness import MatchChecker
+from drawpoker.common.match.record import HandRecord, Mismatch, SeatRecord, in_seat_order
+from drawpoker.common.protocol.fields import (
+    MALFORMED,
+    from_hex,
+    hex_pair,
+    read_chips,
+    read_score,
+    read_spot,
+)
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS, steps_of
+from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.rules.shuffle import seat_of
 
@@ -17,8 +36,7 @@ class Audit:
     """A hand played while we were away is known by its result alone; that is checked too."""
 
     def __init__(self, start: Start, fields: Fields, entropy: bytes, was_away: bool) -> None:
-        self.played = 0
-        self.asked: Sequence[int] = ()  # what we last asked to throw away in this hand
+        self._played = 0
         self.was_away = was_away  # since our last turn began; only then may messages be missing
         self._start = start
         self._has_bets = VARIANTS[start.game].has_bets
@@ -29,39 +47,59 @@ class Audit:
         self._forget_hand()
 
     def _forget_hand(self) -> None:
-        self.asked = ()
+        self._asked: Sequence[int] = ()  # what we asked to throw away
         self._dealt: Sequence[Card] = ()
         self._turn: Turn | None = None
         self._drawn: Drawn | None = None
         self._opponent_drew: int | None = None
         if self._has_bets:
-            self.bets = BetAudit(seat_of(self._start.seat, self.played + 1))
+            self._bets = BetAudit(seat_of(self._start.seat, self._played + 1))
 
     def _flag(self, *faults: str) -> None:
         if faults and not self._fault:
-            self._fault = f"in hand {self.played + 1}, {faults[0]}"
+            self._fault = f"in hand {self._played + 1}, {faults[0]}"
 
-    def deal(self, deal: Deal) -> None:
+    def answered(self, turn: Turn | BetTurn, move: Move) -> None:
+        if isinstance(move, str):
+            self._bets.answered(turn.betting, move)
+        else:
+            self._asked = move
+
+    def hear(self, message: Message, fields: Fields) -> None:
+        match message:
+            case Deal():
+                self._on_deal(message)
+            case Turn():
+                self._on_turn(message)
+            case BetTurn():
+                self._on_bet_turn(message)
+            case Acted():
+                player = seat_of(message.seat, message.hand)
+                self._flag(*self._bets.acted(message, player, self.was_away))
+            case Drawn():
+                self._on_drawn(message)
+            case Result():
+                won = read_chips(fields["won"]) if self._has_bets else (0, 0)
+                self._on_result(message, won, read_score(fields, self._has_bets))
+
+    def _on_deal(self, deal: Deal) -> None:
         self._dealt = deal.cards
-        if deal.hand != self.played + 1 or deal.first != seat_of(1, deal.hand):
+        if deal.hand != self._played + 1 or deal.first != seat_of(1, deal.hand):
             self._flag("the order of play was changed")
 
-    def turn(self, turn: Turn) -> None:
+    def _on_turn(self, turn: Turn) -> None:
         self._turn = turn
         self._check_turn(turn, self._dealt)
         if self._has_bets:
-            self._flag(*self.bets.stands_at(turn.betting, turn.pot))
+            self._flag(*self._bets.stands_at(turn.betting, turn.pot))
 
-    def bet_turn(self, turn: BetTurn) -> None:
+    def _on_bet_turn(self, turn: BetTurn) -> None:
         self._check_turn(turn, self._drawn.cards if self._drawn else self._dealt)
-        self._flag(*self.bets.offered(turn))
+        self._flag(*self._bets.offered(turn))
         if turn.drew != (self._drawn and self._drawn.count):
             self._flag("your own draw was misreported")
         if turn.first != seat_of(1, turn.hand):
             self._flag("the order of play was changed")
-
-    def acted(self, acted: Acted) -> None:
-        self._flag(*self.bets.acted(acted, seat_of(acted.seat, acted.hand), self.was_away))
 
     def _check_turn(self, turn: Turn | BetTurn, held: Sequence[Card]) -> None:
         self.was_away = False
@@ -70,7 +108,7 @@ class Audit:
         if turn.opponent_drew != self._opponent_drew:
             self._flag("the opponent's draw was misreported")
 
-    def drawn(self, drawn: Drawn) -> None:
+    def _on_drawn(self, drawn: Drawn) -> None:
         if drawn.seat != self._start.seat:
             self._opponent_drew = drawn.count
             return
@@ -78,9 +116,9 @@ class Audit:
         if not (self._turn or self.was_away):
             self._flag("your turn was left out")
 
-    def result(self, result: Result, won: tuple[int, int], score: ReportedScore) -> None:
+    def _on_result(self, result: Result, won: tuple[int, int], score: ReportedScore) -> None:
         if self._has_bets:
-            self._flag(*self.bets.ended(result.betting, self.was_away))
+            self._flag(*self._bets.ended(result.betting, self.was_away))
         if sum(won):
             self._flag("the chips won and lost are not equal")
         mine, theirs = result.mine.cards, result.theirs.cards
@@ -88,12 +126,13 @@ class Audit:
             # After a fold, our final cards are known only if we saw our draw.
             mine = mine if theirs or self._drawn else ()
             self._check_exchange(set(mine))
+        seats = self._seats(mine, theirs)
         try:
-            account = self._account(mine, theirs, result.winner, result.betting.encode(), won[0])
-            self._checker.add(result.hand, account, score)
+            record = HandRecord(result.hand, seats, result.betting, result.winner, won[0])
+            self._checker.add(record, score)
         except Mismatch as mismatch:
             self._fault = self._fault or str(mismatch)
-        self.played = result.hand
+        self._played = result.hand
         self._forget_hand()
 
     def _check_exchange(self, held: set[Card]) -> None:
@@ -102,7 +141,7 @@ class Audit:
             self._flag("your turn was left out")
         on_clock = self._turn is None or self._turn.seconds is not None
         may_be_time_out = on_clock and not thrown and (drawn is None or drawn.timed_out)
-        if held and thrown != set(self.asked) and not may_be_time_out:
+        if held and thrown != set(self._asked) and not may_be_time_out:
             self._flag("your exchange was not the one that you asked for")
         if drawn and held != set(drawn.cards):
             self._flag("your cards changed before the showdown")
@@ -112,10 +151,10 @@ class Audit:
         start, spot = self._start, None
         if self._has_bets and (self._dealt or fields.get("betting") is not None):
             spot = read_spot(fields["betting"])
-            self._flag(*self.bets.ended(spot.betting, self.was_away))
+            self._flag(*self._bets.ended(spot.betting, self.was_away))
         if self._dealt:
-            betting = spot.betting.encode() if spot else b""
-            self._checker.add_unfinished(self._account((), (), UNKNOWN, betting, 0))
+            betting = spot.betting if spot else ""
+            self._checker.add_unfinished(HandRecord(self._played + 1, self._seats((), ()), betting))
         try:
             hashes = hex_pair(self._fields["entropy_hashes"])
             if not start.seeded and hashes[start.seat - 1] != sha256(self._entropy).digest():
@@ -131,16 +170,13 @@ class Audit:
             return "the dealer did not give its commitment, secret and entropy"
         return None
 
-    def _account(
-        self, mine: Sequence[int], theirs: Sequence[int], winner: int, betting: bytes, won: int
-    ) -> Account:
-        drawn, their_count = self._drawn, self._opponent_drew
-        new, count = (drawn.new, drawn.count) if drawn else ((), UNKNOWN)
+    def _seats(self, mine: Sequence[int], theirs: Sequence[int]) -> tuple[SeatRecord, SeatRecord]:
+        new, count = (self._drawn.new, self._drawn.count) if self._drawn else ((), None)
         # With no turn we chose nothing, so the hand can only have timed out.
-        me = Seen(bytes(self._dealt), bytes(new), bytes(mine), count if self._turn else 0)
-        them = Seen(b"", b"", bytes(theirs), UNKNOWN if their_count is None else their_count)
-        one, two = (me, them) if self._start.seat == 1 else (them, me)
-        return Account(one, two, winner, betting, won)
+        me = SeatRecord(self._dealt, new, mine, count if self._turn else 0)
+        return in_seat_order(
+            self._start.seat, me, SeatRecord(final=theirs, drew=self._opponent_drew)
+        )
 
 
 class BetAudit:

@@ -18,9 +18,10 @@ from drawpoker.client.messages import (
     Rematch,
     Said,
     Turn,
+    checked_action,
+    checked_cards,
 )
 from drawpoker.client.net.dialling import failure_of, find_endpoint
-from drawpoker.client.net.encoding import checked_action, checked_cards
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.notes import SeatFiles, noted_seat, state_folder
 from drawpoker.client.net.reconnector import Reconnector
@@ -101,8 +102,10 @@ class Connection:
             )
         if rematch and "rematch" not in self.features:
             raise ConnectionFailed(f"the dealer at {self._endpoint} does not offer rematches")
-        self._declined &= not rematch
-        self._wants_talk |= rematch is not None
+        if rematch:
+            self._declined = False
+        if rematch is not None:
+            self._wants_talk = True
         request = {
             "rematch": rematch,
             "game": game,
@@ -158,7 +161,7 @@ class Connection:
         while True:
             message = self._inbox.popleft() if self._inbox else await self.receive()
             yield message
-            if type(message) is End or (not self._seat and message == _DECLINED):
+            if isinstance(message, End) or (not self._seat and message == _DECLINED):
                 return
 
     def send_line(self, line: str) -> None:
@@ -167,8 +170,8 @@ class Connection:
 
     def _open_seat(self, request: Fields) -> None:
         if self.keeps_notes:
-            wish = (request[field] for field in ("name", "table", "game"))
-            notes = SeatFiles(state_folder(), str(self._endpoint), *wish)
+            command = str(self._endpoint), request["name"], request["table"], request["game"]
+            notes = SeatFiles(state_folder(), *command)
             # Later, a note that is left behind can only be another window's.
             old = () if self._has_played else notes.left_behind()
             self._seat = noted_seat(notes, old, request, self.send_line)
@@ -266,7 +269,7 @@ class Connection:
         for earlier in seat.missed_messages() if fields["type"] == "start" else ():
             self._deliver(earlier)
         if message := seat.receive(fields):
-            if type(message) is End:
+            if isinstance(message, End):
                 self._close_seat(for_good=True)
                 self._declined, self._has_played = False, True
             self._deliver(message)

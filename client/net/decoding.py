@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from drawpoker.client.messages import Acted, BetTurn, Card, Hand, Result, Score, Turn
+from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Card,
+    Drawn,
+    Hand,
+    Result,
+    Turn,
+    checked_action,
+    hand_of,
+)
 from drawpoker.common.protocol.fields import (
     read_chips,
     read_seconds,
@@ -11,11 +21,10 @@ from drawpoker.common.protocol.fields import (
     read_whole,
 )
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.betting import ACTIONS, MOST_WON
+from drawpoker.common.rules.betting import MOST_WON
 from drawpoker.common.rules.cards import CODES
-from drawpoker.common.rules.ranking import Category, category_of, fast_strength
-from drawpoker.common.rules.score import ReportedScore
-from drawpoker.common.rules.words import describe
+from drawpoker.common.rules.ranking import Category
+from drawpoker.common.rules.score import Score
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
 _CATEGORIES = {int(category): category for category in Category}
@@ -26,29 +35,14 @@ def some_cards(codes: Any) -> tuple[Card, ...]:
 
 
 def five_cards(codes: Any) -> tuple[Card, ...]:
-    a, b, c, d, e = codes
-    if len({a, b, c, d, e}) != 5:
+    if not len(codes) == len(set(codes)) == 5:
         raise ValueError
-    return _CARDS[a], _CARDS[b], _CARDS[c], _CARDS[d], _CARDS[e]
+    return some_cards(codes)
 
 
 def read_hand(entry: Fields) -> Hand:
     return Hand(
         five_cards(entry["cards"]), _CATEGORIES[entry["category"]], read_text(entry["description"])
-    )
-
-
-def own_hand(cards: tuple[Card, ...]) -> Hand:
-    """Name cards that the dealer did not show, after a fold."""
-    if not cards:
-        return Hand((), None, "not shown")
-    value = fast_strength(cards)
-    return Hand(cards, category_of(value), describe(value))
-
-
-def score_for(seat: int, reported: ReportedScore) -> Score:
-    return Score(
-        reported.wins[seat - 1], reported.wins[2 - seat], reported.ties, reported.chips[seat - 1]
     )
 
 
@@ -58,28 +52,34 @@ def read_drew(value: Any, has_drawn: bool | None = None) -> int | None:
     return None if value is None else read_whole(value, 0, 5)
 
 
-def read_action(value: Any) -> str:
-    if value not in ACTIONS.values():
-        raise ValueError
-    return str(value)
-
-
 def read_bet_turn(hand: int, seat: int, score: Score, fields: Fields) -> BetTurn:
     if not (spot := read_spot(fields["betting"])).player:
         raise ValueError
     return BetTurn(
+        hand=hand,
+        betting=spot.betting,
+        cards=five_cards(fields["cards"]),
+        first=read_whole(fields["first"], 1, 2),
+        pot=read_whole(fields["pot"]),
+        to_call=read_whole(fields["to_call"]),
+        legal=tuple(map(checked_action, fields["legal"][:3])),
+        opponent_drew=read_drew(fields["opponent_drew"], spot.after_draw),
+        seconds=read_seconds(fields.get("seconds")),
+        seat=seat,
+        drew=read_drew(fields["drew"], spot.after_draw),
+        score=score,
+    )
+
+
+def read_drawn(hand: int, fields: Fields, my_seat: int | None) -> Drawn:
+    seat = read_whole(fields["seat"], 1, 2)
+    return Drawn(
         hand,
-        spot.betting,
-        five_cards(fields["cards"]),
-        read_whole(fields["first"], 1, 2),
-        read_whole(fields["pot"]),
-        read_whole(fields["to_call"]),
-        tuple(map(read_action, fields["legal"][:3])),
-        read_drew(fields["opponent_drew"], spot.after_draw),
-        read_seconds(fields.get("seconds")),
         seat,
-        read_drew(fields["drew"], spot.after_draw),
-        score,
+        count=read_whole(fields["count"], 0, 5),
+        timed_out=fields.get("timed_out") is True,
+        cards=five_cards(fields["cards"]) if seat == my_seat else (),
+        new=some_cards(fields["new"]) if seat == my_seat else (),
     )
 
 
@@ -89,7 +89,7 @@ def read_acted(hand: int, fields: Fields) -> Acted:
     return Acted(
         hand,
         read_whole(fields["seat"], 1, 2),
-        read_action(fields["action"]),
+        checked_action(fields["action"]),
         read_spot(fields["betting"]).betting,
         read_whole(fields["pot"]),
         fields.get("timed_out") is True,
@@ -112,12 +112,10 @@ def read_result(
     """`held` is our cards, which the dealer does not show again after a fold."""
     betting, won, showdown = "", 0, fields["showdown"]
     if has_bets:
-        betting, won = (
-            read_spot(fields["betting"]).betting,
-            read_chips(fields["won"], MOST_WON)[seat - 1],
-        )
+        betting = read_spot(fields["betting"]).betting
+        won = read_chips(fields["won"], MOST_WON)[seat - 1]
     if betting.endswith("f"):
-        mine, theirs = own_hand(held), own_hand(())
+        mine, theirs = hand_of(held), hand_of(())
     else:
         mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
     return Result(hand, seat, read_whole(fields["winner"], 0, 2), mine, theirs, score, betting, won)

@@ -10,18 +10,17 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from hashlib import sha256
-from typing import Any, BinaryIO, cast
+from typing import Any, cast
 
 from drawpoker.client.messages import Acted, Deal, Drawn, End, Message, Result, Start
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.files import (
+    LineLog,
     make_private_folder,
-    open_private,
     try_lock,
-    write_whole,
 )
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
@@ -40,38 +39,20 @@ def state_folder() -> str:
     return os.path.join(base, "drawpoker")
 
 
-class SeatFile:
-    def __init__(self, path: str, file: BinaryIO) -> None:
-        self._path = path
-        self._file = file
-
+class SeatFile(LineLog):
     def entries(self) -> list[Any]:
-        """Raise one of MALFORMED if it is damaged. A torn last line was never acted on."""
-        self._file.seek(0)
-        *lines, torn = self._file.read().split(b"\n")
-        self._file.truncate(self._file.tell() - len(torn))
-        entries = [json.loads(line) for line in lines]
+        """Raise one of MALFORMED if it is damaged."""
+        entries = [json.loads(line) for line in self.read()]
         if entries[0]["format"] != NOTE_FORMAT:
             raise ValueError
         return entries
 
     def add(self, entry: object) -> None:
         try:
-            if not self._file.closed:
-                write_whole(self._file, (to_json(entry) + "\n").encode())
+            if not self.file.closed:
+                self.append(to_json(entry) + "\n")
         except (OSError, RecursionError):
-            self.discard()  # with a gap, an honest deal would fail the check
-
-    def close(self) -> None:
-        self._file.close()
-
-    def discard(self) -> None:
-        if not self._file.closed:
-            with suppress(OSError):
-                self._file.truncate(0)  # first, since another client may open it as we close
-            self._file.close()
-            with suppress(OSError):
-                os.remove(self._path)
+            self.remove()  # with a gap, an honest deal would fail the check
 
 
 class SeatFiles:
@@ -91,7 +72,7 @@ class SeatFiles:
                 is_stale = time.time() - os.path.getmtime(path) > STALE_SECONDS
                 if (is_stale or path.startswith(self._stem)) and (note := _locked(path)):
                     if is_stale:
-                        note.discard()
+                        note.remove()
                     else:
                         yield note
 
@@ -106,11 +87,11 @@ class SeatFiles:
 
 def _locked(path: str) -> SeatFile | None:
     with ExitStack() as stack:
-        file = stack.enter_context(open_private(path, "a+b"))
-        if not try_lock(file):
+        note = stack.enter_context(closing(SeatFile(path)))
+        if not try_lock(note.file):
             return None
         stack.pop_all()
-    return SeatFile(path, file)
+    return note
 
 
 class NotedSeat(Seat):
@@ -130,7 +111,7 @@ class NotedSeat(Seat):
         super().leave()
 
     def exchange(self, hand: int, discard: list[int]) -> None:
-        self._add("exchange", hand, [*map(int, discard)])
+        self._add("exchange", hand, discard)
         super().exchange(hand, discard)
 
     def bet(self, hand: int, betting: str, action: str) -> None:
@@ -151,8 +132,10 @@ class NotedSeat(Seat):
         return bool(self._missed)
 
     def close(self, for_good: bool) -> None:
-        if self.note:
-            (self.note.discard if for_good else self.note.close)()
+        if self.note and for_good:
+            self.note.remove()
+        elif self.note:
+            self.note.close()
 
     def replay_log(self, entries: Iterable[Any]) -> None:
         """Keep the start and the current hand, to be shown once the dealer confirms the seat."""
@@ -191,7 +174,7 @@ def noted_seat(
             seat = NotedSeat(request, send_if_live, secrets)
             seat.replay_log(entries)
         except (*MALFORMED, OSError, RecursionError, AttributeError):
-            note.discard()
+            note.remove()
         else:
             seat.note, is_live = note, True
             return seat

@@ -20,7 +20,6 @@ from drawpoker.client.messages import (
     Message,
     Opponent,
     Result,
-    Score,
     Start,
     Turn,
     Waiting,
@@ -30,15 +29,12 @@ from drawpoker.client.net.decoding import (
     five_cards,
     read_acted,
     read_bet_turn,
+    read_drawn,
     read_result,
     read_turn,
-    score_for,
-    some_cards,
 )
-from drawpoker.client.net.encoding import bet_line, exchange_line
 from drawpoker.common.protocol.fields import (
     from_hex,
-    read_chips,
     read_score,
     read_seconds,
     read_text,
@@ -47,6 +43,9 @@ from drawpoker.common.protocol.fields import (
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.protocol.limits import VERSION
 from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.cards import codes
+from drawpoker.common.rules.game import Move
+from drawpoker.common.rules.score import NO_SCORE
 
 _LEAVE = encode("leave")
 
@@ -57,10 +56,13 @@ def new_entropy() -> bytes:
 
 class Seat:
     _start: Start
-    _audit: Audit
 
     def __init__(
-        self, request: Fields, send: Callable[[str], None], secrets: Fields | None = None
+        self,
+        request: Fields,
+        send: Callable[[str], None],
+        secrets: Fields | None = None,
+        audited: bool = True,
     ) -> None:
         self.request = request
         self.secrets = secrets or {"entropy": new_entropy().hex(), "ticket": os.urandom(32).hex()}
@@ -79,7 +81,10 @@ class Seat:
         )
         self._sockets = 0
         self._waiting = False
-        self._score = Score(0, 0, 0)
+        self._audited = audited
+        self._audit: Audit | None = None  # from the start
+        self._played = 0
+        self._score = NO_SCORE
         self._seen: set[object] = set()  # what tells this hand's messages apart
         self._cards: tuple[Card, ...] = ()
         self._due: Turn | BetTurn | None = None  # until it has a legal answer
@@ -91,7 +96,7 @@ class Seat:
         """Ask for the seat, at first and on each new socket."""
         self._move_is_out = False
         self._sockets += 1
-        if self.started:
+        if self._audit:
             self._audit.was_away = True
         self._send(self._greeting + (_LEAVE if self._leaving else ""))
 
@@ -99,29 +104,39 @@ class Seat:
         self._leaving = True
         self._send(_LEAVE)
 
+    def answer(self, turn: Turn | BetTurn, move: Move) -> None:
+        if isinstance(move, str):
+            self.bet(turn.hand, turn.betting, move)
+        else:
+            self.exchange(turn.hand, list(move))
+
     def exchange(self, hand: int, discard: list[int]) -> None:
-        line = exchange_line(hand, discard)
+        line = encode("exchange", hand=hand, discard=codes(discard))
         self._send(line)
-        if type(due := self._due) is Turn and hand == due.hand:
+        if isinstance(due := self._due, Turn) and hand == due.hand:
             self._move, self._move_is_out = line, True
             # The dealer takes the first legal answer to a turn, and refuses the others.
             if len(set(due.cards).intersection(discard)) == len(discard):
-                self._audit.asked, self._due = discard, None
+                self._answered(due, tuple(discard))
 
     def bet(self, hand: int, betting: str, action: str) -> None:
-        line = bet_line(hand, betting, action)
+        line = encode("bet", hand=hand, betting=betting, action=action)
         self._send(line)
-        if type(due := self._due) is BetTurn and (hand, betting) == (due.hand, due.betting):
+        if isinstance(due := self._due, BetTurn) and (hand, betting) == (due.hand, due.betting):
             self._move, self._move_is_out = line, True
             if action in due.legal:
-                self._audit.bets.answered(betting, action)
-                self._due = None
+                self._answered(due, action)
+
+    def _answered(self, turn: Turn | BetTurn, move: Move) -> None:
+        self._due = None
+        if self._audit:
+            self._audit.answered(turn, move)
 
     def ask_again(self) -> None:
         """Let the dealer's repeat of an unanswered turn, or of `waiting`, through."""
         self._waiting = False
         if due := self._due:
-            self._seen.remove(("bet_turn", due.betting) if type(due) is BetTurn else "turn")
+            self._seen.remove(("bet_turn", due.betting) if isinstance(due, BetTurn) else "turn")
 
     # Only a seat that keeps a note has more to do in these three.
 
@@ -148,7 +163,10 @@ class Seat:
             )
         if read := self._READERS.get(kind):
             hand = read_whole(fields["hand"], 1)
-            return read(self, hand, fields) if hand > self._audit.played else None
+            message = read(self, hand, fields) if hand > self._played else None
+            if message and self._audit:
+                self._audit.hear(message, fields)
+            return message
         if kind == "opponent":
             return Opponent(read_text(fields["status"]), read_seconds(fields.get("seconds")))
         return self._end(fields) if kind == "end" else None
@@ -171,7 +189,8 @@ class Seat:
             self._game,
             read_seconds(fields.get("turn_seconds")),
         )
-        self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
+        if self._audited:
+            self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
         self._greeting = encode("resume", token=read_text(fields.get("token") or ""))
         self.started = True
         return self._start
@@ -182,7 +201,6 @@ class Seat:
         self._seen.add("deal")
         deal = Deal(hand, read_whole(fields["first"], 1, 2), five_cards(fields["cards"]))
         self._cards = deal.cards
-        self._audit.deal(deal)
         return deal
 
     def _is_repeat(self, turn: object) -> bool:
@@ -200,7 +218,6 @@ class Seat:
         if self._is_repeat("turn"):
             return None
         self._due = turn = read_turn(hand, self._score, fields, self._has_bets)
-        self._audit.turn(turn)
         return turn
 
     def _bet_turn(self, hand: int, fields: Fields) -> BetTurn | None:
@@ -210,7 +227,6 @@ class Seat:
         if self._is_repeat(("bet_turn", turn.betting)):
             return None
         self._due = turn
-        self._audit.bet_turn(turn)
         return turn
 
     def _acted(self, hand: int, fields: Fields) -> Acted | None:
@@ -220,45 +236,31 @@ class Seat:
         if ("acted", acted.betting) in self._seen:
             return None
         self._seen.add(("acted", acted.betting))
-        self._audit.acted(acted)
         return acted
 
     def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
-        seat = read_whole(fields["seat"], 1, 2)
-        if seat in self._seen:
+        drawn = read_drawn(hand, fields, self._start.seat)
+        if ("drawn", drawn.seat) in self._seen:
             return None
-        self._seen.add(seat)
-        mine = seat == self._start.seat
-        drawn = Drawn(
-            hand,
-            seat,
-            read_whole(fields["count"], 0, 5),
-            fields.get("timed_out") is True,
-            five_cards(fields["cards"]) if mine else (),
-            some_cards(fields["new"]) if mine else (),
-        )
+        self._seen.add(("drawn", drawn.seat))
         self._cards = drawn.cards or self._cards
-        self._audit.drawn(drawn)
         return drawn
 
     def _result(self, hand: int, fields: Fields) -> Result:
-        seat, reported = self._start.seat, read_score(fields, self._has_bets)
-        self._score = score_for(seat, reported)
+        seat = self._start.seat
+        self._score = read_score(fields, self._has_bets).for_seat(seat)
         result = read_result(hand, seat, self._score, self._cards, fields, self._has_bets)
-        self._audit.result(
-            result, read_chips(fields["won"]) if self._has_bets else (0, 0), reported
-        )
         self._seen.clear()
-        self._move, self._due, self._cards = "", None, ()
+        self._played, self._move, self._due, self._cards = hand, "", None, ()
         return result
 
     def _end(self, fields: Fields) -> End:
         start, reported = self._start, read_score(fields, self._has_bets)
         reason, winner = read_text(fields["reason"]), read_whole(fields["winner"], 0, 2)
         cause = None if fields.get("cause") is None else read_text(fields["cause"])
-        mismatch = self._audit.end(fields, reported)
+        mismatch = self._audit.end(fields, reported) if self._audit else None
         deal: Fairness = "mismatch" if mismatch else "seeded" if start.seeded else "verified"
-        score = score_for(start.seat, reported)
+        score = reported.for_seat(start.seat)
         return End(start.seat, reason, cause, winner, score, deal, mismatch, self._game)
 
     _READERS: ClassVar[dict[str, Callable[["Seat", int, Fields], Message | None]]] = {

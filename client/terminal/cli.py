@@ -5,15 +5,15 @@ import asyncio
 from contextlib import ExitStack
 from functools import partial
 
-from drawpoker.client.bots.loader import load_bot
+from drawpoker.client.bots.loader import bot_name, load_bot
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.live.console import LiveConsole
 from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.player import Quit
 from drawpoker.client.terminal.screen.display import has_screen
-from drawpoker.common.console.bot_names import bot_name
 from drawpoker.common.rules.betting import VARIANTS
 
 _HANDS_WITH_BETS = 20  # one would be over with a fold
@@ -28,11 +28,7 @@ def run_terminal(args: argparse.Namespace) -> int:
 
 async def _play(args: argparse.Namespace) -> int:
     log, address, seed, table = Console(), args.address, args.seed, args.table
-    console = log
-    if has_screen() and not args.plain:
-        from drawpoker.client.terminal.live.console import LiveConsole
-
-        console = LiveConsole()
+    console = LiveConsole() if has_screen() and not args.plain else log
     bot = None if args.solo is None else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if args.invite is not None:

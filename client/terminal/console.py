@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.terminal.help import hint_text, lesson_parts
-from drawpoker.client.terminal.screen.colour import wrap
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import in_background
+from drawpoker.common.console.columns import wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
     decode_line,
@@ -71,7 +71,7 @@ class Console:
         """Show the help on what to type, or with none the rules."""
         if keys:
             more = "\nAlso: keep 1 2; rules, to learn the game; say TEXT and mute, to talk."
-            self.say(keys + more * self.interactive)
+            self.say(keys + more if self.interactive else keys)
         else:
             parts = lesson_parts(has_bets, lambda cards: self.style.cards(cards, 3), True)
             self.say("\n".join(wrap("\n\n".join(parts), 79)))

@@ -6,7 +6,7 @@ from drawpoker.common.console.columns import tabulate
 from drawpoker.common.console.review_text import move_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.cards import BY_CODE
-from drawpoker.common.rules.words import amount_text
+from drawpoker.common.rules.words import choice_text
 from drawpoker.common.strategy.adviser import advise
 from drawpoker.common.strategy.costs import choices_in
 from drawpoker.common.strategy.situation import Situation
@@ -46,6 +46,29 @@ _TIES = """\
 Between two hands of one kind the higher ranks win: 2 is low, then 3 to 10, Jack, Queen, King \
 and Ace. An Ace may also start the straight A 2 3 4 5. Suits never break a tie."""
 
+HELP = """\
+  1 3   1,3   135   1-3    exchange the cards with those numbers
+  kc 5d   10h              exchange those cards
+  all                      exchange all five
+  Enter or none            keep all five
+  hint                     show the best exchanges, and what the others cost
+  q                        leave, which forfeits the match
+Hands, best first: Straight Flush, Four of a Kind, Full House, Flush, Straight,
+Three of a Kind, Two Pair, One Pair, High Card."""
+
+BET_HELP = """\
+You play for chips, which are only a score. Each hand starts with two forced bets, the
+blinds: 2 from whoever draws first, and 1 from the other. You bet, draw, and bet again.
+  check (c or Enter)   stay in for free, when you owe nothing
+  call (c)             pay what you owe, to stay in
+  bet or raise (b, r)  put in 2 more than your opponent, or 4 after the draw, which they
+                       must match or give up; at most four bets in a round
+  fold (f)             give up the hand, and what you have put in the pot
+  hint                 show what each choice costs against best play
+  q                    leave, which forfeits the match
+If nobody folds, the better hand takes the pot. So bet with good cards to make the pot
+larger, and now and then with bad ones, to make your opponent fold."""
+
 KEYS = """\
 Type one of these, then Enter:
   1 3       exchange those cards
@@ -64,10 +87,9 @@ BET_KEYS = "To bet, type check, bet, call, raise or fold, or a first letter."
 
 def lesson_parts(has_bets: bool, draw: Callable[[Sequence[int]], str], wide: bool) -> list[str]:
     """Return the parts, each of which is best kept on one page."""
+    gap = "  " if wide else "\n  "
     rows = [
-        f"{name:<16} {draw([BY_CODE[code] for code in cards.split()])}"
-        + f"  {meaning}" * wide
-        + f"\n  {meaning}" * (not wide)
+        f"{name:<16} {draw([BY_CODE[code] for code in cards.split()])}{gap}{meaning}"
         for name, cards, meaning in _HANDS
     ]
     return [
@@ -86,7 +108,6 @@ def hint_text(situation: Situation, style: Style, narrow: bool = False) -> str:
     choices = choices[:_HINTS_SHOWN] + [
         choice for choice in choices[_HINTS_SHOWN:] if choice.frequency
     ]
-    plain = Style(unicode=style.unicode)  # colour codes would upset the columns
     chances = (
         {}
         if situation.is_limit
@@ -96,12 +117,11 @@ def hint_text(situation: Situation, style: Style, narrow: bool = False) -> str:
     for choice in choices:
         move = choice.move
         if isinstance(move, str):
-            keys = situation.spot.word_for(move)
-            what = keys + amount_text(situation.spot, move)
-            keys = keys[0]
+            what = choice_text(situation.spot, move)
+            keys = what[0]
         else:
             keys = " ".join(str(situation.cards.index(card) + 1) for card in move) or "none"
-            what = move_text(situation, move, plain)
+            what = move_text(situation, move, style)
         cost = f"{choice.cost:.2f}" if situation.is_limit else f"{choice.cost:.1%}"
         rows.append(
             [keys, what, "best" if choice is choices[0] else cost, f"{choice.frequency:.0%}"]

@@ -3,12 +3,12 @@
 import asyncio
 from typing import cast
 
-from drawpoker.client import sentences
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Message, Result, Start, Turn
-from drawpoker.client.terminal.player import HumanPlayer, Quit, bet_text, draw_text
+from drawpoker.client.terminal.player import HumanPlayer, Quit, move_line
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import better_text
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
+from drawpoker.common.rules.words import score_text
 
 
 async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
@@ -22,7 +22,7 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     if start.resumed:
-        score = sentences.score_line(start.score, "You", opponent, start.game)
+        score = score_text(("You", opponent), start.score, start.game)
         say(f"You have your seat back: {score}.")
     else:
         say_in_log(f"{opponent} is at the table. Waiting for the deal...")
@@ -38,30 +38,31 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
                 is_first = first == start.seat
                 order = "You draw first." if is_first else f"{opponent} draws first."
                 if has_bets:
-                    mine, theirs = (
-                        (BIG_BLIND, SMALL_BLIND) if is_first else (SMALL_BLIND, BIG_BLIND)
-                    )
+                    mine = BIG_BLIND if is_first else SMALL_BLIND
+                    theirs = SMALL_BLIND if is_first else BIG_BLIND
                     order = f"Blinds: you {mine}, {opponent} {theirs}."
                 title = style.bold(f"Hand {hand} of {start.hands}")
                 say_in_log(f"\n{title} against {opponent}. {order}\n\n{style.hand(cards)}\n")
-                if is_first == has_bets:
-                    say_in_log(to_bet if has_bets else to_draw)
+                if has_bets and is_first:
+                    say_in_log(to_bet)
+                elif not has_bets and not is_first:
+                    say_in_log(to_draw)
             case Drawn() if message.seat == start.seat:
                 if not asked:
                     person.show_own_draw(message)
                 if is_first or has_bets:
                     say_in_log(f"\n{to_draw if is_first else to_bet}")
             case Drawn():
-                say(draw_text(opponent, message))
+                say(move_line(opponent, message))
             case Acted():
                 if not asked:
-                    say(bet_text(person.name if message.seat == start.seat else opponent, message))
+                    say(move_line(person.name if message.seat == start.seat else opponent, message))
                 player = limit_spots()[message.betting].player
                 if player and (player == 1) != is_first:
                     say_in_log(to_draw if message.betting.endswith("/") else to_bet)
             case Result():
                 person.show_result(message)
-                if (mistake := person.coach.hand_ended(message)) and tell_mistakes:
+                if (mistake := person.judge_hand(message)) and tell_mistakes:
                     say(f"A mistake: {better_text(mistake, style)}.")
                 await person.pause_on_result(message)
             case End():
@@ -84,8 +85,8 @@ async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
         if isinstance(message, End):
             return message
         if isinstance(message, Result):
-            one.coach.hand_ended(message)
-            two.coach.hand_ended(cast(Result, held.pop(two)))
+            one.judge_hand(message)
+            two.judge_hand(cast(Result, held.pop(two)))
             one.show_result(message)
             # A showdown shows all, but after a fold the last one's cards are still a secret.
             await (looking or one).pause_on_result(message)
@@ -109,10 +110,8 @@ async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
                 cards = style.hand(message.cards)
                 console.say_in_log(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
             looking, outcome = person, await person.take_turn(message)
-            if isinstance(outcome, Drawn):
-                news.append(draw_text(person.name, outcome))
-            elif isinstance(outcome, Acted):
-                news.append(bet_text(person.name, outcome))
+            if isinstance(outcome, Drawn | Acted):
+                news.append(move_line(person.name, outcome))
             else:
                 held[person] = outcome
 

@@ -10,37 +10,16 @@ from typing import Any
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.remote import BotLog, JoinRequest, play_as_bot
-from drawpoker.client.messages import End, Waiting
+from drawpoker.client.bots.remote import JoinRequest, play_as_bot
+from drawpoker.client.messages import End, Message, Waiting
 from drawpoker.client.net.connection import Connection
-from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.matches import play_hotseat, play_match
 from drawpoker.client.terminal.player import HumanPlayer, Quit
 from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.client.terminal.tasks import in_background, race
-from drawpoker.common.console.progress import Progress
 
 _FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
-
-
-class _NoProgress(Progress):
-    def show(self, done: int, total: int) -> None:
-        """The person sees the hands themselves."""
-
-
-class _Cue(BotLog):
-    """Shows nothing. A bot's first news is that it waits, so the other seat may then be taken."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.progress = _NoProgress()
-        self.is_seated = asyncio.Event()
-        self._loop = asyncio.get_running_loop()
-
-    def say(self, line: str) -> None:
-        if not self.is_seated.is_set() and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.is_seated.set)
 
 
 @dataclass(frozen=True)
@@ -52,7 +31,7 @@ class Modes:
     async def remote(self, name: str) -> int:
         console, request = self.console, self.request
         async with self.connect() as connection:
-            person = HumanPlayer(console, connection, Coach(request.game))
+            person = HumanPlayer(console, connection, request.game)
             connection.keeps_notes = console.interactive
             console.has_talk = "say" in connection.features
             lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
@@ -75,24 +54,29 @@ class Modes:
 
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
-            person = HumanPlayer(
-                self.console, connection, Coach(self.request.game, bot is BOTS["expert"])
-            )
-            matches = count()
+            person = HumanPlayer(self.console, connection, self.request.game)
+            if bot is BOTS["expert"]:
+                person.opponent_cost = 0
+            matches, loop = count(), asyncio.get_running_loop()
 
             async def match() -> End:
-                table, cue = _own_table(), _Cue()
+                table, bot_waits = _own_table(), asyncio.Event()
+
+                def hear(message: Message) -> None:
+                    if isinstance(message, Waiting) and not loop.is_closed():
+                        loop.call_soon_threadsafe(bot_waits.set)
+
                 bot_is_first = self._swaps(next(matches))
                 if not bot_is_first:
                     await self._sit_first(connection, name, table)
                 # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
                 request = replace(self.request, table=table)
                 opponent = in_background(
-                    partial(play_as_bot, self.connect(), bot, bot_name, request, cue)
+                    partial(play_as_bot, self.connect(), bot, bot_name, request, hear)
                 )
                 try:
                     if bot_is_first:
-                        await race(cue.is_seated.wait(), _crash_of(opponent))
+                        await race(bot_waits.wait(), _crash_of(opponent))
                         await self._join(connection, name, table)
                     end = await race(play_match(person, True), _crash_of(opponent))
                     if end.cause == "left" and end.winner == end.seat:
@@ -106,7 +90,7 @@ class Modes:
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
             one, two = (
-                HumanPlayer(self.console, connection, Coach(self.request.game), name)
+                HumanPlayer(self.console, connection, self.request.game, name)
                 for connection, name in zip((first, second), names, strict=True)
             )
             one.state.opponent, two.state.opponent = two.name, one.name

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from drawpoker.common.console.children import detached_options, python_command
 from drawpoker.common.console.exit import BadInput, Failure
-from drawpoker.common.protocol.tcp import parse_address
+from drawpoker.common.protocol.tcp import ANY_HOST, join_address, outward_address, parse_address
 
 _PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--max-connections", "16")
 _FOR_FRIENDS = ("--turn-seconds", "600", "--grace-seconds", "600")
@@ -24,14 +24,14 @@ def own_dealer(
 
     It stops when its input closes, so also if this process is killed.
     """
-    command = [
-        *python_command("server"),
-        *(_PRIVATE if invite is None else (*_place(invite), *_FOR_FRIENDS)),
-        *(() if hands is None else ("--hands", str(hands), "--fixed-hands")),
-        *("--idle-seconds", "0", "--quiet", "--exit-with-stdin"),
-        *(() if seed is None else ("--seed", str(seed))),
-        *(() if history is None else (f"--history={history}",)),
-    ]
+    command = [*python_command("server"), "--idle-seconds=0", "--quiet", "--exit-with-stdin"]
+    command += _PRIVATE if invite is None else [*_place(invite), *_FOR_FRIENDS]
+    if hands is not None:
+        command += [f"--hands={hands}", "--fixed-hands"]
+    if seed is not None:
+        command.append(f"--seed={seed}")
+    if history is not None:
+        command.append(f"--history={history}")
     with subprocess.Popen(
         command,
         stdin=subprocess.PIPE,
@@ -40,17 +40,15 @@ def own_dealer(
         **detached_options(),  # Ctrl-C is ours to handle
     ) as dealer:
         assert dealer.stdout
-        addresses: list[str] = []
-        for line in map(bytes.decode, dealer.stdout):
-            if line.startswith("Ctrl-C"):
-                break
-            addresses += re.findall(r"poker-client (\S+)", line)
-        if not addresses:
+        address = dealer.stdout.readline().decode().removeprefix("Listening on ")
+        if not address:
             why = "the private dealer did not start"
             if invite is not None:
                 why = "the dealer did not start; --invite HOST:PORT or :PORT chooses another place"
             raise (BadInput if dealer.wait() == 2 else Failure)(why)
-        yield addresses[0], addresses[-1]
+        host, port = parse_address(address)
+        here, elsewhere = ("localhost", outward_address()) if host in ANY_HOST else (host, host)
+        yield join_address(here, port), join_address(elsewhere, port)
 
 
 def _place(invite: str) -> list[str]:
@@ -70,5 +68,5 @@ def secret_table() -> str:
 
 
 def invitation(address: str, table: str, game: str) -> str:
-    flags = ["--game", game] * (game != "draw")
+    flags = [] if game == "draw" else ["--game", game]
     return shlex.join(["poker-client", address, "--table", table, *flags])

@@ -22,11 +22,9 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.client.net.connection import Connection
-from drawpoker.client.terminal.coach import Coach
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.help import BET_HELP, HELP
 from drawpoker.client.terminal.prompt import (
-    BET_HELP,
-    HELP,
     LEAVING,
     bet_choices,
     is_command,
@@ -36,10 +34,11 @@ from drawpoker.client.terminal.prompt import (
 from drawpoker.client.terminal.state import TableState, rare_kind
 from drawpoker.client.terminal.talk import Chat
 from drawpoker.client.terminal.tasks import race
-from drawpoker.common.rules.betting import limit_spots, steps_of
-from drawpoker.common.rules.words import action_text, explain
+from drawpoker.common.match.record import Mismatch
+from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.rules.words import bet_text, draw_text, explain, score_text
+from drawpoker.common.strategy.review import REAL_MISTAKE, Judged, Review, review_hand
 from drawpoker.common.strategy.situation import situation_at
-from drawpoker.common.text import counted
 
 T = TypeVar("T")
 _RESULT_SECONDS = 5
@@ -53,29 +52,22 @@ class Declined(Exception):
     """The opponent has gone, so there is no rematch."""
 
 
-def draw_text(name: str, drawn: Drawn) -> str:
-    if drawn.timed_out:
-        return f"{name} ran out of time and kept all five."
-    return (
-        f"{name} took {counted(drawn.count, 'card')}." if drawn.count else f"{name} kept all five."
-    )
-
-
-def bet_text(name: str, acted: Acted) -> str:
-    spot, action = steps_of(acted.betting)[-1]
-    late = ", out of time" if acted.timed_out else ""
-    return f"{action_text(name, spot, action)}{late}."
+def move_line(name: str, move: Drawn | Acted) -> str:
+    if isinstance(move, Drawn):
+        return draw_text(name, move.count, move.timed_out)
+    return bet_text(name, move.betting, move.timed_out)
 
 
 class HumanPlayer:
     def __init__(
-        self, console: Console, connection: Connection, coach: Coach, name: str = "You"
+        self, console: Console, connection: Connection, game: str, name: str = "You"
     ) -> None:
         self.console = console
         self.connection = connection
         self.name = name
-        self.coach = coach
-        self.game = coach.review.game
+        self.game = game
+        self.review = Review(game)
+        self.opponent_cost: float | None = None  # of each hand, if the opponent is known to be best
         self.state = TableState(self.game, name)
         self.talk = Chat(console, connection, self.state)
         self.leaving = False
@@ -124,18 +116,15 @@ class HumanPlayer:
     async def take_turn(self, turn: Turn | BetTurn) -> Message:
         """Ask for the move until the dealer closes the turn; return the message that did."""
         outcome = await race(self.next(), self._choose(turn))
-        if isinstance(outcome, Drawn | Acted):
-            self.coach.moved(turn, outcome)
         if isinstance(outcome, Drawn):
             self.show_own_draw(outcome)
         elif isinstance(outcome, Acted):
-            self.console.say(bet_text(self.name, outcome))
+            self.console.say(move_line(self.name, outcome))
         return outcome
 
     def show_own_draw(self, drawn: Drawn) -> None:
-        self.console.say(
-            f"\n{draw_text(self.name, drawn)}" + " Final hand:" * (not self.console.is_live)
-        )
+        more = "" if self.console.is_live else " Final hand:"
+        self.console.say(f"\n{move_line(self.name, drawn)}{more}")
         self.console.say_in_log(self.console.style.hand(drawn.cards, drawn.new))
 
     def show_result(self, result: Result) -> None:
@@ -145,7 +134,17 @@ class HumanPlayer:
             console.say_in_log(f"\n{console.style.showdown(names, [mine, theirs])}\n")
         why = f": {explain(mine, theirs)}" if theirs else ""
         console.say(f"{console.style.bold(sentences.outcome_text(result, *names))}{why}.")
-        console.say_in_log(f"Score: {sentences.score_line(result.score, *names, self.game)}.")
+        console.say_in_log(f"Score: {score_text(names, result.score, self.game)}.")
+
+    def judge_hand(self, result: Result) -> Judged | None:
+        """Add a hand to the review. Return its worst move, if that was a real mistake."""
+        record, where = self.state.record(result), f"hand {self.review.hands + 1}"
+        try:
+            hand = review_hand(self.game, record, result.seat, where, self.opponent_cost)
+        except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
+            return None
+        self.review += hand
+        return next((one for one in hand.mistakes if one.cost >= REAL_MISTAKE[self.game]), None)
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""

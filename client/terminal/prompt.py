@@ -6,18 +6,10 @@ from contextlib import suppress
 
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.cards import CODES, check_cards, parse_word, split_cards
-from drawpoker.common.rules.words import amount_text
+from drawpoker.common.rules.words import choice_text
 
 LEAVING = ("q", "quit", "exit")
-HELP = """\
-  1 3   1,3   135   1-3    exchange the cards with those numbers
-  kc 5d   10h              exchange those cards
-  all                      exchange all five
-  Enter or none            keep all five
-  hint                     show the best exchanges, and what the others cost
-  q                        leave, which forfeits the match
-Hands, best first: Straight Flush, Four of a Kind, Full House, Flush, Straight,
-Three of a Kind, Two Pair, One Pair, High Card."""
+_COMMANDS = (*LEAVING, "?", "help", "rules", "hint", "mute", "unmute")
 
 
 def read_discard(text: str, hand: Sequence[int]) -> list[int]:
@@ -49,10 +41,8 @@ def marked_by(text: str, hand: Sequence[int]) -> list[int]:
 
 def is_command(text: str) -> bool:
     """Say whether a line is no move, so that it may be given at any time."""
-    word = text.strip().lower()
-    return word in (*LEAVING, "?", "help", "rules", "hint", "mute", "unmute") or word.split()[
-        :1
-    ] == ["say"]
+    words = text.lower().split()
+    return " ".join(words) in _COMMANDS or words[:1] == ["say"]
 
 
 def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:
@@ -75,23 +65,9 @@ def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:
     return [card]
 
 
-BET_HELP = """\
-You play for chips, which are only a score. Each hand starts with two forced bets, the
-blinds: 2 from whoever draws first, and 1 from the other. You bet, draw, and bet again.
-  check (c or Enter)   stay in for free, when you owe nothing
-  call (c)             pay what you owe, to stay in
-  bet or raise (b, r)  put in 2 more than your opponent, or 4 after the draw, which they
-                       must match or give up; at most four bets in a round
-  fold (f)             give up the hand, and what you have put in the pot
-  hint                 show what each choice costs against best play
-  q                    leave, which forfeits the match
-If nobody folds, the better hand takes the pot. So bet with good cards to make the pot
-larger, and now and then with bad ones, to make your opponent fold."""
-
-
 def bet_choices(spot: Spot) -> str:
     """Return "Fold, call 2 or raise to 6"."""
-    *others, last = (spot.word_for(action) + amount_text(spot, action) for action in spot.legal)
+    *others, last = (choice_text(spot, action) for action in spot.legal)
     return f"{', '.join(others)} or {last}".capitalize()
 
 
@@ -99,7 +75,7 @@ def read_action_word(text: str, spot: Spot) -> str:
     """Return the action that `text` picks, or raise ValueError with the reason."""
     word, choices = text.lower().strip(" .!"), bet_choices(spot).lower()
     for action in spot.legal:  # as the prompt spells it, amount and all
-        if word == spot.word_for(action) + amount_text(spot, action):
+        if word == choice_text(spot, action):
             return action
     if word in ("", "check", "k") and spot.to_call:
         raise ValueError(f"it costs {spot.to_call} to stay in: {choices}")

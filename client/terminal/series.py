@@ -6,11 +6,12 @@ from typing import Any
 
 from drawpoker.client import sentences
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.messages import End, Rematch, Score
+from drawpoker.client.messages import End, Rematch
 from drawpoker.client.terminal.player import Declined, HumanPlayer, Quit
-from drawpoker.client.terminal.state import hands_in
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import review_text
+from drawpoker.common.rules.score import Score
+from drawpoker.common.rules.words import score_text
 from drawpoker.common.text import counted
 
 
@@ -36,8 +37,6 @@ class MatchSeries:
                 return int(any(person.input_ran_out for person in people))
             except Declined:
                 self._lose_opponent()
-            for person in people:
-                person.coach.match_ended()
             if status or any(person.leaving for person in people):
                 return status or int(any(person.input_ran_out for person in people))
             if not await self._plays_on():
@@ -53,7 +52,10 @@ class MatchSeries:
             bold(sentences.fairness_line(end)) if end.mismatch else sentences.fairness_line(end)
         )
         is_one_hand = state.start and state.start.hands == 1 and state.result
-        (console.say_in_log if is_one_hand else console.say)(f"\n{line}")
+        if is_one_hand:  # the live table shows that hand's result already
+            console.say_in_log(f"\n{line}")
+        else:
+            console.say(f"\n{line}")
         console.say_in_log(fairness)
         self._ending = [fairness] if is_one_hand else [line, fairness]
         if console.interactive:
@@ -65,24 +67,25 @@ class MatchSeries:
         state = self._host.state
         return [
             self._console.style.bold(
-                f"The evening, after {counted(hands_in(total), 'hand')}: "
-                f"{sentences.score_line(total, state.name, opponent, state.game)}."
+                f"The evening, after {counted(total.hands, 'hand')}: "
+                f"{score_text((state.name, opponent), total, state.game)}."
             )
             for opponent, total in (*totals, (state.opponent, state.total))
-            if hands_in(total)
+            if total.hands
         ]
 
     def _exit_parts(self) -> list[str]:
-        console = self._console
-        lines = (
-            self._ending * console.is_live
-            + self._scores(*self._host.state.past) * console.interactive
-        )
-        return ["\n".join(lines)] * bool(lines) + [
-            review_text(review, "you" if person.name == "You" else person.name, console.style)
-            for person in self._people
-            if (review := person.coach.review).hands
-        ]
+        console, lines = self._console, []
+        if console.is_live:
+            lines += self._ending
+        if console.interactive:
+            lines += self._scores(*self._host.state.past)
+        parts = ["\n".join(lines)] if lines else []
+        for person in self._people:
+            if person.review.hands:
+                name = "you" if person.name == "You" else person.name
+                parts.append(review_text(person.review, name, console.style))
+        return parts
 
     def _lose_opponent(self) -> None:
         self._host.opponent_has_gone = True

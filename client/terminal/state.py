@@ -1,6 +1,5 @@
 """What one person knows of the table, and the score of the evening."""
 
-from dataclasses import astuple
 from time import monotonic
 
 from drawpoker.client.messages import (
@@ -12,18 +11,13 @@ from drawpoker.client.messages import (
     Message,
     Opponent,
     Result,
-    Score,
     Start,
     Turn,
 )
+from drawpoker.common.match.record import HandRecord, SeatRecord, in_seat_order
 from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength
-
-_NO_SCORE = Score(0, 0, 0)
-
-
-def hands_in(score: Score) -> int:
-    return score.wins + score.losses + score.ties
+from drawpoker.common.rules.score import NO_SCORE, Score
 
 
 class TableState:
@@ -39,12 +33,12 @@ class TableState:
         self.turn_seconds: float | None = None  # an old dealer tells it only in our own turns
         self.since = monotonic()  # the last thing that happened in the hand
         self.past: list[tuple[str, Score]] = []  # earlier opponents
-        self._earlier = self._score = _NO_SCORE
+        self._earlier = self._score = NO_SCORE
         self._clear()
 
     def new_evening(self) -> None:
         self.past.append((self.opponent, self.total))
-        self._earlier = self._score = _NO_SCORE
+        self._earlier = self._score = NO_SCORE
         self._clear()
 
     def _clear(self) -> None:
@@ -53,7 +47,9 @@ class TableState:
         self.is_covered = self.is_shared
         self.cards: tuple[int, ...] = ()
         self.new: tuple[int, ...] = ()
-        self.drew: dict[bool, int] = {}  # by whether it was we who drew
+        self.drew: int | None = None
+        self.opponent_drew: int | None = None
+        self._deal: Deal | None = None
         self.spot: Spot = VARIANTS[self.game].opening
         self.result: Result | None = None
         self.deadline: float | None = None  # of our own turn
@@ -61,15 +57,15 @@ class TableState:
     @property
     def total(self) -> Score:
         """Every hand played out against this opponent. A forfeit adds none."""
-        return Score(*map(sum, zip(astuple(self._earlier), astuple(self._score), strict=True)))
+        return self._earlier + self._score
 
     @property
     def played(self) -> int:
-        return hands_in(self.total)
+        return self.total.hands
 
     @property
     def is_drawing(self) -> bool:
-        return self.spot.after_draw and len(self.drew) < 2
+        return self.spot.after_draw and None in (self.drew, self.opponent_drew)
 
     @property
     def my_move(self) -> bool | None:
@@ -77,7 +73,7 @@ class TableState:
         if not self.cards or self.result or self.end or self.spot.folded:
             return None
         if self.is_drawing:
-            return self.is_first != bool(self.drew)
+            return self.drew is None if self.is_first else self.opponent_drew is not None
         return (self.spot.player == 1) == self.is_first if self.spot.player else None
 
     def see(self, message: Message, arrived: float) -> None:
@@ -88,32 +84,45 @@ class TableState:
                     self.new_evening()
                 self._earlier, self._score = self.total, message.score
                 self.start, self.end, self.away_until = message, None, None
-                self.result, self.turn_seconds = None, message.turn_seconds
+                self.result, self._deal, self.turn_seconds = None, None, message.turn_seconds
             case Deal():
                 self._clear()
-                self.hand, self.cards = message.hand, message.cards
+                self._deal, self.hand, self.cards = message, message.hand, message.cards
                 self.is_first = message.first == seat
             case Turn() | BetTurn():
                 self._score, self.cards = message.score, message.cards
                 if message.seconds is not None:
                     self.deadline = arrived + message.seconds
                     self.turn_seconds = max(message.seconds, self.turn_seconds or 0)
+            case Drawn() if message.seat == seat:
+                self.drew, self.deadline = message.count, None
+                self.cards, self.new = message.cards, message.new
             case Drawn():
-                self.drew[message.seat == seat], self.deadline = message.count, None
-                if message.cards:
-                    self.cards, self.new = message.cards, message.new
+                self.opponent_drew = message.count
             case Acted():
                 self.spot, self.deadline = limit_spots()[message.betting], None
             case Result():
                 self.result, self._score, self.hand = message, message.score, message.hand
                 self.cards = message.mine.cards or self.cards
-                self.is_covered &= not message.theirs.cards
+                if message.theirs.cards:
+                    self.is_covered = False
             case Opponent(status, seconds):
                 self.away_until = arrived + (seconds or 0) if status == "away" else None
             case End():
                 self.end, self.away_until = message, None
         if isinstance(message, Deal | Drawn | Acted | Result):
             self.since = arrived
+
+    def record(self, result: Result) -> HandRecord:
+        """Return what this person saw of the hand that has just ended."""
+        mine = theirs = SeatRecord()
+        if self._deal and self._deal.hand == result.hand:  # or it was played while we were away
+            final = () if self.drew is None else self.cards
+            mine = SeatRecord(self._deal.cards, self.new, final, self.drew)
+            theirs = SeatRecord(drew=self.opponent_drew)
+        won = result.won if result.seat == 1 else -result.won
+        seats = in_seat_order(result.seat, mine, theirs)
+        return HandRecord(result.hand, seats, result.betting, result.winner, won)
 
 
 def rare_kind(state: TableState) -> Category | None:

@@ -1,11 +1,11 @@
 """The dealer's board of matches and standings, as lines."""
 
-from drawpoker.client.terminal.screen.colour import GOLD, clip, colour, table_border
-from drawpoker.common.console.columns import columns, pad, tabulate
+from drawpoker.client.terminal.screen.colour import GOLD, colour, table_border
+from drawpoker.common.console.columns import clip, columns, fit, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.ranking import score_share
+from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.words import signed
 from drawpoker.common.text import counted
 
@@ -38,7 +38,7 @@ class Board:
         standings = min(len(self._standings), max(room // 2, room - len(self._matches)))
         rows = self._tables(room - standings, standings)
         widest = max(map(columns, rows))
-        rows = [pad(row, widest) for row in rows]
+        rows = [fit(row, widest) for row in rows]
         heads = ("Playing", "Standings")
         rows = [colour(row, GOLD) if row.startswith(heads) else row for row in rows]
         spare = max(0, height - 3 - len(rows))
@@ -81,7 +81,7 @@ def _standing_row(place: int, row: Fields) -> list[str]:
         read_whole(row[name], 0, 2**63)
         for name in ("matches_won", "matches", "wins", "losses", "ties")
     )
-    score = f"{score_share(wins, ties, wins + losses + ties or 1):.1%}"
+    score = f"{Score(wins, losses, ties).share:.1%}"
     if row["game"] != "draw":
         score = signed(read_whole(row["chips"], -(2**63), 2**63))
     return [str(place), _name(row["player"]), _name(row["game"]), f"{won:,}", f"{played:,}", score]

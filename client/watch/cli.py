@@ -10,11 +10,12 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.dialling import Endpoint, failure_of, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.reconnector import Reconnector
-from drawpoker.client.terminal.screen.colour import BAND, colour, spread
+from drawpoker.client.terminal.screen.colour import BAND, colour
 from drawpoker.client.terminal.screen.display import Display, has_screen
 from drawpoker.client.terminal.tasks import race
 from drawpoker.client.watch.board import Board
 from drawpoker.client.watch.match_view import MatchView
+from drawpoker.common.console.columns import spread
 from drawpoker.common.console.exit import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED

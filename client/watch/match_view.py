@@ -3,17 +3,15 @@
 from collections import deque
 
 from drawpoker.client.messages import Hand
-from drawpoker.client.net.decoding import read_hand
+from drawpoker.client.net.decoding import read_acted, read_drawn, read_hand
 from drawpoker.client.terminal.screen.cards import hand_rows
 from drawpoker.client.terminal.screen.colour import BOLD, GOLD, PALE, colour, table_border
 from drawpoker.client.watch.board import short_score
 from drawpoker.common.console.style import Style
-from drawpoker.common.protocol.fields import read_spot, read_text, read_whole
+from drawpoker.common.protocol.fields import read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.words import action_text
-from drawpoker.common.text import counted
+from drawpoker.common.rules.words import bet_text, draw_text, winner_text
 
 _KEPT = 50  # lines of news
 
@@ -41,7 +39,8 @@ class MatchView:
         rows = [colour(f"{self._title}   {self._score}", GOLD)]
         for i, name in enumerate(self._names):
             hand = self._shown[i] if self._shown else None
-            rows += [colour(self._middle, PALE)] * i
+            if i == 1:
+                rows.append(colour(self._middle, PALE))
             rows.append(colour(name, BOLD) + (f"   {hand.description}" if hand else ""))
             rows += hand_rows(hand.cards if hand else [None] * 5, style, tall=height >= 22)
         rows = table_border(rows, width, style)
@@ -57,32 +56,39 @@ class MatchView:
             self._title = f"Hand {read_whole(fields['hand']):,} of {self._hands:,}"
             return f"{self._title}."
         if kind in ("acted", "drawn"):
-            self._shown, self._middle = [], "" if self._shown else self._middle
-            return self._move(kind, self._names[read_whole(fields["seat"], 1, 2) - 1], fields)
-        if kind not in ("result", "end"):
-            return None
-        self._score, winner = short_score(fields), read_whole(fields["winner"], 0, 2)
-        verdict = f"{self._names[winner - 1]} wins" if winner else "Tie"
-        if kind == "end":
-            self.is_over = True
-            how = {"forfeit": " by forfeit", "complete": " the match" * bool(winner)}
-            verdict = (
-                verdict + how[fields["reason"]] if fields["reason"] in how else "The dealer stopped"
-            )
-            self._middle = f"{verdict}."
-            return f"{verdict}: {self._score}."
-        self._shown, self._middle = [*map(read_hand, fields["showdown"] or ())], f"{verdict}."
-        if len(self._shown) not in (0, 2):
-            raise ValueError
-        hands = " against ".join(
-            f"{code_line(hand.cards)} ({hand.description})" for hand in self._shown
-        )
-        return f"{verdict}: {hands}." if hands else self._middle
+            if self._shown:
+                self._shown, self._middle = [], ""
+            return self._move(kind, fields)
+        if kind in ("result", "end"):
+            self._score = short_score(fields)
+            verdict = winner_text(self._names, read_whole(fields["winner"], 0, 2))
+            return self._result(verdict, fields) if kind == "result" else self._end(verdict, fields)
+        return None
 
-    def _move(self, kind: str, name: str, fields: Fields) -> str:
+    def _move(self, kind: str, fields: Fields) -> str:
+        hand = read_whole(fields["hand"])
         if kind == "drawn":
-            count = read_whole(fields["count"], 0, 5)
-            return f"{name} took {counted(count, 'card')}." if count else f"{name} kept all five."
-        spot = read_spot(fields["betting"])
-        self._middle = f"Pot {spot.pot}"
-        return f"{action_text(name, *steps_of(spot.betting)[-1])}."
+            drawn = read_drawn(hand, fields, my_seat=None)
+            return draw_text(self._names[drawn.seat - 1], drawn.count)
+        acted = read_acted(hand, fields)
+        self._middle = f"Pot {acted.pot}"
+        return bet_text(self._names[acted.seat - 1], acted.betting)
+
+    def _result(self, verdict: str, fields: Fields) -> str:
+        self._shown, self._middle = [], f"{verdict}."
+        if not fields["showdown"]:
+            return self._middle
+        one, two = map(read_hand, fields["showdown"])
+        self._shown = [one, two]
+        hands = (f"{code_line(hand.cards)} ({hand.description})" for hand in self._shown)
+        return f"{verdict}: {' against '.join(hands)}."
+
+    def _end(self, verdict: str, fields: Fields) -> str:
+        if fields["reason"] == "forfeit":
+            verdict += " by forfeit"
+        elif fields["reason"] != "complete":
+            verdict = "The dealer stopped"
+        elif fields["winner"]:
+            verdict += " the match"
+        self.is_over, self._middle = True, f"{verdict}."
+        return f"{verdict}: {self._score}."

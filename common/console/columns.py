@@ -1,11 +1,16 @@
-"""Line up text whose characters are not all one cell wide."""
+"""Measure, cut and line up text that may hold colour codes and wide characters."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
+
+COLOUR_CODE = re.compile(r"(\x1b\[[0-9;]*m)")
+RESET = "\x1b[0m"
 
 
 def columns(text: str) -> int:
     """Return how many terminal cells `text` takes."""
+    text = COLOUR_CODE.sub("", text)
     if text.isascii():
         return len(text)
     return sum(
@@ -15,8 +20,60 @@ def columns(text: str) -> int:
     )
 
 
-def pad(text: str, width: int) -> str:
-    return text + " " * (width - columns(text))
+def _split_at(text: str, width: int) -> tuple[str, str]:
+    used = 0
+    for found in re.finditer(rf"{COLOUR_CODE.pattern}|.", text):
+        used += 0 if found[1] else columns(found[0])
+        if used > width:
+            return text[: found.start()], text[found.start() :]
+    return text, ""
+
+
+def clip(text: str, width: int) -> str:
+    if columns(text) <= width:
+        return text
+    clipped = _split_at(text, width - 1)[0] + "…" if width > 0 else ""
+    return clipped + RESET if "\x1b" in text else clipped
+
+
+def fit(text: str, width: int, align: str = "<") -> str:
+    """Return exactly `width` cells. `align` is <, ^ or >."""
+    text = clip(text, width)
+    spare = width - columns(text)
+    left = {"<": 0, "^": spare // 2, ">": spare}[align]
+    return " " * left + text + " " * (spare - left)
+
+
+def spread(left: str, right: str, width: int) -> str:
+    """Put two texts at the two ends of a line. The left one gives way."""
+    right = clip(right, width)
+    return fit(left, width - columns(right) - 1) + " " + right if columns(right) < width else right
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Break each line of `text` at spaces, keeping its indent."""
+    rows = []
+    for line in text.split("\n"):
+        indent = " " * min(len(line) - len(line.lstrip(" ")), width // 4)
+        while columns(line) > max(width, 4):
+            head, rest = _split_at(line, max(width, 4))
+            words, _, last = head.rpartition(" ")
+            if words.strip() and not rest.startswith(" "):
+                head, rest = words, last + rest
+            rows.append(head.rstrip(" "))
+            still_open = "".join(COLOUR_CODE.findall(head.rpartition(RESET)[2]))
+            line = indent + still_open + rest.lstrip(" ")
+        rows.append(line)
+    return rows
+
+
+def without_middle(text: str, width: int) -> str:
+    """Shorten a name, whose two ends tell more than its start alone."""
+    short, kept = text, min(len(text), width)
+    while columns(short) > width:
+        kept -= 1
+        short = f"{text[: (kept + 1) // 2]}...{text[len(text) - kept // 2 :]}"
+    return short
 
 
 def tabulate(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
@@ -24,7 +81,7 @@ def tabulate(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
-            pad(cell, width) if i in left else " " * (width - columns(cell)) + cell
+            fit(cell, width, "<" if i in left else ">")
             for i, (cell, width) in enumerate(zip(row, widths, strict=True))
         ).rstrip()
         for row in rows

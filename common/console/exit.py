@@ -38,6 +38,9 @@ class Failure(Exception):
 
     status = 1
 
+    def report(self, prog: str) -> None:
+        warn(prog, self)
+
 
 class BadInput(Failure):
     status = 2
@@ -97,7 +100,7 @@ def run_as(prog: str, body: Callable[[], int]) -> NoReturn:
         status = body()
         sys.stdout.flush()
     except Failure as failure:
-        warn(prog, failure)
+        failure.report(prog)
         status = failure.status
     except KeyboardInterrupt:
         print(file=sys.stderr)

@@ -6,17 +6,19 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import codes
+from drawpoker.common.rules.game import Move
 from drawpoker.common.strategy.review import Judged, Review
-from drawpoker.common.strategy.situation import Move, Situation
+from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import counted
 
+MISTAKES_SHOWN = 3
 # A loss per 100 hands below each limit gets that word.
 _LEVELS = {"draw": (0.3, 1.5, 4, 10), "limit": (3, 10, 25, 60)}
 _WORDS = ("close to best play", "strong", "sound, with some leaks", "loose", "beginner")
 
 
 def unit_of(game: str) -> str:
-    return "chips" if VARIANTS[game].has_bets else "hands"
+    return "chips" if VARIANTS[game].has_bets else "wins"
 
 
 def cost_text(cost: float, is_limit: bool) -> str:
@@ -49,10 +51,13 @@ def better_text(judged: Judged, style: Style) -> str:
     return f"better to {best} than to {made}, by {cost}"
 
 
-def mistake_lines(judged: Judged, style: Style) -> list[str]:
-    setting = setting_text(judged.situation)
-    head = f"{judged.where.capitalize()}: {style.cards(judged.situation.cards)}"
-    return [f"{head} ({setting})" if setting else head, f"  {better_text(judged, style)}"]
+def mistake_lines(review: Review, style: Style) -> list[str]:
+    lines = []
+    for judged in review.mistakes[:MISTAKES_SHOWN]:
+        setting = setting_text(judged.situation)
+        head = f"  {judged.where.capitalize()}: {style.cards(judged.situation.cards)}"
+        lines += [f"{head} ({setting})" if setting else head, f"    {better_text(judged, style)}"]
+    return lines
 
 
 def level_of(review: Review) -> str:
@@ -60,7 +65,7 @@ def level_of(review: Review) -> str:
 
 
 def review_text(review: Review, name: str, style: Style) -> str:
-    unit, (low, high) = unit_of(review.game), review.interval
+    unit, (low, high) = unit_of(review.game), review.estimate.interval
     sure = f"{low:.1f} to {high:.1f}" if review.hands >= 30 else "a rough figure, from so few"
     rows = [
         style.bold(f"Review of {counted(review.hands, 'hand')} of {review.game}, for {name}"),
@@ -68,14 +73,17 @@ def review_text(review: Review, name: str, style: Style) -> str:
         f"Level so far: {level_of(review)}.",
     ]
     if review.mistakes:
-        rows.append("The costliest moves:")
-        rows += [f"  {line}" for judged in review.mistakes for line in mistake_lines(judged, style)]
-    what = "in chips" if unit == "chips" else "in wins above an even score"
-    luck = "Luck" if review.knows_opponent else "Luck, with the opponent's mistakes,"
-    rows.append(
-        f"The result, {what}, was {review.result:+z,g}.\n{luck} gave {review.luck:+z.1f} of that."
-    )
-    return "\n".join(rows)
+        rows += ["The costliest moves:", *mistake_lines(review, style)]
+    luck = "Luck" if review.opponent_cost is not None else "Luck, with the opponent's mistakes,"
+    return "\n".join([*rows, _result_text(review), f"{luck} gave {review.luck:+z.1f} of that."])
+
+
+def _result_text(review: Review) -> str:
+    if VARIANTS[review.game].has_bets:
+        return f"Result: {review.result:+z,.0f} chips."
+    won = f"{review.result + review.hands / 2:,.10g} of {counted(review.hands, 'hand')} won"
+    more = "fewer" if review.result < 0 else "more"
+    return f"Result: {won}, which is {abs(review.result):,.10g} {more} than half."
 
 
 def mistake_json(judged: Judged) -> Fields:
@@ -94,19 +102,11 @@ def mistake_json(judged: Judged) -> Fields:
     }
 
 
-def leaks_of(review: Review) -> list[tuple[str, str, float]]:
-    """Return each phase and kind of hand with its loss per 100 hands, greatest first."""
-    leaks = [(*place, 100 * cost / review.hands) for place, cost in review.by_place.items()]
-    return sorted(leaks, key=lambda leak: -leak[2])
-
-
-def review_json(review: Review) -> Fields:
+def review_json(review: Review, mistakes: int = MISTAKES_SHOWN) -> Fields:
     return {
         "hands": review.hands,
         "loss": review.loss,
-        "interval": review.interval,
-        "leaks": [
-            {"phase": phase, "kind": kind, "loss": loss} for phase, kind, loss in leaks_of(review)
-        ],
-        "mistakes": list(map(mistake_json, review.mistakes)),
+        "interval": review.estimate.interval,
+        "leaks": [leak._asdict() for leak in review.leaks],
+        "mistakes": list(map(mistake_json, review.mistakes[:mistakes])),
     }

@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
-from drawpoker.common.console.columns import columns, pad
+from drawpoker.common.console.columns import columns, fit
 from drawpoker.common.console.terminal import takes_escapes
-from drawpoker.common.rules.cards import RANK_CODES, SUIT_CODES, SUIT_SYMBOLS
+from drawpoker.common.rules.cards import SUIT_CODES, SUIT_SYMBOLS, face_of, is_red
 from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import describe
 
@@ -38,11 +38,10 @@ class Style:
         return f"\x1b[1m{text}\x1b[0m" if self.colour else text
 
     def card(self, card: int, width: int = 0) -> str:
-        suit, rank = divmod(card, 13)
-        face = RANK_CODES[rank].replace("T", "10")
-        face = (face + (SUIT_SYMBOLS if self.unicode else SUIT_CODES)[suit]).rjust(width)
+        rank, suit = face_of(card)
+        face = (rank + (suit if self.unicode else SUIT_CODES[card // 13])).rjust(width)
         # Black suits keep the terminal's own colour, which suits any background.
-        return f"\x1b[31m{face}\x1b[0m" if self.colour and suit >= 2 else face
+        return f"\x1b[31m{face}\x1b[0m" if self.colour and is_red(card) else face
 
     def cards(self, cards: Sequence[int], width: int = 0) -> str:
         return " ".join(self.card(card, width) for card in cards)
@@ -70,6 +69,6 @@ class Style:
     def showdown(self, names: Sequence[str], hands: Sequence[Sequence[int]]) -> str:
         width = max(map(columns, names))
         return "\n".join(
-            f"  {pad(name, width)}  {self.cards(cards, 3)}   {describe(fast_strength(cards))}"
+            f"  {fit(name, width)}  {self.cards(cards, 3)}   {describe(fast_strength(cards))}"
             for name, cards in zip(names, hands, strict=True)
         )

@@ -1,15 +1,17 @@
-"""What happens in a match, with nothing hidden. `views.py` decides who is told what.
+"""What happens in a match, with nothing hidden. The dealer's `views.py` decides who is told what.
 
-Pairs are in seat order, and chips are seat 1's. Nobody changes an event; they are not frozen
-only because that would make them much slower to build.
+Pairs are in seat order, and scores and chips are seat 1's.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from drawpoker.common.match.record import HandRecord, SeatRecord
 from drawpoker.common.rules.betting import VARIANTS, Spot
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.ranking import Holding
+from drawpoker.common.rules.score import Score
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,8 +26,8 @@ class Terms:
     seeded: bool
     turn_seconds: float | None
     secret: bytes
-    entropy_hashes: tuple[bytes | None, bytes | None]
-    tokens: tuple[str, str]
+    entropy_hashes: tuple[bytes | None, bytes | None] = None, None
+    tokens: tuple[str, str] = "", ""
     tickets: tuple[bytes | None, bytes | None] = None, None
     time: str = ""  # of the start, in ISO 8601
 
@@ -34,51 +36,41 @@ class Terms:
         return VARIANTS[self.game].has_bets
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class MatchStarted:
+class MatchStarted(NamedTuple):
     terms: Terms
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class SeatResumed:
+class SeatResumed(NamedTuple):
     terms: Terms
     seat: int
-    wins: tuple[int, int]
-    ties: int
-    chips: int
+    score: Score
     entropy_due: bool
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class EntropyGiven:
+class EntropyGiven(NamedTuple):
     seat: int
     value: bytes
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class HandDealt:
+class HandDealt(NamedTuple):
     hand: int
     first: int
     held: tuple[Holding, Holding]
+    score: Score  # before it
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class TurnDue:
+class TurnDue(NamedTuple):
     hand: int
     seat: int
+    is_bet: bool
     cards: Cards
+    spot: Spot
+    drew: int | None
     opponent_drew: int | None
     seconds: float | None
-    spot: Spot
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class BetDue(TurnDue):
-    drew: int | None
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class BetMade:
+class BetMade(NamedTuple):
     hand: int
     seat: int
     timed_out: bool
@@ -86,51 +78,54 @@ class BetMade:
     spot: Spot  # that it leads to
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class CardsDrawn:
+class CardsDrawn(NamedTuple):
     hand: int
     seat: int
     timed_out: bool
-    discard: list[int]
+    discard: Sequence[int]
     new: Cards
     held: Holding
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class HandEnded:
+class HandEnded(NamedTuple):
     deal: HandDealt
-    moves: list[CardsDrawn | BetMade]
-    winner: int
-    showdown: tuple[Holding, Holding] | None  # None after a fold
+    moves: Sequence[CardsDrawn | BetMade]
+    held: tuple[Holding, Holding]  # shown unless someone has folded
     spot: Spot
+    winner: int
     won: int
-    wins: tuple[int, int]
-    ties: int
-    chips: int
+    score: Score
+
+    def draws(self) -> dict[int, CardsDrawn]:
+        """By seat. There are none if the hand ended before the draw."""
+        return {move.seat: move for move in self.moves if isinstance(move, CardsDrawn)}
+
+    def record(self) -> HandRecord:
+        seats = [SeatRecord(dealt) for dealt, _ in self.deal.held]
+        for seat, draw in self.draws().items():
+            seats[seat - 1] = SeatRecord(
+                seats[seat - 1].dealt, draw.new, draw.held[0], len(draw.new)
+            )
+        one, two = seats
+        return HandRecord(self.deal.hand, (one, two), self.spot.betting, self.winner, self.won)
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class MatchEnded:
+class MatchEnded(NamedTuple):
     terms: Terms
     reason: str
     cause: str | None
     winner: int
-    wins: tuple[int, int]
-    ties: int
-    chips: int
+    score: Score
     spot: Spot | None  # of a hand that was cut short
-    secret: bytes
     entropy: tuple[bytes | None, bytes | None]
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class SeatAway:
+class SeatAway(NamedTuple):
     seat: int
     seconds: float  # for which it is held
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class SeatBack:
+class SeatBack(NamedTuple):
     seat: int
 
 

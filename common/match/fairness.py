@@ -1,113 +1,43 @@
-"""Check what was reported of a match, by playing its hands again through `Game`."""
+"""Check what was reported of a match against the rules and the dealer's commitment."""
 
 import struct
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import IO, NamedTuple
+from typing import IO
 
-from drawpoker.common.rules.betting import VARIANTS, Spot, steps_of
-from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.score import ReportedScore, Tally
-from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
+from drawpoker.common.match.record import HandRecord, Mismatch, SeatRecord, check_record
+from drawpoker.common.rules.betting import Spot
+from drawpoker.common.rules.score import NO_SCORE, ReportedScore, after_forfeit, hand_score, leader
+from drawpoker.common.rules.shuffle import cards_in_play, match_key
 
-# Each seat's `Seen`, then the rest of the `Account`. `p` is length-prefixed, and can be empty.
-_HAND = struct.Struct("6p6p6pb 6p6p6pb b 13p b")
-UNKNOWN = -1
-
-
-class Mismatch(Exception):
-    """What was dealt or reported is not what the rules and the commitment give."""
-
-
-class Seen(NamedTuple):
-    """What is known of one seat's cards in a hand. Cards that nobody saw are empty."""
-
-    dealt: bytes = b""
-    new: bytes = b""
-    final: bytes = b""
-    drew: int = UNKNOWN
-
-
-class Account(NamedTuple):
-    """What was reported of a hand. One that was cut short has no known winner."""
-
-    one: Seen
-    two: Seen
-    winner: int = UNKNOWN
-    betting: bytes = b""
-    won: int = 0  # by seat 1
-
-
-def replay(deck: Sequence[int], name: str, hand: int, account: Account) -> None:
-    """Raise Mismatch unless the deck and the rules give this account."""
-
-    def false(seat: int, fault: str) -> Mismatch:
-        return Mismatch(f"in hand {hand}, seat {seat} {fault}")
-
-    game, seats = Game(deck, name), {1: account.one, 2: account.two}
-    for seat, seen in seats.items():
-        due = game.cards(seat_of(seat, hand))
-        if seen.dealt and set(seen.dealt) != set(due):
-            raise false(
-                seat, f"was dealt {code_line(seen.dealt)}, but the shuffle gives {code_line(due)}"
-            )
-    betting = account.betting.decode()
-    actions = [action for _, action in reversed(steps_of(betting))]
-    while player := game.to_move:
-        if game.phase == "bet":
-            if not actions:
-                break
-            game.bet(actions.pop())
-            continue
-        seen = seats[seat := seat_of(player, hand)]
-        held = game.cards(player)
-        if seen.final:
-            discard = [card for card in held if card not in seen.final]
-        else:
-            discard = [*held[: max(seen.drew, 0)]]  # the replacements depend on the number alone
-        new = bytes(game.exchange(discard))
-        if seen.new and seen.new != new:
-            raise false(
-                seat,
-                f"drew {code_line(seen.new)}, but the shuffle gives {code_line(new) or 'none'}",
-            )
-        if seen.final and (
-            set(seen.final) != set(game.cards(player)) or seen.drew not in (UNKNOWN, len(new))
-        ):
-            raise false(
-                seat, f"showed {code_line(seen.final)}, which its deal and draw cannot give"
-            )
-    if account.winner == UNKNOWN:
-        return
-    if game.winner is None or game.won is None or game.betting != betting:
-        raise Mismatch(f"in hand {hand}, the betting is not a whole hand's")
-    if account.winner != seat_of(game.winner, hand):
-        raise Mismatch(f"in hand {hand}, the winner is not the one that the rules give")
-    if account.won != game.won[seat_of(1, hand) - 1]:
-        raise Mismatch(f"in hand {hand}, the chips won are not what the betting gives")
+# Each seat's record, then the rest of the hand's. `p` is length-prefixed, and can be empty.
+_PACKED_HAND = struct.Struct("6p6p6pb 6p6p6pb 13p b b")
+_NONE = -1
 
 
 class MatchChecker:
-    """A match's accounts, packed small in a file until the dealer reveals its secret."""
+    """Keeps a match's hands, packed small in a file, until the dealer reveals its secret."""
 
     def __init__(self, game: str, hands: int, file: IO[bytes]) -> None:
-        self.played = 0
         self._game = game
+        self._hands = hands
         self._file = file
-        self._tally = Tally(VARIANTS[game], hands)
+        self._score = NO_SCORE
 
-    def add(self, hand: int, account: Account, score: ReportedScore) -> None:
-        self.played += 1
-        self._tally.add(account.winner, account.won)
-        self.add_unfinished(account)
-        if hand != self.played or hand > self._tally.hands:
-            raise Mismatch(f"hand {hand} is out of sequence")
-        if not self._agrees(score):
-            raise Mismatch(f"in hand {hand}, the score is not what the hands give")
+    @property
+    def played(self) -> int:
+        return self._score.hands
 
-    def add_unfinished(self, account: Account) -> None:
-        self._file.write(_HAND.pack(*account.one, *account.two, *account[2:]))
+    def add(self, record: HandRecord, reported: ReportedScore) -> None:
+        self._score += hand_score(record.winner or 0, record.won)
+        self.add_unfinished(record)
+        if record.hand != self.played or record.hand > self._hands:
+            raise Mismatch(f"hand {record.hand} is out of sequence")
+        if not reported.agrees_with(self._score):
+            raise Mismatch(f"in hand {record.hand}, the score is not what the hands give")
+
+    def add_unfinished(self, record: HandRecord) -> None:
+        self._file.write(_packed(record))
 
     def check_deals(
         self,
@@ -126,25 +56,36 @@ class MatchChecker:
                 raise Mismatch(f"seat {seat}'s entropy is not the one promised at the start")
         key, hand = match_key(secret, entropy), 0
         self._file.seek(0)
-        while packed := self._file.read(_HAND.size):
+        while packed := self._file.read(_PACKED_HAND.size):
             hand += 1
-            values = _HAND.unpack(packed)
-            account = Account(Seen(*values[:4]), Seen(*values[4:8]), *values[8:])
-            replay(cards_in_play(key, hand), self._game, hand, account)
+            check_record(_unpacked(hand, packed), self._game, cards_in_play(key, hand))
 
     def check_ending(
-        self, reason: str, winner: int, score: ReportedScore, spot: Spot | None
+        self, reason: str, winner: int, reported: ReportedScore, spot: Spot | None
     ) -> None:
         """Raise Mismatch unless an ending follows from the hands played, and the one cut short."""
-        tally = self._tally
-        unplayed = tally.hands - self.played
+        score, unplayed = self._score, self._hands - self.played
+        due = ("shutdown", 0) if unplayed else ("complete", leader(score, self._game))
         if reason == "forfeit" and winner and unplayed > 0:
-            tally.forfeit(3 - winner, spot)
-        elif (reason, winner) != (("shutdown", 0) if unplayed else ("complete", tally.leader)):
+            score = after_forfeit(score, self._game, self._hands, 3 - winner, spot)
+        elif (reason, winner) != due:
             raise Mismatch("the match's ending or winner is not what its hands give")
-        if not self._agrees(score):
+        if not reported.agrees_with(score):
             raise Mismatch("the final score is not what the hands give")
 
-    def _agrees(self, score: ReportedScore) -> bool:
-        tally = self._tally
-        return score == (tally.wins, tally.ties, (tally.chips, -tally.chips))
+
+def _packed(record: HandRecord) -> bytes:
+    values: list[bytes | int] = []
+    for dealt, new, final, drew in record.seats:
+        values += bytes(dealt), bytes(new), bytes(final), _NONE if drew is None else drew
+    winner = _NONE if record.winner is None else record.winner
+    return _PACKED_HAND.pack(*values, record.betting.encode(), winner, record.won)
+
+
+def _unpacked(hand: int, packed: bytes) -> HandRecord:
+    *values, betting, winner, won = _PACKED_HAND.unpack(packed)
+    one, two = (
+        SeatRecord(dealt, new, final, None if drew == _NONE else drew)
+        for dealt, new, final, drew in (values[:4], values[4:])
+    )
+    return HandRecord(hand, (one, two), betting.decode(), None if winner == _NONE else winner, won)

@@ -7,12 +7,11 @@ ProtocolError before it changes anything.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
 from drawpoker.common.match.events import (
-    BetDue,
     BetMade,
     CardsDrawn,
     EntropyGiven,
@@ -26,10 +25,10 @@ from drawpoker.common.match.events import (
     TurnDue,
 )
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.betting import Spot
+from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.rules.ranking import Holding
-from drawpoker.common.rules.score import Tally
+from drawpoker.common.rules.score import NO_SCORE, Score, after_forfeit, hand_score, leader
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
 
 TIME_OUTS_TO_FORFEIT = 3
@@ -48,9 +47,7 @@ class _Side:
 class Checkpoint(NamedTuple):
     """A match under way: the score before the oldest hand that still matters, and all since."""
 
-    wins: tuple[int, int]
-    ties: int
-    chips: int
+    score: Score
     events: Sequence[Event]
     seat_counters: Sequence[tuple[int, int]]  # each seat's time-outs in a row, and its last move
 
@@ -63,19 +60,24 @@ class Match:
     _turn: TurnDue
     _seats: tuple[int, int, int]  # by the game's player, or players by seat; 0 is a tie
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, score: Score = NO_SCORE) -> None:
+        """`score` is that of the hands played already, for a match that is taken up again."""
         self.terms = terms
-        self.hand = 0
+        self.score = score
+        self.hand = score.hands
         self.to_move = 0  # a seat, while a hand is being played
         self.ending: MatchEnded | None = None
         self._sides = [_Side(digest is not None) for digest in terms.entropy_hashes]
-        self._tally = Tally(VARIANTS[terms.game], terms.hands)
         self._key = b""
         self._results: list[HandEnded] = []  # those that a seat may have missed
 
     @property
     def betting(self) -> str:
         return self._game.betting if self.to_move else ""
+
+    @property
+    def _spot(self) -> Spot | None:
+        return self._game.spot if self.to_move else None
 
     def start(self) -> list[Event]:
         return [MatchStarted(self.terms), *self._begin()]
@@ -94,7 +96,7 @@ class Match:
     def exchange(self, seat: int, hand: int, discard: list[int]) -> list[Event]:
         self._check_turn(seat, hand, "exchange", "turn")
         try:
-            drawn = self._draw(discard, False)
+            drawn = self._draw(discard)
         except ValueError as error:
             raise ProtocolError("card_not_held", str(error)) from None
         return self._after(drawn)
@@ -106,10 +108,14 @@ class Match:
         if betting != self._game.betting:
             raise ProtocolError("not_your_turn", 'answer with the "betting" of the last "bet_turn"')
         try:
-            made = self._bet(action, False)
+            made = self._bet(action)
         except ValueError as error:
             raise ProtocolError("illegal_bet", str(error)) from None
         return self._after(made)
+
+    def play(self, move: Move) -> list[Event]:
+        """Make a move that is known to be legal, for whoever is to move."""
+        return self._after(self._bet(move) if isinstance(move, str) else self._draw(move))
 
     def time_out(self) -> list[Event]:
         if not self.to_move:
@@ -119,11 +125,11 @@ class Match:
         if side.strikes == TIME_OUTS_TO_FORFEIT:
             return self.forfeit(self.to_move, "timed_out")
         if self._game.phase == "bet":
-            return self._after(self._bet(self._game.spot.passive_action, True))
-        return self._after(self._draw([], True))
+            return self._after(self._bet(self._game.spot.passive_action, timed_out=True))
+        return self._after(self._draw((), timed_out=True))
 
     def forfeit(self, seat: int, cause: str) -> list[Event]:
-        self._tally.forfeit(seat, self._game.spot if self.to_move else None)
+        self.score = after_forfeit(self.score, self.terms.game, self.terms.hands, seat, self._spot)
         return [self._end("forfeit", 3 - seat, cause)]
 
     def abandon(self) -> list[Event]:
@@ -131,40 +137,31 @@ class Match:
 
     def catch_up(self, seat: int, seconds_left: float | None) -> list[Event]:
         """Return all that a seat may have missed. It changes nothing."""
-        side, tally = self._sides[seat - 1], self._tally
-        owed = side.owes_entropy and not self.ending
-        start = SeatResumed(self.terms, seat, tally.wins, tally.ties, tally.chips, owed)
+        side = self._sides[seat - 1]
+        start = SeatResumed(self.terms, seat, self.score, side.owes_entropy and not self.ending)
         # Its last move shows that it had read every earlier result.
         missed = [result for result in self._results if result.deal.hand >= side.last_move]
         if self.ending:
             return [start, *(missed or self._results[-1:]), self.ending]
         if not self.to_move:
             return [start]
-        return [start, *missed, self._deal, *self._moves, replace(self._turn, seconds=seconds_left)]
+        return [start, *missed, self._deal, *self._moves, self._turn._replace(seconds=seconds_left)]
 
     def checkpoint(self) -> Checkpoint:
-        sides, before = self._sides, Tally(VARIANTS[self.terms.game], 0)
+        sides, results = self._sides, self._results
         events: list[Event] = [
-            EntropyGiven(i, s.entropy) for i, s in enumerate(sides, 1) if s.entropy
+            EntropyGiven(seat, side.entropy) for seat, side in enumerate(sides, 1) if side.entropy
         ]
-        if self._results:
-            oldest = self._results[0]
-            before.wins, before.ties, before.chips = oldest.wins, oldest.ties, oldest.chips
-            before.add(oldest.winner, -oldest.won, -1)
-        for result in self._results:
+        for result in results:
             events += result.moves
-        events += self._moves if self.to_move else ()
-        seat_counters = [(side.strikes, side.last_move) for side in sides]
-        return Checkpoint(before.wins, before.ties, before.chips, events, seat_counters)
-
-    def skip_to(self, wins: tuple[int, int], ties: int, chips: int) -> None:
-        """Before `start`: take the hands of a checkpoint's score as played."""
-        self._tally.wins, self._tally.ties, self._tally.chips = wins, ties, chips
-        self.hand = self._tally.played
+        if self.to_move:
+            events += self._moves
+        score = results[0].deal.score if results else self.score
+        return Checkpoint(score, events, [(side.strikes, side.last_move) for side in sides])
 
     def restore_counters(self, seat_counters: Sequence[tuple[int, int]]) -> None:
-        for side, habit in zip(self._sides, seat_counters, strict=True):
-            side.strikes, side.last_move = habit
+        for side, counters in zip(self._sides, seat_counters, strict=True):
+            side.strikes, side.last_move = counters
 
     def _check_turn(self, seat: int, hand: int, phase: str, prompt: str) -> None:
         if not self.to_move:
@@ -189,7 +186,7 @@ class Match:
         self._game = Game(cards_in_play(self._key, hand), self.terms.game)
         first = seat_of(1, hand)
         self._seats = 0, first, 3 - first
-        self._deal, self._moves = HandDealt(hand, first, self._holdings()), []
+        self._deal, self._moves = HandDealt(hand, first, self._holdings(), self.score), []
         return [self._deal, self._next_turn()]
 
     def _holdings(self) -> tuple[Holding, Holding]:
@@ -199,17 +196,24 @@ class Match:
         game = self._game
         player = game.to_move or 0
         self.to_move = seat = self._seats[player]
-        cards, seconds = game.held[player][0], self.terms.turn_seconds
-        known = self.hand, seat, cards, game.drew(3 - player), seconds, game.spot
-        self._turn = BetDue(*known, game.drew(player)) if game.phase == "bet" else TurnDue(*known)
+        self._turn = TurnDue(
+            self.hand,
+            seat,
+            game.phase == "bet",
+            game.cards(player),
+            game.spot,
+            game.drew(player),
+            game.drew(3 - player),
+            self.terms.turn_seconds,
+        )
         return self._turn
 
-    def _draw(self, discard: list[int], timed_out: bool) -> CardsDrawn:
+    def _draw(self, discard: Sequence[int], timed_out: bool = False) -> CardsDrawn:
         seat, new = self.to_move, self._game.exchange(discard)
         held = self._game.held[self._seats[seat]]
         return CardsDrawn(self.hand, seat, timed_out, discard, new, held)
 
-    def _bet(self, action: str, timed_out: bool) -> BetMade:
+    def _bet(self, action: str, timed_out: bool = False) -> BetMade:
         self._game.bet(action)
         return BetMade(self.hand, self.to_move, timed_out, action, self._game.spot)
 
@@ -225,45 +229,22 @@ class Match:
         if self.hand < self.terms.hands:
             return [move, result, *self._next_hand()]
         self.to_move = 0
-        return [move, result, self._end("complete", self._tally.leader)]
+        return [move, result, self._end("complete", leader(self.score, self.terms.game))]
 
     def _result(self) -> HandEnded:
-        game, tally = self._game, self._tally
+        game, (one, two) = self._game, self._sides
         winner, won = self._seats[game.winner or 0], (game.won or (0, 0))[self._seats[1] - 1]
-        tally.add(winner, won)
-        showdown = None if game.spot.folded else self._holdings()
-        result = HandEnded(
-            self._deal,
-            self._moves,
-            winner,
-            showdown,
-            game.spot,
-            won,
-            tally.wins,
-            tally.ties,
-            tally.chips,
-        )
+        self.score = score = self.score + hand_score(winner, won)
+        result = HandEnded(self._deal, self._moves, self._holdings(), game.spot, winner, won, score)
         self._results.append(result)
-        # The limit on time-outs in a row keeps this list short.
-        first, second = self._sides
-        while first.last_move > self._results[0].deal.hand < second.last_move:
+        # A seat that has moved has read every earlier result. Time-outs keep the rest few.
+        read_by_both = min(one.last_move, two.last_move)
+        while self._results[0].deal.hand < read_by_both:
             del self._results[0]
         return result
 
     def _end(self, reason: str, winner: int, cause: str | None = None) -> MatchEnded:
-        spot, tally = self._game.spot if self.to_move else None, self._tally
-        self.to_move = 0
         entropy = self._sides[0].entropy, self._sides[1].entropy
-        self.ending = MatchEnded(
-            self.terms,
-            reason,
-            cause,
-            winner,
-            tally.wins,
-            tally.ties,
-            tally.chips,
-            spot,
-            self.terms.secret,
-            entropy,
-        )
+        self.ending = MatchEnded(self.terms, reason, cause, winner, self.score, self._spot, entropy)
+        self.to_move = 0
         return self.ending

@@ -2,8 +2,16 @@
 
 FATAL_CODES = frozenset(
     {
-        *("line_too_long", "too_many_errors", "flooding", "idle", "replaced"),
-        *("unsupported_protocol", "bad_password", "tls_required", "server_full", "shutting_down"),
+        "line_too_long",
+        "too_many_errors",
+        "flooding",
+        "idle",
+        "replaced",
+        "unsupported_protocol",
+        "bad_password",
+        "tls_required",
+        "server_full",
+        "shutting_down",
     }
 )
 # What an answer gets when its turn has passed.

@@ -7,10 +7,20 @@ from contextlib import suppress
 from drawpoker.common.text import quoted
 
 DEFAULT_PORT = 5252
+ANY_HOST = ("0.0.0.0", "::")  # how a socket that listens on every interface names itself
 
 
 def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def outward_address() -> str:
+    """Return the address that other machines most likely reach this one by."""
+    # Connecting a UDP socket only looks up the route; nothing is sent.
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("198.51.100.1", 9))
+        return str(probe.getsockname()[0])
+    return socket.gethostname()
 
 
 def parse_address(text: str) -> tuple[str, int]:

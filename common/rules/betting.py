@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from drawpoker.common.text import quoted
+
 SMALL_BLIND, BIG_BLIND = 1, 2
 BET_SIZES = (2, 4)  # before the draw, and after it
 MOST_BETS = 4  # in a round; the big blind is the first round's first
@@ -44,6 +46,15 @@ class Spot:
     def passive_action(self) -> str:
         """What a player does who is out of time."""
         return "fold" if self.to_call else "call"
+
+    def after(self, action: str) -> "Spot":
+        """Return where an action leads, or raise ValueError if it is not legal here."""
+        try:
+            return self.following[action]
+        except (KeyError, TypeError):
+            shown = quoted(action) if isinstance(action, str) else repr(action)
+            choices = " or ".join(self.legal)
+            raise ValueError(f"{shown} is not allowed now; choose {choices}") from None
 
     def word_for(self, action: str) -> str:
         """Return what a player calls an action here: check, bet, call, raise or fold."""

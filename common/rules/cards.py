@@ -12,13 +12,11 @@ Cards = tuple[int, ...]
 RANK_CODES = "23456789TJQKA"
 SUIT_CODES = "SCDH"
 SUIT_SYMBOLS = "♠♣♦♥"
-RANK_NAMES = (
-    *("Two", "Three", "Four", "Five", "Six", "Seven", "Eight"),
-    *("Nine", "Ten", "Jack", "Queen", "King", "Ace"),
-)
+RANK_NAMES = "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split()  # noqa: SIM905
 SUIT_NAMES = ("Spades", "Clubs", "Diamonds", "Hearts")
 
 CODES = tuple(rank + suit for suit in SUIT_CODES for rank in RANK_CODES)
+_DECK = frozenset(range(52))
 BY_CODE = {code: card for card, code in enumerate(CODES)}
 
 _RANKS = {"10": 8, "DEUCE": 0} | {
@@ -46,7 +44,10 @@ def check_cards(cards: Iterable[int]) -> list[int]:
     """Return `cards` as plain ints, refusing any that is no card or stands twice."""
     if isinstance(cards, str) or not hasattr(cards, "__iter__"):
         raise ValueError(f"expected a list of card numbers, not {cards!r}")
-    numbers = [card if type(card) is int and 0 <= card < 52 else check_card(card) for card in cards]
+    numbers = list(cards)
+    if set(map(type, numbers)) == {int} and len(_DECK.intersection(numbers)) == len(numbers):
+        return numbers
+    numbers = list(map(check_card, numbers))
     if len(set(numbers)) < len(numbers):
         twice = next(card for card in numbers if numbers.count(card) > 1)
         raise ValueError(f"{CODES[twice]} ({card_name(twice)}) is repeated")
@@ -69,6 +70,15 @@ def card_name(card: int) -> str:
 def card_code(card: int) -> str:
     """Return a card's code: 29 is "5D"."""
     return CODES[check_card(card)]
+
+
+def face_of(card: int) -> tuple[str, str]:
+    """Return a card's rank and suit as they are printed on it: "10" and "♥"."""
+    return RANK_CODES[card % 13].replace("T", "10"), SUIT_SYMBOLS[card // 13]
+
+
+def is_red(card: int) -> bool:
+    return SUIT_CODES[card // 13] in "DH"
 
 
 def codes(cards: Iterable[int]) -> list[str]:

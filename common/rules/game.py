@@ -6,8 +6,9 @@ from typing import Literal, Self
 from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.cards import CODES, Cards, check_card, check_cards, code_line
 from drawpoker.common.rules.ranking import ranked, winner_of
-from drawpoker.common.rules.shuffle import CARDS_IN_PLAY, Shuffled
-from drawpoker.common.text import quoted
+from drawpoker.common.rules.shuffle import CARDS_IN_PLAY
+
+Move = str | Cards  # an action, or the cards thrown away
 
 
 class Game:
@@ -20,12 +21,9 @@ class Game:
 
     def __init__(self, deck: Iterable[int], game: str = "draw") -> None:
         self.spot = variant_of(game).opening  # not public
-        if type(deck) is not Shuffled:
-            deck = check_cards(deck)
-            if len(deck) < CARDS_IN_PLAY:
-                raise ValueError(
-                    f"a hand takes {CARDS_IN_PLAY} cards, but the deck has {len(deck)}"
-                )
+        deck = check_cards(deck)
+        if len(deck) < CARDS_IN_PLAY:
+            raise ValueError(f"a hand takes {CARDS_IN_PLAY} cards, but the deck has {len(deck)}")
         self._deck: Sequence[int] = deck
         # Not public: each player's cards with their strength.
         self.held = {1: ranked(deck[0:10:2]), 2: ranked(deck[1:10:2])}
@@ -73,7 +71,7 @@ class Game:
         player = self.to_move
         if player is None or self.phase != "exchange":
             raise ValueError("a bet is due, not an exchange" if player else "the hand is over")
-        kept = _without(self.held[player][0], discard)
+        kept = cards_kept(self.held[player][0], discard)
         self._drew[player] = count = 5 - len(kept)
         stock = 5 + 5 * player  # each has five replacements of their own
         new = tuple(self._deck[stock : stock + count])
@@ -87,13 +85,7 @@ class Game:
         """Fold, call or raise for the player to move. A free call is a check."""
         if self.phase != "bet":
             raise ValueError("an exchange is due, not a bet" if self.phase else "the hand is over")
-        try:
-            self.spot = self.spot.following[action]
-        except (KeyError, TypeError):
-            shown = quoted(action) if isinstance(action, str) else repr(action)
-            raise ValueError(
-                f"{shown} is not allowed now; choose {' or '.join(self.legal)}"
-            ) from None
+        self.spot = self.spot.after(action)
         self._move_on()
 
     def copy(self) -> Self:
@@ -120,15 +112,15 @@ class Game:
                 self.winner = winner_of(self.held[1][1], self.held[2][1])
 
 
-def _without(held: Cards, discard: Iterable[int]) -> list[int]:
-    thrown, kept = discard if type(discard) is list else check_cards(discard), [*held]
-    for card in thrown:
-        try:
+def cards_kept(held: Sequence[int], discard: Iterable[int]) -> list[int]:
+    """Raise ValueError unless `discard` is different cards, all of them held."""
+    thrown, kept = discard if type(discard) in (list, tuple) else check_cards(discard), [*held]
+    try:
+        for card in thrown:
             kept.remove(card if type(card) is int else check_card(card))
-        except ValueError:
-            check_cards(thrown)  # it may be no card, or stand twice
-            choice = code_line(held)
-            raise ValueError(f"you do not hold {CODES[card]}; choose from {choice}") from None
+    except ValueError:
+        check_cards(thrown)  # it may be no card, or stand twice
+        raise ValueError(f"you do not hold {CODES[card]}; choose from {code_line(held)}") from None
     return kept
 
 

@@ -109,11 +109,6 @@ def winner_of(one: int, two: int) -> int:
     return 0 if one == two else 1 if one > two else 2
 
 
-def score_share(wins: int, ties: int, hands: int) -> float:
-    """Return a player's score from 0 to 1, a tie counting half."""
-    return (wins + ties / 2) / hands
-
-
 def strength(cards: Iterable[int]) -> int:
     """Return a number that is greater for a better hand. Only its order has meaning."""
     return fast_strength(check_hand(cards))

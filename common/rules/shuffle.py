@@ -14,12 +14,6 @@ _IN_PLAY = _STEPS[:CARDS_IN_PLAY]
 _FRESH = list(range(52))
 
 
-class Shuffled(tuple[int, ...]):
-    """Cards that come straight from the shuffle, and so need no check."""
-
-    __slots__ = ()
-
-
 def _check_whole(name: str, number: int, least: int) -> None:
     if type(number) is not int or number < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {number!r}")
@@ -50,9 +44,9 @@ def _shuffle(key: bytes, hand: int, steps: Sequence[tuple[int, int, int]], size:
     return deck
 
 
-def cards_in_play(key: bytes, hand: int) -> Shuffled:
+def cards_in_play(key: bytes, hand: int) -> list[int]:
     """Return the top of the deck, which later swaps never move."""
-    return Shuffled(_shuffle(key, hand, _IN_PLAY, 32)[:CARDS_IN_PLAY])
+    return _shuffle(key, hand, _IN_PLAY, 32)[:CARDS_IN_PLAY]
 
 
 def shuffle_deck(
@@ -103,9 +97,12 @@ def deal_hands(deck: Iterable[int]) -> tuple[list[int], list[int]]:
 
 
 def stacked_deck(dealt: Sequence[Sequence[int]], draws: Sequence[Sequence[int]]) -> list[int]:
-    """Return a deck that gives player 1, then player 2, these cards and these replacements."""
-    deck = [card for pair in zip(*dealt, strict=True) for card in pair]
-    spare = set(range(52)).difference(deck, *draws)
-    for new in draws:
-        deck += [*new, *(spare.pop() for _ in range(5 - len(new)))]
-    return deck
+    """Return a deck that gives player 1, then player 2, these cards and these replacements.
+
+    Where there are fewer than five, other cards fill the gap.
+    """
+    spare = set(range(52)).difference(*dealt, *draws)
+    one, two, *stocks = (
+        [*cards, *(spare.pop() for _ in range(5 - len(cards)))] for cards in (*dealt, *draws)
+    )
+    return [card for cards in (*zip(one, two, strict=True), *stocks) for card in cards]

@@ -38,9 +38,8 @@ def bare_words(text: str) -> list[str]:
 def card_words(text: str) -> list[str]:
     """Split `text` into words, parting cards that touch and joining a rank to its suit."""
     words = bare_words(text)
-    if spelled(
-        f"(?:(?:{RANK}{SUIT}|[0-9]++) )*+", " ".join([*words, ""])
-    ):  # the usual case, quickly
+    # The usual case, quickly.
+    if spelled(f"(?:(?:{RANK}{SUIT}|[0-9]++) )*+", " ".join([*words, ""])):
         return words
     pieces = [piece for word in words for piece in _pieces(word)]
     return _paired([card for word in with_names(pieces) for card in _cards_in(word)])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from drawpoker.common.rules.betting import Spot, limit_spots
+from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots, steps_of
 from drawpoker.common.rules.cards import RANK_NAMES, codes
 from drawpoker.common.rules.ranking import (
     Category,
@@ -12,6 +12,7 @@ from drawpoker.common.rules.ranking import (
     ranks_of,
     showdown_order,
 )
+from drawpoker.common.rules.score import Score
 from drawpoker.common.text import counted
 
 CATEGORY_NAMES = {
@@ -76,34 +77,55 @@ def showdown_entry(cards: Sequence[int]) -> dict[str, Any]:
     }
 
 
-def score_text(names: Sequence[str], wins: Sequence[int], ties: int) -> str:
-    # "Player 1 0" would be hard to read.
-    gap = ": " if any(name[-1:].isdigit() for name in names) else " "
-    parts = [f"{name}{gap}{won:,}" for name, won in zip(names, wins, strict=True)]
-    return ", ".join([*parts, counted(ties, "tie")] if ties else parts)
+def choice_text(spot: Spot, action: str) -> str:
+    """Return an action with its price: "check", "call 2" or "raise to 8"."""
+    word = spot.word_for(action)
+    if word == "raise":
+        first_round, slash, _ = spot.betting.partition("/")
+        before = limit_spots()[first_round + slash].stakes[0] if slash else 0
+        return f"raise to {max(spot.stakes) + spot.bet_size - before}"
+    return {"call": f"call {spot.to_call}", "bet": f"bet {spot.bet_size}"}.get(word, word)
+
+
+def does(name: str, verb: str) -> str:
+    """Return "Ann wins", or "You win"."""
+    return f"You {verb}" if name == "You" else f"{name} {verb}s"
+
+
+def bet_text(name: str, betting: str, timed_out: bool = False) -> str:
+    """Tell the last action of `betting`: "Ann raises to 4."."""
+    verb, space, amount = choice_text(*steps_of(betting)[-1]).partition(" ")
+    return f"{does(name, verb)}{space}{amount}{' (out of time)' if timed_out else ''}."
+
+
+def draw_text(name: str, count: int, timed_out: bool = False) -> str:
+    if timed_out:
+        return f"{name} ran out of time and kept all five."
+    return f"{name} took {counted(count, 'card')}." if count else f"{name} kept all five."
+
+
+def winner_text(names: Sequence[str], winner: int, chips: int = 0) -> str:
+    """Return "Ann wins 4 chips", or "Tie". `winner` counts `names` from 1."""
+    if not winner:
+        return "Tie"
+    verdict = does(names[winner - 1], "win")
+    return f"{verdict} {counted(abs(chips), 'chip')}" if chips else verdict
 
 
 def signed(chips: int) -> str:
     return f"{chips:+,}" if chips else "0"
 
 
-def chips_text(names: Sequence[str], chips: int) -> str:
-    """Return the score of a match in which the first of `names` has won `chips`."""
-    return f"{names[0]} {signed(chips)}, {names[1]} {signed(-chips)}"
+def score_text(names: Sequence[str], score: Score, game: str) -> str:
+    """Return "Ann 3, Ben 1, 1 tie", or with betting "Ann +4, Ben -4". `score` is Ann's."""
+    one, two = names
+    if VARIANTS[game].has_bets:
+        return f"{one} {signed(score.chips)}, {two} {signed(-score.chips)}"
+    gap = ": " if one[-1:].isdigit() or two[-1:].isdigit() else " "  # not "Player 1 0"
+    text = f"{one}{gap}{score.wins:,}, {two}{gap}{score.losses:,}"
+    return f"{text}, {counted(score.ties, 'tie')}" if score.ties else text
 
 
-def action_text(name: str, spot: Spot, action: str) -> str:
-    """Return "Ann raises to 4", or "You raise to 4"."""
-    word = spot.word_for(action)
-    return f"{name} {word}{'' if name == 'You' else 's'}{amount_text(spot, action)}"
-
-
-def amount_text(spot: Spot, action: str) -> str:
-    """Return what follows an action's word: " 2" for a call, " to 8" for a raise."""
-    word = spot.word_for(action)
-    if word == "raise":
-        before = (
-            limit_spots()[spot.betting.partition("/")[0] + "/"].stakes[0] if spot.after_draw else 0
-        )
-        return f" to {max(spot.stakes) + spot.bet_size - before}"
-    return {"call": f" {spot.to_call}", "bet": f" {spot.bet_size}"}.get(word, "")
+def rate_text(score: Score, game: str) -> str:
+    """Return the share of hands won, or with betting the chips per 100 hands."""
+    return f"{score.chips_per_100:+z,.1f}" if VARIANTS[game].has_bets else f"{score.share:.1%}"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from drawpoker.common.rules.cards import check_hand
-from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.strategy.adviser import win_chances
 from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
-from drawpoker.common.strategy.situation import Move, Situation, situation_at, situation_in
+from drawpoker.common.strategy.situation import Situation, situation_at, situation_in
 from drawpoker.common.strategy.solution import expert_mix
 from drawpoker.common.strategy.values import action_values, exchange_values
 

@@ -1,23 +1,26 @@
-"""Add up what one player's moves have cost, in memory that does not grow."""
+"""What one player's moves have cost, for a hand and added up over many."""
 
-import heapq
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
+from drawpoker.common.match.record import HandRecord, replay
 from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.rules.ranking import category_of, fast_strength
-from drawpoker.common.rules.words import category_name
+from drawpoker.common.rules.score import hand_score
+from drawpoker.common.rules.shuffle import seat_of
+from drawpoker.common.rules.words import CATEGORY_NAMES
+from drawpoker.common.stats import Z_95, Estimate
 from drawpoker.common.strategy.costs import values_of
 from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
-from drawpoker.common.strategy.score import Z_95
-from drawpoker.common.strategy.situation import Move, Situation
+from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution_file import read_array
 
 REAL_MISTAKE = {"draw": 0.03, "limit": 0.25}  # the least cost that is worth a word
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
-PHASES = ("first bets", "draw", "last bets")
+MOST_MISTAKES = 5
 
 
 class Judged(NamedTuple):
@@ -29,11 +32,13 @@ class Judged(NamedTuple):
 
     @property
     def phase(self) -> str:
-        return PHASES[2 * ("/" in self.situation.betting) if self.situation.is_bet else 1]
+        if not self.situation.is_bet:
+            return "draw"
+        return "last bets" if self.situation.spot.after_draw else "first bets"
 
     @property
     def kind(self) -> str:
-        return category_name(category_of(fast_strength(self.situation.cards)))
+        return CATEGORY_NAMES[category_of(fast_strength(self.situation.cards))]
 
 
 def judge(situation: Situation, move: Move, where: str) -> Judged:
@@ -49,43 +54,42 @@ def judge(situation: Situation, move: Move, where: str) -> Judged:
     )
 
 
+class Leak(NamedTuple):
+    phase: str
+    kind: str  # of hand
+    loss: float  # per 100 hands
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
-    """Figures are in chips, or with no betting in hands won."""
+    """Figures are in chips, or with no betting in hands won. Its size does not grow with hands."""
 
-    def __init__(self, game: str, most_mistakes: int = 3) -> None:
-        self.game = game
-        self.hands = 0
-        self.cost = 0.0
-        self.by_place: defaultdict[tuple[str, str], float] = defaultdict(
-            float
-        )  # by phase and kind of hand
-        self._most_mistakes = most_mistakes
-        self._worst: list[tuple[float, int, Judged]] = []
-        self._moves = 0
-        self._squares = 0.0
-        self.result = 0.0
-        self._due = 0.0  # what the hands would give on average
-        self.knows_opponent = True
+    game: str
+    hands: int = 0
+    cost: float = 0.0
+    squares: float = 0.0  # of each hand's cost
+    by_place: Mapping[tuple[str, str], float] = field(default_factory=dict)  # phase, and kind
+    mistakes: tuple[Judged, ...] = ()  # the costliest moves, worst first
+    result: float = 0.0  # with no betting, 0.5, 0 or -0.5 for a win, a tie or a loss
+    expected: float = 0.0  # what the seat gives on average, with best play on both sides
+    opponent_cost: float | None = 0.0  # None if it is not known
 
-    def add_hand(
-        self, moves: Iterable[Judged], player: int, result: float, their_cost: float | None = None
-    ) -> None:
-        """`result` is the chips won; with no betting 0.5, 0 or -0.5 for a win, a tie or a loss."""
-        cost = 0.0
-        for move in moves:
-            if move.cost > _TOO_SMALL:
-                cost += move.cost
-                self.by_place[move.phase, move.kind] += move.cost
-                self._moves += 1
-                heapq.heappush(self._worst, (move.cost, -self._moves, move))
-                if len(self._worst) > self._most_mistakes:
-                    heapq.heappop(self._worst)
-        self.hands += 1
-        self.cost += cost
-        self._squares += cost * cost
-        self.result += result
-        self._due += expected_chips(self.game, player) - cost + (their_cost or 0)
-        self.knows_opponent &= their_cost is not None
+    def __add__(self, other: "Review") -> "Review":
+        by_place = dict(self.by_place)
+        for place, cost in other.by_place.items():
+            by_place[place] = by_place.get(place, 0) + cost
+        mine, theirs = self.opponent_cost, other.opponent_cost
+        return Review(
+            self.game,
+            hands=self.hands + other.hands,
+            cost=self.cost + other.cost,
+            squares=self.squares + other.squares,
+            by_place=by_place,
+            mistakes=_costliest(*self.mistakes, *other.mistakes),
+            result=self.result + other.result,
+            expected=self.expected + other.expected,
+            opponent_cost=None if mine is None or theirs is None else mine + theirs,
+        )
 
     @property
     def loss(self) -> float:
@@ -96,29 +100,66 @@ class Review:
     def margin(self) -> float:
         """Half the width of the loss's 95% interval."""
         hands = self.hands or 1
-        spread = max(0, self._squares - self.cost**2 / hands)
+        spread = max(0, self.squares - self.cost**2 / hands)
         # A few mistakes more, so that a run without any does not claim to be certain.
         spread += Z_95**2 / 2 * REAL_MISTAKE[self.game] ** 2
         return 100 * Z_95 * sqrt(spread) / hands
 
     @property
-    def interval(self) -> tuple[float, float]:
-        return max(0, self.loss - self.margin), self.loss + self.margin
+    def estimate(self) -> Estimate:
+        return Estimate(self.loss, max(0, self.loss - self.margin), self.loss + self.margin)
 
     @property
-    def mistakes(self) -> list[Judged]:
-        """The costliest moves, worst first."""
-        return [move for *_, move in sorted(self._worst, reverse=True)]
+    def leaks(self) -> list[Leak]:
+        """Where the loss comes from, greatest first."""
+        leaks = [Leak(*place, 100 * cost / self.hands) for place, cost in self.by_place.items()]
+        return sorted(leaks, key=lambda leak: -leak.loss)
 
     @property
     def luck(self) -> float:
         """What the moves do not explain, with the opponent's mistakes unless those are known."""
-        return self.result - self._due
+        return self.result - (self.expected - self.cost + (self.opponent_cost or 0))
 
 
-def hand_result(game: str, seat: int, winner: int, won: int) -> float:
-    """Return what `Review.add_hand` takes. `won` is that seat's chips."""
-    return won if VARIANTS[game].has_bets else 0 if not winner else 0.5 if winner == seat else -0.5
+def review_hand(
+    game: str, record: HandRecord, seat: int, where: str, opponent_cost: float | None = None
+) -> Review:
+    """Judge a seat's moves by what it knew. Raise ValueError or Mismatch for a false record."""
+    moves = [move for move in _judged(game, record, seat, where) if move.cost > _TOO_SMALL]
+    by_place: dict[tuple[str, str], float] = {}
+    for move in moves:
+        place = move.phase, move.kind
+        by_place[place] = by_place.get(place, 0) + move.cost
+    cost = sum(move.cost for move in moves)
+    score = hand_score(record.winner or 0, record.won).for_seat(seat)
+    return Review(
+        game,
+        hands=1,
+        cost=cost,
+        squares=cost * cost,
+        by_place=by_place,
+        mistakes=_costliest(*moves),
+        result=score.chips if VARIANTS[game].has_bets else score.share - 0.5,
+        expected=expected_chips(game, seat_of(seat, record.hand)),
+        opponent_cost=opponent_cost,
+    )
+
+
+def _judged(name: str, record: HandRecord, seat: int, where: str) -> Iterator[Judged]:
+    """A player who was away may have missed the deal or a draw. What follows is not judged."""
+    if not record.seats[seat - 1].dealt:
+        return
+    seen = record.seen_by(seat)
+    game = Game(seen.deck(), name)
+    for mover, move in replay(seen, game):
+        if game.phase == "exchange" and seen.seats[mover - 1].drew is None:
+            return
+        if mover == seat:
+            yield judge(situation_in(game), move, where)
+
+
+def _costliest(*moves: Judged) -> tuple[Judged, ...]:
+    return tuple(sorted(moves, key=lambda move: -move.cost)[:MOST_MISTAKES])
 
 
 def expected_chips(game: str, player: int) -> float:

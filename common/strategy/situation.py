@@ -6,8 +6,6 @@ from drawpoker.common.rules.betting import Spot, limit_spots
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.game import Game
 
-Move = str | Cards  # an action, or the cards thrown away
-
 
 class Situation(NamedTuple):
     cards: Cards

@@ -2,9 +2,10 @@
 
 from hashlib import blake2b
 
+from drawpoker.common.rules.game import Move
 from drawpoker.common.strategy.adviser import best_discard
 from drawpoker.common.strategy.draws import thrown
-from drawpoker.common.strategy.situation import Move, Situation
+from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.strategy.solution_file import (
     best_keeps,
     deal_group,

@@ -36,7 +36,7 @@ def draw_spots() -> list[Spot]:
 @cache
 def read_array(name: str, kind: str) -> Sequence[Any]:
     """Return an array of the file. `kind` is its type code."""
-    import zipfile  # slow to import, and most commands never come here
+    import zipfile  # it would add a tenth to the start of every bot's process
 
     with zipfile.ZipFile(SOLUTION_FILE) as archive:
         values = array(kind, archive.read(f"{name}.bin"))

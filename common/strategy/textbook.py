@@ -30,7 +30,6 @@ def textbook_bet(cards: Sequence[int], betting: str, to_call: int) -> str:
     """Raise while the hand is likely the best, call while it may be, and never bluff."""
     value = fast_strength(cards)
     category, top = category_of(value), ranks_of(value)[0]
-    good_pair = category == Category.ONE_PAIR and top >= _JACK
     before, drawn, after = betting.partition("/")
     raises = (after if drawn else before).count("r")
     # With how many raises in this round the hand still raises, and with how many it calls.
@@ -40,10 +39,9 @@ def textbook_bet(cards: Sequence[int], betting: str, to_call: int) -> str:
         raise_until, call_until = 2, 4
     elif category == Category.TWO_PAIR:
         raise_until, call_until = 1, 3
-    elif good_pair:
-        raise_until, call_until = 1, 2 - bool(drawn)
     elif category == Category.ONE_PAIR:
-        raise_until, call_until = 0, 2 - bool(drawn)
+        raise_until = 1 if top >= _JACK else 0
+        call_until = 1 if drawn else 2
     elif not drawn and (len(textbook_discard(cards)) == 1 or top == _ACE):
         raise_until, call_until = 0, 1
     else:

@@ -1,1 +1,1 @@
-"""poker-match: bots against each other, on mirrored deals."""
+"""poker-match: flags make a `Plan`, each of its legs gives a `LegResult`, and those a `Report`."""

@@ -1,13 +1,31 @@
-"""poker-match: its command line."""
+"""poker-match: turn its flags into a plan, have it played, and give out the report."""
 
 import argparse
+import json
+import secrets
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
 
+from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
-from drawpoker.common.console.bot_names import BUILT_IN_BOTS
-from drawpoker.common.console.exit import run
+from drawpoker.common.console.exit import BadInput, run, warn
+from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.server.contest.entries import Entry, class_paths, read_entries
+from drawpoker.server.contest.output.csv_file import check_csv, save_csv
+from drawpoker.server.contest.output.json_report import report_json
+from drawpoker.server.contest.output.pages import site_pages
+from drawpoker.server.contest.output.site import check_site, is_report_folder, save_site
+from drawpoker.server.contest.output.text import report_text
+from drawpoker.server.contest.plan import Plan
+from drawpoker.server.contest.runner import run_contest
 
+_PROG = "poker-match"
+_HANDS_FOR_A_PAIR, _HANDS_FOR_A_GRADE = 10_000, 4_000
+_MARGINS = {"draw": 0.25, "limit": 2}
+_LEAST_CLASS_BANK, _CLASS_BANK_PER_HAND = 30, 0.015
 _DESCRIPTION = """\
 Play every pair of bots on mirrored deals, and say which is better; or grade each bot's moves.
 
@@ -21,49 +39,128 @@ _EXAMPLES = """\
   poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
 
-def _main(args: argparse.Namespace) -> int:
-    # Here and below, each part is imported only when it is asked for, to keep the start quick.
-    from drawpoker.server.contest.command import run_contest
-
-    return run_contest(args)
-
-
-def main() -> None:
-    parser = Parser("poker-match", _DESCRIPTION, _EXAMPLES)
-    add = parser.add_argument
-    kinds = (
-        f"{', '.join(BUILT_IN_BOTS)}, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
-    )
+def parser() -> Parser:
+    flags = Parser(_PROG, _DESCRIPTION, _EXAMPLES)
+    add = flags.add_argument
+    kinds = f"{', '.join(BOTS)}, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
     add("--class", dest="class_folder", metavar="DIR", help="enter each folder and bot file in DIR")
     add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
     add("--hands", type=hands, metavar="N", help="for each pair (10000), or each grade (4000)")
     add("--grade", action="store_true", help="play each bot against expert, and judge its moves")
-    add(
-        "--seed",
-        type=whole_number(0),
-        metavar="N",
-        help="default: a random one, printed at the end",
-    )
+    add("--seed", type=whole_number(0), metavar="N", help="default: random, printed at the end")
     add("--turn-seconds", type=duration, default=5, metavar="N", help="for a move (default 5)")
     add("--time-bank", type=duration, metavar="N", help="seconds for all of a bot's moves in a leg")
     add("--fresh-deals", action="store_true", help="never show a bot a deal twice")
     add("--jobs", type=whole_number(1), metavar="N", help="legs at once; a pair has two")
-    add(
-        "--in-process",
-        action="store_true",
-        help="far faster: no sockets or clocks; trusted Python only",
-    )
+    add("--in-process", action="store_true", help="far faster, with no clock; trusted Python only")
     add("--until-clear", action="store_true", help="stop once one bot is better, or they are equal")
-    add(
-        "--margin",
-        type=amount,
-        metavar="N",
-        help="what counts as equal (0.25 points, or 2 chips per 100)",
-    )
+    equal = "what counts as equal (0.25 points, or 2 chips per 100)"
+    add("--margin", type=amount, metavar="N", help=equal)
     add("--json", action="store_true", help="print the report as one JSON object")
     add("--csv", metavar="FILE", help="also write a row for each pair or grade to FILE")
     add("--report", metavar="DIR", help="also write the results as web pages in DIR")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
-    run(parser, _main)
+    return flags
+
+
+def _say(message: str) -> None:
+    warn(_PROG, message)
+
+
+def _entries(args: argparse.Namespace) -> list[Entry]:
+    entries, is_class = read_entries(args.bots), args.class_folder is not None
+    has_folders = any(entry.submission for entry in entries)
+    if args.in_process and (is_class or has_folders or args.time_bank is not None):
+        raise BadInput(
+            "--in-process is for trusted code and has no clock, "
+            "so it takes no --class, folder or --time-bank"
+        )
+    if not is_class:
+        return entries
+    outputs = [path for path in (args.report, args.csv, args.history) if path]
+    paths, others = class_paths(args.class_folder, outputs, is_report_folder)
+    if others:  # a student's archive must not go missing in silence
+        _say(f"not entered, being neither a folder nor a .py file: {', '.join(others)}")
+    return read_entries(args.bots, paths)
+
+
+def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
+    if not args.turn_seconds:
+        raise BadInput("--turn-seconds must be more than 0, or a hung bot would stop the contest")
+    if args.until_clear and (args.grade or args.class_folder or len(entries) > 2):
+        raise BadInput(
+            "--until-clear compares two bots; more need equal schedules, and a grade a fixed length"
+        )
+    if args.margin is not None and not args.until_clear:
+        raise BadInput("--margin goes with --until-clear")
+    if args.in_process and (args.history is not None or not all(one.bot for one in entries)):
+        raise BadInput("--in-process takes built-in bots and Python files, and writes no --history")
+    if args.grade and not entries:
+        raise BadInput("name the bots to grade, such as: poker-match --grade mybot.py")
+    if args.grade and (args.hands or 0) > MAX_HANDS:
+        raise BadInput(f"a grade takes at most {MAX_HANDS} hands")
+    if not args.grade and len(entries) < 2:
+        raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
+
+
+def _hands_in_a_leg(args: argparse.Namespace) -> int:
+    if args.grade:
+        return args.hands or _HANDS_FOR_A_GRADE
+    hands: int = args.hands or (MAX_HANDS if args.until_clear else _HANDS_FOR_A_PAIR)
+    if hands % 2:
+        is_mirrored = not args.fresh_deals and args.class_folder is None
+        why = "each deal is played twice" if is_mirrored else "a pair plays two equal legs"
+        _say(f"{why}, so --hands becomes {hands + 1}")
+    return (hands + 1) // 2
+
+
+def plan_of(args: argparse.Namespace) -> Plan:
+    entries = _entries(args)
+    _check(args, entries)
+    is_class, hands = args.class_folder is not None, _hands_in_a_leg(args)
+    bank, margin = args.time_bank, args.margin
+    if bank is None and is_class:
+        bank = max(_LEAST_CLASS_BANK, round(_CLASS_BANK_PER_HAND * hands))
+    if margin is None and args.until_clear:
+        margin = _MARGINS[args.game]
+    return Plan(
+        entries=tuple(entries),
+        game=args.game,
+        hands=hands,
+        seed=secrets.randbits(128) if args.seed is None else args.seed,
+        is_grade=args.grade,
+        is_class=is_class,
+        fresh_deals=args.fresh_deals or is_class,
+        turn_seconds=args.turn_seconds,
+        time_bank=bank or 0,
+        margin=margin,
+        judges_pairs=args.report is not None,
+        in_process=args.in_process,
+        jobs=args.jobs or (None if is_class else 1),
+    )
+
+
+def _main(args: argparse.Namespace) -> int:
+    plan = plan_of(args)
+    if args.report is not None:  # first, since the other files may go in its folder
+        check_site(args.report, (entry.name for entry in plan.entries))
+    if args.csv is not None:
+        check_csv(args.csv, args.history)
+    report = run_contest(plan, args.history, _say)
+    has_results = bool(report.rows if plan.is_grade else report.pairs)
+    with ExitStack() as outputs:  # each is written even if another fails
+        if args.report is not None and (has_results or not report.interrupted):
+            outputs.callback(lambda: save_site(args.report, site_pages(report)))
+        if args.csv is not None and has_results:
+            outputs.callback(save_csv, args.csv, report)
+        if args.json:
+            print(json.dumps(report_json(report)))
+        else:
+            print(report_text(report, Style.of(sys.stdout)))
+    return 130 if report.interrupted else 0
+
+
+def main() -> None:
+    run(parser(), _main)

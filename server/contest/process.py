@@ -1,4 +1,4 @@
-"""A contestant's process: its output, its exit, and its end."""
+"""A process that runs a bot: starting it, and ending it with all that it has started."""
 
 import asyncio
 import os
@@ -9,13 +9,12 @@ from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 from drawpoker.common.console.children import detached_options, python_command
-from drawpoker.common.console.terminal import decode_line
-from drawpoker.common.text import safe
 from drawpoker.server.contest.reaper import WINDOWS_START_FLAGS, adopt
 
 Reaper = Callable[[str], None]
 
-SECONDS_TO_DIE = 2
+SECONDS_TO_EXIT = 2  # by itself, after its leg
+SECONDS_TO_DIE = 2  # once it is killed
 
 
 @contextmanager
@@ -34,43 +33,77 @@ def start_reaper() -> Iterator[Reaper]:
         yield tell
 
 
-def last_lines(output: str, count: int = 8) -> str:
-    return "\n".join(safe(line.expandtabs()[:200]) for line in output.strip().splitlines()[-count:])
+class Stop:
+    """Tells the legs to end early: gently, so that bots can finish, or at once."""
+
+    def __init__(self) -> None:
+        self.is_urgent = False
+        self._event = asyncio.Event()
+
+    def gently(self) -> None:
+        self._event.set()
+
+    def at_once(self) -> None:
+        self.is_urgent = True
+        self._event.set()
+
+    def is_set(self) -> bool:
+        return self._event.is_set()
+
+    async def wait_or(self, other: asyncio.Event) -> None:
+        waits = [asyncio.create_task(event.wait()) for event in (self._event, other)]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
 
 
 class BotProcess(asyncio.SubprocessProtocol):
     def __init__(
-        self, reaper: Reaper, on_output: Callable[[], None], on_exit: Callable[[], None]
+        self, reaper: Reaper, on_output: Callable[[int, bytes], None], on_exit: Callable[[], None]
     ) -> None:
-        self.written = 0
         self._reaper = reaper
         self._on_output = on_output
         self._on_exit = on_exit
-        self._errors = self._printed = b""
-        self._folder: str | None = None
         self._transport: asyncio.SubprocessTransport | None = None
+        self._input: asyncio.WriteTransport | None = None
         self._kill: Callable[[], None] = lambda: None
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
 
     async def start(
-        self, command: str | list[str], variables: dict[str, str], folder: str | None = None
+        self,
+        command: str | list[str],
+        variables: dict[str, str],
+        folder: str | None = None,
+        has_input: bool = False,
     ) -> None:
-        self._folder = folder
+        """A command that is text goes to the shell."""
         # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
-        environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
+        # With a buffer, a bot that is killed would take its last prints with it.
+        environment = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONUNBUFFERED": "1", **variables}
         environment.pop("POKER_PASSWORD", None)
         options: Any = {
-            "stdin": subprocess.DEVNULL,
+            "stdin": subprocess.PIPE if has_input else subprocess.DEVNULL,
             "env": environment,
             "cwd": folder,
             **detached_options(WINDOWS_START_FLAGS),
         }
         loop = asyncio.get_running_loop()
         if isinstance(command, str):
-            await loop.subprocess_shell(lambda: self, command, **options)
+            transport, _ = await loop.subprocess_shell(lambda: self, command, **options)
         else:
-            await loop.subprocess_exec(lambda: self, *command, **options)
+            transport, _ = await loop.subprocess_exec(lambda: self, *command, **options)
+        self._input = cast(asyncio.WriteTransport | None, transport.get_pipe_transport(0))
+
+    def write(self, data: bytes) -> None:
+        if self._input and not self._input.is_closing():
+            self._input.write(data)
+
+    def close_input(self) -> None:
+        if self._input:
+            self._input.close()
 
     async def stop(self, patience: float) -> int | None:
         """End it and its children. Return its status if it exits by itself within `patience`."""
@@ -79,7 +112,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         with suppress(TimeoutError):
             await asyncio.wait_for(self._exited.wait(), patience)
         status = self._transport.get_returncode()
-        self.kill()
+        self._kill()
         self._reaper(f"-{self._transport.get_pid()}")
         try:
             await asyncio.wait_for(self._exited.wait(), SECONDS_TO_DIE)
@@ -91,28 +124,13 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._transport.close()
         return status
 
-    def error_tail(self) -> str:
-        return last_lines(self._text(self._errors))
-
-    def output_tail(self) -> str:
-        return last_lines(self._text(self._printed), 30)
-
-    def _text(self, data: bytes) -> str:
-        text = "\n".join(map(decode_line, data.splitlines()))
-        # The name of a passing copy means nothing to the bot's author.
-        return text.replace(self._folder + os.sep, "") if self._folder else text
-
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
         self._kill = adopt(self._transport.get_pid())
         self._reaper(f"+{self._transport.get_pid()}")
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self.written += len(data)
-        self._printed = (self._printed + data)[-4096:]
-        if fd == 2:
-            self._errors = (self._errors + data)[-4096:]
-        self._on_output()
+        self._on_output(fd, data)
 
     def process_exited(self) -> None:
         self._exited.set()
@@ -120,6 +138,3 @@ class BotProcess(asyncio.SubprocessProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._drained.set()
-
-    def kill(self) -> None:
-        self._kill()

@@ -29,7 +29,7 @@ if sys.platform == "win32":
             ("rest", ctypes.c_byte * (124 if sys.maxsize > 2**32 else 92)),
         )
 
-    def _killer(leader: int) -> Callable[[], None]:
+    def adopt(leader: int) -> Callable[[], None]:
         """Put a suspended process in a job and let it run. Return what kills the job."""
         job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         limits = _JobLimits(flags=0x2000)  # kill on close
@@ -49,7 +49,9 @@ if sys.platform == "win32":
 
 else:
 
-    def _killer(leader: int) -> Callable[[], None]:
+    def adopt(leader: int) -> Callable[[], None]:
+        """Take charge of a new bot. Return what kills it, and all that it has started."""
+
         def kill() -> None:
             with suppress(OSError):
                 os.killpg(leader, signal.SIGKILL)
@@ -62,17 +64,12 @@ else:
         return kill
 
 
-def adopt(leader: int) -> Callable[[], None]:
-    """Take charge of a new bot. Return what kills it, and all that it has started."""
-    return _killer(leader)
-
-
 def _main() -> None:
     leaders: set[int] = set()
     for line in sys.stdin:
         (leaders.add if line[0] == "+" else leaders.discard)(int(line[1:]))
     for leader in leaders:
-        _killer(leader)()
+        adopt(leader)()
 
 
 if __name__ == "__main__":

@@ -1,144 +1,216 @@
-"""The results of an event, as text and as JSON."""
+"""All that a contest has found, worked out from its plan and its finished legs."""
 
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+from math import comb, hypot, sqrt
 
-from drawpoker.common.console.columns import columns, tabulate
-from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.words import signed
-from drawpoker.common.strategy.score import Outcome
-from drawpoker.common.text import counted
-from drawpoker.server.contest.referee import Conduct
-from drawpoker.server.contest.results import Pairing, Results, merit, standings
-from drawpoker.server.contest.tables import TERMINAL_COLUMNS, fitted_table
-
-
-def report_json(results: Results) -> Fields:
-    return {
-        "seed": str(results.seed),  # 128 bits do not fit the numbers of most JSON readers
-        "game": results.game,
-        "interrupted": results.interrupted,
-        "pairings": [
-            {
-                "players": pairing.players,
-                "hands": pairing.score.hands,
-                "wins": pairing.score.wins,
-                "ties": pairing.score.ties,
-                "score": pairing.score.score,
-                "interval": pairing.score.interval,
-                "timeouts": pairing.timeouts(),
-                "illegal_moves": pairing.illegal(),
-                "first_illegal_moves": pairing.first_illegal(),
-                "forfeits": pairing.forfeits(),
-                "verdict": pairing.verdict(),
-                **(_chips_json(pairing.score) if pairing.has_bets else {}),
-            }
-            for pairing in results.pairings
-        ],
-        "standings": standings(results.pairings) if results.is_even() else [],
-        "set_apart": [
-            {"player": name, "reason": conduct.reason(), "output": conduct.output}
-            for name, conduct in (results.set_apart or {}).items()
-        ],
-    }
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.score import NO_SCORE, Score
+from drawpoker.common.stats import (
+    Estimate,
+    Outcome,
+    are_equal,
+    better_player,
+    score_legs,
+    score_of,
+    tiers_of,
+)
+from drawpoker.common.strategy.review import MOST_MISTAKES, Judged, Review
+from drawpoker.server.contest.legs import Faults, LegResult, total_faults
+from drawpoker.server.contest.plan import Plan, excluded, pair_legs
 
 
-def _chips_json(score: Outcome) -> Fields:
-    return {
-        "chips": score.chips,
-        "chips_per_100": score.chips_per_100,
-        "chips_interval": score.chips_interval,
-    }
+@dataclass(frozen=True)
+class PairResult:
+    """Two legs from one player's side. That player has seat 1 in `out`, and seat 2 in `back`."""
+
+    out: LegResult
+    back: LegResult
+    margin: float | None = None
+
+    @cached_property
+    def flipped(self) -> "PairResult":
+        """The same from the other player's side."""
+        return PairResult(self.back, self.out, self.margin)
+
+    @property
+    def sides(self) -> tuple["PairResult", "PairResult"]:
+        return self, self.flipped
+
+    @property
+    def player(self) -> str:
+        return self.out.leg.names[0]
+
+    @property
+    def opponent(self) -> str:
+        return self.out.leg.names[1]
+
+    @property
+    def has_bets(self) -> bool:
+        return VARIANTS[self.out.leg.game].has_bets
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return score_legs(self.out.hands, self.back.hands, running=self.margin is not None)
+
+    @property
+    def score(self) -> Score:
+        return score_of(self.outcome)
+
+    @property
+    def figure(self) -> Estimate:
+        """The share of hands won, or with betting the chips per 100 hands."""
+        if self.has_bets:
+            return Estimate(self.outcome.chips_per_100, *self.outcome.chips_interval)
+        return Estimate(self.outcome.score, *self.outcome.interval)
+
+    @property
+    def legs(self) -> list[tuple[LegResult, Faults]]:
+        """Each leg with the player's own faults, in the order of their numbers."""
+        both = [(self.out, self.out.faults[0]), (self.back, self.back.faults[1])]
+        return sorted(both, key=lambda item: item[0].leg.number)
+
+    @property
+    def forfeits(self) -> list[tuple[LegResult, Faults]]:
+        return [(result, faults) for result, faults in self.legs if faults.fault]
+
+    @property
+    def faults(self) -> Faults:
+        return total_faults([faults for _, faults in self.legs])
+
+    @property
+    def better(self) -> int:
+        return better_player(self.outcome, self.out.leg.game)
+
+    @property
+    def verdict(self) -> str:
+        if self.better:
+            winner = self.sides[self.better - 1]
+            verdict = f"{winner.player} beats {winner.opponent}"
+        elif self.margin is not None and are_equal(self.outcome, self.out.leg.game, self.margin):
+            unit = "chips per 100" if self.has_bets else "points"
+            verdict = f"equal within {self.margin:g} {unit}"
+        else:
+            verdict = "too close to call"
+        has_forfeits = self.forfeits or self.flipped.forfeits
+        return f"{verdict}, counting forfeited hands" if has_forfeits else verdict
 
 
-def report_text(results: Results) -> str:
-    pairings = results.pairings
-    so_far = "These are the results so far." if pairings else "No hand was finished."
-    parts = [f"Interrupted. {so_far}"] if results.interrupted else []
-    is_class = results.set_apart is not None
-    if (results.pairs > 1 or is_class) and results.is_even():
-        parts.append(_standings_text(pairings))
-    elif results.pairs > 1 and pairings:
-        parts.append("There are no standings: the bots have not all played the same schedule.")
-    elif not results.pairs:
-        parts.append("There are no standings: fewer than two entries played without a forfeit.")
-    parts += [_apart_text(*item) for item in (results.set_apart or {}).items()]
-    shown: set[tuple[str, str]] = set()
-    if not (is_class and results.is_even()):  # a class has hundreds of pairs
-        parts += [_pairing_text(pairing, shown) for pairing in pairings]
-    return "\n\n".join([*parts, f"Seed: {results.seed}"])
+@dataclass(frozen=True)
+class ReportRow:
+    """One entry: its grade, or its results against all the others."""
+
+    name: str
+    faults: Faults
+    review: Review
+    mistakes: Sequence[tuple[str, Judged]] = ()  # the costliest, each with the opponent
+    figure: Estimate | None = None  # a loss, a share or chips per 100; None if it is not ranked
+    tier: int = 0
+    score: Score = NO_SCORE
+    legs_forfeited: int = 0
+    against: Mapping[str, Estimate] = field(default_factory=dict)
 
 
-def _apart_text(name: str, conduct: Conduct) -> str:
-    output = (f"  | {line}" for line in conduct.output.splitlines())
-    return "\n".join([f"{name} is set apart: it {conduct.reason()}.", *output])
+@dataclass(frozen=True)
+class Report:
+    plan: Plan
+    interrupted: bool
+    rows: Sequence[ReportRow]  # best first
+    pairs: Sequence[PairResult] = ()  # those that finished a hand
+    planned_pairs: int = 0
+    set_apart: Mapping[str, Faults] = field(default_factory=dict)  # from the pairs of a class
+
+    @property
+    def has_bets(self) -> bool:
+        return VARIANTS[self.plan.game].has_bets
+
+    @property
+    def ranked(self) -> list[tuple[ReportRow, Estimate]]:
+        return [(row, row.figure) for row in self.rows if row.figure]
 
 
-def _pairing_text(pairing: Pairing, shown: set[tuple[str, str]]) -> str:
-    """`shown` gathers each player's error output, so that the same is printed once."""
-    score, (one, two) = pairing.score, pairing.players
-    heads = ["Chips", "Per 100"] if pairing.has_bets else ["Wins", "Ties", "Losses", "Score"]
-    rows = [["", *heads, "95% interval", "Time-outs", "Illegal"]]
-    for i, name in enumerate(pairing.players):
-        faults = (f"{numbers[i]:,}" for numbers in (pairing.timeouts(), pairing.illegal()))
-        rows.append([name, *(_chip_cells if pairing.has_bets else _hand_cells)(score, i), *faults])
-    lines = [f"{one} against {two}, {counted(score.hands, 'hand')}", tabulate(rows)]
-    for name, move in zip(pairing.players, pairing.first_illegal(), strict=True):
-        if move:
-            lines.append(f"{name}'s first illegal move, {move}.")
-    for forfeit in pairing.forfeits():
-        hands = counted(forfeit["hands"], "hand")
-        lines.append(
-            f"{forfeit['player']} forfeits {hands} of leg {forfeit['leg']}: it {forfeit['reason']}."
+def report_of(plan: Plan, done: Sequence[LegResult], interrupted: bool = False) -> Report:
+    """The order of `done` does not matter."""
+    if plan.is_grade:
+        return Report(plan, interrupted, _grades(plan, done))
+    apart = excluded(plan, done)
+    pairs = [pair for pair in _pairs(plan, done) if not apart.keys() & pair.out.leg.names]
+    planned = comb(len(plan.entries) - len(apart), 2)
+    sides: dict[str, list[PairResult]] = {entry.name: [] for entry in plan.entries}
+    for side in (side for pair in pairs for side in pair.sides):
+        sides[side.player].append(side)
+    rows = [_pairs_row(plan, name, own, apart.get(name)) for name, own in sides.items()]
+    # Only bots that have all met each other, for as many hands, can be ranked.
+    if len(pairs) == planned and len({pair.score.hands for pair in pairs}) == 1:
+        rows = _standings(plan, [row for row in rows if row.against]) + [
+            row for row in rows if not row.against
+        ]
+    return Report(plan, interrupted, rows, pairs, planned, apart)
+
+
+def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
+    """Those who forfeit share the last tier, whatever they lost. A part of a grade is left out."""
+    apart = excluded(plan, done)
+    found = {name: ReportRow(name, faults, Review(plan.game)) for name, faults in apart.items()}
+    for result in done:
+        if result.leg.kind == "grade" and result.review and len(result.hands) == plan.hands:
+            (name, opponent), faults, review = result.leg.names, result.faults[0], result.review
+            mistakes = [(opponent, move) for move in review.mistakes]
+            figure = None if faults.fault else review.estimate
+            found[name] = ReportRow(name, faults, review, mistakes, figure)
+    rows = [found[entry.name] for entry in plan.entries if entry.name in found]
+    rows.sort(key=lambda row: (not row.figure, not row.review.hands, row.review.loss))
+    tiers = tiers_of((row.review.loss, row.review.margin) for row in rows if row.figure)
+    tiers += [max(tiers, default=0) + 1] * (len(rows) - len(tiers))
+    return [replace(row, tier=tier) for row, tier in zip(rows, tiers, strict=True)]
+
+
+def _pairs(plan: Plan, done: Sequence[LegResult]) -> list[PairResult]:
+    results = {result.leg.names: result for result in done if result.leg.kind == "pair"}
+    pairs = []
+    for number, (one, two) in enumerate(combinations(plan.entries, 2), 1):
+        out, back = (
+            results.get(leg.names) or LegResult(leg) for leg in pair_legs(plan, one, two, number)
         )
-        if forfeit["output"] and (forfeit["player"], forfeit["output"]) not in shown:
-            shown.add((forfeit["player"], forfeit["output"]))
-            lines.append(textwrap.indent(forfeit["output"], "  | ", lambda line: True))
-    return "\n".join([*lines, f"Verdict: {pairing.verdict()}."])
+        if len(out.hands) or len(back.hands):
+            pairs.append(PairResult(out, back, plan.margin))
+    return pairs
 
 
-def _hand_cells(score: Outcome, i: int) -> list[str]:
-    share, (low, high) = score.score, score.interval
-    if i:
-        share, low, high = 1 - share, 1 - high, 1 - low
-    tally = (f"{number:,}" for number in (score.wins[i], score.ties, score.wins[1 - i]))
-    return [*tally, f"{share:.2%}", f"{low:.2%}-{high:.2%}"]
+def _pairs_row(
+    plan: Plan, name: str, sides: Sequence[PairResult], set_apart: Faults | None
+) -> ReportRow:
+    reviews = {side.opponent: side.out.review for side in sides if side.out.review}
+    mistakes = [(other, move) for other, review in reviews.items() for move in review.mistakes]
+    return ReportRow(
+        name,
+        faults=set_apart or total_faults([faults for side in sides for _, faults in side.legs]),
+        review=sum(reviews.values(), Review(plan.game)),
+        mistakes=sorted(mistakes, key=lambda item: -item[1].cost)[:MOST_MISTAKES],
+        score=sum((side.score for side in sides), NO_SCORE),
+        legs_forfeited=sum(len(side.forfeits) for side in sides),
+        against={side.opponent: side.figure for side in sides},
+    )
 
 
-def _chip_cells(score: Outcome, i: int) -> list[str]:
-    sign = -1 if i else 1
-    low, high = sorted(sign * end for end in score.chips_interval)
-    return [
-        signed(sign * score.chips),
-        f"{sign * score.chips_per_100:+z,.1f}",
-        f"{low:+z,.1f} to {high:+z,.1f}",
-    ]
+def _standings(plan: Plan, rows: Sequence[ReportRow]) -> list[ReportRow]:
+    has_bets = VARIANTS[plan.game].has_bets
 
+    def value(row: ReportRow) -> float:
+        return row.score.chips_per_100 if has_bets else row.score.share
 
-def _standings_text(pairings: Sequence[Pairing]) -> str:
-    order, bets = standings(pairings), pairings[0].has_bets
-    cells = {}
-    for pairing in pairings:
-        mark, score = " " if pairing.better() else "?", pairing.score
-        for players, sign in ((pairing.players, 1), (pairing.players[::-1], -1)):
-            share = score.score if sign == 1 else 1 - score.score
-            cells[players] = (
-                f"{sign * score.chips_per_100:+z,.1f}" if bets else f"{share:.1%}"
-            ) + mark
-    rows = [
-        ["", "Standings", "Tier", "Per 100" if bets else "Score", "95% interval", "Forfeited legs"]
-    ]
-    cross = [["", "Cross-table", *(f"{place} " for place in range(1, len(order) + 1))]]
-    form, between = ("{:+z,.1f}", " to ") if bets else ("{:.2%}", "-")
-    for place, row in enumerate(order, 1):
-        name = row["player"]
-        figures = form.format(merit(row)), between.join(map(form.format, row["interval"]))
-        rank = 1 + sum(merit(other) > merit(row) for other in order)
-        rows.append([str(rank), name, str(row["tier"]), *figures, f"{row['forfeits']:,}"])
-        cross.append([str(place), name, *(cells.get((name, b["player"]), "- ") for b in order)])
-    text = f"{fitted_table(rows)}\nBots in one tier cannot be told from the best of that tier."
-    if max(map(columns, (table := fitted_table(cross)).splitlines())) > TERMINAL_COLUMNS:
-        return f"{text}\nThe cross-table is too wide to show here; --report draws it."
-    what = "chips per 100" if bets else "score"
-    key = f"Each cell is the row's {what} against the column; ? is too close to call."
-    return f"{text}\n\n{table}\n{key}"
+    ranked, estimates = [], []
+    for row in sorted(rows, key=value, reverse=True):
+        # A bot's pairs are equally long, and on deals of their own: its figure is their mean.
+        own = row.against.values()
+        middle = sum(one.low + one.high for one in own) / 2 / len(own)
+        margin = hypot(*(one.high - one.low for one in own)) / 2 / len(own)
+        low, high = middle - margin, middle + margin
+        if not has_bets:
+            low, high = max(0, low), min(1, high)
+        ranked.append(replace(row, figure=Estimate(value(row), low, high)))
+        # In their own pair one bot's luck is the other's loss, which widens their difference.
+        estimates.append((middle, margin * sqrt(1 + 1 / len(own))))
+    return [replace(row, tier=tier) for row, tier in zip(ranked, tiers_of(estimates), strict=True)]

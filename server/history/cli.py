@@ -8,12 +8,13 @@ from contextlib import suppress
 from drawpoker.common.console.arguments import Parser, whole_number
 from drawpoker.common.console.exit import BadInput, run, warn
 from drawpoker.common.console.style import Style
-from drawpoker.common.match.fairness import Mismatch
+from drawpoker.common.match.record import Mismatch
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import counted, quoted
 from drawpoker.server.history import show
+from drawpoker.server.history.lines import EndLine, HandLine, StartLine, Unreadable
 from drawpoker.server.history.reader import read_history
-from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord, Unreadable
+from drawpoker.server.history.reviews import Reviews
 from drawpoker.server.history.summary import Summary
 from drawpoker.server.history.verify import Verifier
 
@@ -32,14 +33,14 @@ class _Selection:
         self.damaged = 0
         self._args = args
 
-    def __iter__(self) -> Iterator[tuple[int, StartRecord | HandRecord | EndRecord]]:
+    def __iter__(self) -> Iterator[tuple[int, StartLine | HandLine | EndLine]]:
         wanted, matches = self._args.match, 0
         for number, record in read_history(self._args.file):
             if isinstance(record, Unreadable):
                 warn(_PROG, f"line {number} is skipped: {record.why}")
                 self.damaged += not record.torn
                 continue
-            start = record if isinstance(record, StartRecord) else record.match
+            start = record if isinstance(record, StartLine) else record.match
             matches = max(matches, start.place)
             if wanted in (None, start.place):
                 yield number, record
@@ -75,7 +76,7 @@ def _replay(args: argparse.Namespace) -> int:
     selection, summary, style = _Selection(args), Summary(), Style.of(sys.stdout)
     found = False
     for _, record in selection:
-        if isinstance(record, HandRecord) and args.hand in (None, record.hand):
+        if isinstance(record, HandLine) and args.hand in (None, record.hand):
             found = True
             if args.json:
                 print(to_json(show.hand_json(record)))
@@ -83,7 +84,7 @@ def _replay(args: argparse.Namespace) -> int:
             summary.add(record)
             if not args.summary:
                 print(show.hand_text(record, style))
-        elif isinstance(record, EndRecord) and not args.hand and not args.json:
+        elif isinstance(record, EndLine) and not args.hand and not args.json:
             summary.add(record)
             if not args.summary:
                 print(show.end_text(record))
@@ -96,11 +97,9 @@ def _replay(args: argparse.Namespace) -> int:
 
 
 def _review(args: argparse.Namespace) -> int:
-    from drawpoker.server.history.reviews import Reviews  # here, to keep the start quick
-
     selection, reviews = _Selection(args), Reviews(args.player)
     for number, record in selection:
-        if isinstance(record, HandRecord) and args.hand in (None, record.hand):
+        if isinstance(record, HandLine) and args.hand in (None, record.hand):
             try:
                 reviews.add(record)
             except Mismatch as mismatch:

@@ -9,15 +9,15 @@ from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.history.layout import FORMATS, may_be_torn
-from drawpoker.server.history.records import Record, RecordReader, Unreadable
+from drawpoker.server.history.lines import Line, LineReader, Unreadable
 
 _DEEPEST = 50
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
-def read_history(path: str) -> Iterator[tuple[int, Record]]:
+def read_history(path: str) -> Iterator[tuple[int, Line]]:
     """Yield each record with its line number. Only matches under way are remembered."""
-    matches = RecordReader()
+    matches = LineReader()
     # Held back until a record shows that this is a history file at all.
     doubts: list[tuple[int, Unreadable]] | None = []
     for number, line in read_lines(path):

@@ -1,17 +1,15 @@
 """poker-replay --review: what each player's moves cost."""
 
 import unicodedata
+from dataclasses import replace
 
 from drawpoker.common.console.review_text import review_json, review_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.game import Game
-from drawpoker.common.rules.shuffle import seat_of
-from drawpoker.common.strategy.replaying import judge_hand
-from drawpoker.common.strategy.review import Review, hand_result
-from drawpoker.server.history.records import HandRecord
+from drawpoker.common.strategy.review import Review, review_hand
+from drawpoker.server.history.lines import HandLine
 from drawpoker.server.history.show import seat_names
-from drawpoker.server.history.verify import check_hand_record
+from drawpoker.server.history.verify import check_hand_line
 
 
 class Reviews:
@@ -19,7 +17,7 @@ class Reviews:
         self._only = only and unicodedata.normalize("NFC", only)
         self._reviews: dict[tuple[str, str], Review] = {}  # by name and game
 
-    def add(self, hand: HandRecord) -> None:
+    def add(self, hand: HandLine) -> None:
         """Raise Mismatch for a hand that breaks the rules."""
         match = hand.match
         names = zip(seat_names(match), match.players, strict=True)
@@ -30,16 +28,13 @@ class Reviews:
         }
         if not wanted:
             return
-        check_hand_record(hand)
-        game, where = Game(hand.deck(), match.game), f"match {match.place}, hand {hand.hand}"
-        judged = judge_hand(game, hand.spot.betting, hand.by_player(hand.discards), where)
+        check_hand_line(hand)
+        where = f"match {match.place}, hand {hand.hand}"
+        both = {seat: review_hand(match.game, hand.record, seat, where) for seat in (1, 2)}
         for seat, name in wanted.items():
-            player = seat_of(seat, hand.hand)
-            result = hand_result(match.game, seat, hand.winner, hand.won[seat - 1])
-            if (name, match.game) not in self._reviews:
-                self._reviews[name, match.game] = Review(match.game)
-            theirs = sum(move.cost for move in judged[3 - player])
-            self._reviews[name, match.game].add_hand(judged[player], player, result, theirs)
+            so_far = self._reviews.get((name, match.game), Review(match.game))
+            review = replace(both[seat], opponent_cost=both[3 - seat].cost)
+            self._reviews[name, match.game] = so_far + review
 
     def __bool__(self) -> bool:
         return bool(self._reviews)

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from drawpoker.common.match.fairness import Account, MatchChecker, Mismatch, Seen, replay
+from drawpoker.common.match.fairness import MatchChecker
+from drawpoker.common.match.record import Mismatch, check_record
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import showdown_entry
-from drawpoker.server.history.records import EndRecord, HandRecord, StartRecord
+from drawpoker.server.history.lines import EndLine, HandLine, StartLine
 
 
 class MatchCheck:
     """One match. Its hands wait for the secret in a file, once they outgrow memory."""
 
-    def __init__(self, start: StartRecord) -> None:
+    def __init__(self, start: StartLine) -> None:
         if not start.intact:
             raise Mismatch("its start record does not agree with its id")
         self._start = start
@@ -27,46 +28,38 @@ class MatchCheck:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, hand: HandRecord) -> None:
-        self._checker.add(hand.hand, _account(hand), hand.score)
-        check_hand_record(hand)  # now, since the secret may never come
+    def add(self, hand: HandLine) -> None:
+        self._checker.add(hand.record, hand.score)
+        check_hand_line(hand)  # now, since the secret may never come
 
-    def end(self, end: EndRecord) -> None:
+    def end(self, end: EndLine) -> None:
         start = self._start
         self._checker.check_ending(end.reason, end.winner, end.score, end.spot)
         self._checker.check_deals(start.commitment, start.entropy_hashes, end.secret, end.entropy)
 
 
-def check_hand_record(hand: HandRecord) -> None:
+def check_hand_line(hand: HandLine) -> None:
     """Raise Mismatch unless a hand holds by its own cards."""
     for fault in _faults(hand):
         raise Mismatch(f"in hand {hand.hand}, {fault}")
-    replay(hand.deck(), hand.match.game, hand.hand, _account(hand))
+    check_record(hand.record, hand.match.game, hand.record.deck())
 
 
-def _account(hand: HandRecord) -> Account:
-    one, two = (
-        Seen(bytes(dealt), bytes(new), bytes(final), len(new))
-        for dealt, new, final in zip(hand.dealt, hand.draws, map(hand.final, (1, 2)), strict=True)
-    )
-    return Account(one, two, hand.winner, hand.spot.betting.encode(), hand.won[0])
-
-
-def _faults(hand: HandRecord) -> Iterator[str]:
+def _faults(hand: HandLine) -> Iterator[str]:
     """Yield what is wrong with the fields that a replay does not read."""
     if hand.first != seat_of(1, hand.hand):
         yield "the wrong seat draws first"
-    seen = [*hand.dealt[0], *hand.dealt[1], *hand.draws[0], *hand.draws[1]]
+    seats = hand.record.seats
+    seen = [card for known in seats for card in (*known.dealt, *known.new)]
     if len(set(seen)) < len(seen):
         yield "a card is dealt twice"
-    for i in (0, 1):
-        if set(hand.discards[i]) != set(hand.dealt[i]) - set(hand.final(i + 1)):
+    for i, known in enumerate(seats):
+        if set(hand.discards[i]) != set(known.dealt) - set(known.final):
             yield f"seat {i + 1}'s discards do not fit its deal and its final hand"
         if hand.discards[i] and hand.timed_out[i]:
             yield f"seat {i + 1} both timed out and exchanged"
-        if hand.showdown and not (
-            showdown_entry(hand.showdown[i]).items() <= hand.fields["showdown"][i].items()
-        ):
+        shown = hand.fields["showdown"]
+        if shown and not showdown_entry(known.final).items() <= shown[i].items():
             yield f"seat {i + 1}'s hand is misnamed"
     if sum(hand.won):
         yield "the chips won and lost are not equal"
@@ -81,17 +74,17 @@ class Verifier:
     def __init__(self) -> None:
         self.matches = 0
         self.hands = 0
-        self._open: dict[StartRecord, MatchCheck] = {}
+        self._open: dict[StartLine, MatchCheck] = {}
 
-    def take(self, record: StartRecord | HandRecord | EndRecord) -> str | None:
+    def take(self, record: StartLine | HandLine | EndLine) -> str | None:
         """Return what is false about a record, if anything."""
-        start = record if isinstance(record, StartRecord) else record.match
+        start = record if isinstance(record, StartLine) else record.match
         try:
-            if isinstance(record, StartRecord):
+            if isinstance(record, StartLine):
                 self._open[start] = MatchCheck(start)
             elif start not in self._open:
                 return None
-            elif isinstance(record, HandRecord):
+            elif isinstance(record, HandLine):
                 self._open[start].add(record)
             else:
                 self._open[start].end(record)
@@ -104,7 +97,7 @@ class Verifier:
             return f"match {start.place} is false: {mismatch}"
         return None
 
-    def unfinished(self) -> Iterator[tuple[StartRecord, int]]:
+    def unfinished(self) -> Iterator[tuple[StartLine, int]]:
         """At the end of the file, yield the matches with no end, and their hands so far."""
         for start, check in self._open.items():
             check.close()

@@ -11,7 +11,6 @@ from typing import Self
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.match.events import (
     BetMade,
-    CardsDrawn,
     Event,
     HandEnded,
     MatchEnded,
@@ -69,13 +68,14 @@ class History:
             log.warning("history: %s could not be recorded in full", matches)
 
     def observe(self, terms: Terms, event: Event) -> None:
-        if type(event) is HandEnded:
-            self._add(terms, "hand", hand_members(event))
-        elif type(event) is MatchStarted:
-            self._start(terms)
-        elif type(event) is MatchEnded:
-            self._add(terms, "end", to_json(end_fields(event))[1:-1])
-            self._forget(terms)
+        match event:
+            case HandEnded():
+                self._add(terms, "hand", hand_members(event))
+            case MatchStarted():
+                self._start(terms)
+            case MatchEnded():
+                self._add(terms, "end", to_json(end_fields(event))[1:-1])
+                self._forget(terms)
 
     def mark(self) -> str | None:
         """Return where the file stands, if it can be read back and nothing waits to be written."""
@@ -92,7 +92,7 @@ class History:
         is_same_file, lines = self._sink.lines_after(mark)
         written = set(map(record_name, lines))
         for terms, was_recorded, events in matches:
-            key, is_new = id_of(terms), bool(events) and type(events[0]) is MatchStarted
+            key, is_new = id_of(terms), bool(events) and isinstance(events[0], MatchStarted)
             # In a file that has been replaced, a start that is missing may lie in the old one.
             has_start = (key, "start", None) in written
             can_begin = self._sink.is_file and (is_same_file or has_start or mark is None)
@@ -102,10 +102,10 @@ class History:
             if not is_new or has_start:
                 self._enrol(terms)
             for event in events:
-                hand = event.deal.hand if type(event) is HandEnded else None
+                hand = event.deal.hand if isinstance(event, HandEnded) else None
                 if (key, _KINDS.get(type(event)), hand) not in written:
                     self.observe(terms, event)
-                elif type(event) is MatchEnded:
+                elif isinstance(event, MatchEnded):
                     self._forget(terms)
 
     def _start(self, terms: Terms) -> None:
@@ -216,7 +216,7 @@ def hand_members(result: HandEnded) -> str:
         f'{result_members(result)},"first":{deal.first},'
         f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}]'
     )
-    if drawn := {move.seat: move for move in result.moves if type(move) is CardsDrawn}:
+    if drawn := result.draws():
         one, two = drawn[1], drawn[2]
         members += (
             f',"discards":[{card_list(one.discard)},{card_list(two.discard)}]'
@@ -225,6 +225,6 @@ def hand_members(result: HandEnded) -> str:
         )
     else:
         members += ',"discards":null,"draws":null,"timed_out":null'
-    if bets := [move for move in result.moves if type(move) is BetMade]:
+    if bets := [move for move in result.moves if isinstance(move, BetMade)]:
         members += f',"late_bets":{to_json([i for i, bet in enumerate(bets) if bet.timed_out])}'
     return members

@@ -70,15 +70,6 @@ async def first_byte(sock: socket.socket, seconds: float) -> bytes:
         return b""
 
 
-def outward_address() -> str:
-    """Return the address that other machines most likely reach this one by."""
-    # Connecting a UDP socket only looks up the route; nothing is sent.
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("198.51.100.1", 9))
-        return str(probe.getsockname()[0])
-    return socket.gethostname()
-
-
 def raise_file_limit(wanted: int) -> int:
     """Raise the soft limit on open files toward `wanted`; return how many of them we may have."""
     if sys.platform == "win32":

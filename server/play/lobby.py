@@ -50,14 +50,10 @@ class Lobby:
     def handle(self, player: Player, message: Fields) -> None:
         """Act on a message, or raise ProtocolError and change nothing."""
         match message["type"]:
-            case "exchange":
-                hand, discard = requests.read_exchange(message)
+            case "exchange" | "bet":
+                make_move = requests.read_move(message)
                 table, seat = self._place_of(player)
-                table.advance(table.match.exchange(seat, hand, discard))
-            case "bet":
-                hand, betting, action = requests.read_bet(message)
-                table, seat = self._place_of(player)
-                table.advance(table.match.bet(seat, hand, betting, action))
+                table.advance(make_move(table.match, seat))
             case "ping":
                 player.send(_PONG)
             case "join":
@@ -196,7 +192,8 @@ class Lobby:
             table, seat = place
             self._talk.say(player, seat, text, table.player(3 - seat))
         elif last_match := self._rematches.opponent_of(player):
-            self._talk.say(player, last_match[1], text, last_match[0])
+            opponent, seat = last_match
+            self._talk.say(player, seat, text, opponent)
         else:
             raise ProtocolError("nobody_listens", "there is nobody at your table")
 

@@ -1,8 +1,11 @@
 """Check the fields of what clients send. Whether it is their move is decided elsewhere."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from drawpoker.common.match.events import Event
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import from_hex
 from drawpoker.common.protocol.framing import Fields
@@ -102,7 +105,16 @@ def read_match_number(message: Fields) -> int:
     return number
 
 
-def read_bet(message: Fields) -> tuple[int, str, str]:
+def read_move(message: Fields) -> Callable[[Match, int], list[Event]]:
+    """Check an `exchange` or a `bet`. Return what makes that move for a seat of a match."""
+    if message["type"] == "bet":
+        hand, betting, action = _read_bet(message)
+        return lambda match, seat: match.bet(seat, hand, betting, action)
+    hand, discard = _read_exchange(message)
+    return lambda match, seat: match.exchange(seat, hand, discard)
+
+
+def _read_bet(message: Fields) -> tuple[int, str, str]:
     hand, betting, action = message.get("hand"), message.get("betting"), message.get("action")
     if type(hand) is not int:
         raise _bad("hand", 'must be the whole number that "bet_turn" gave')
@@ -113,7 +125,7 @@ def read_bet(message: Fields) -> tuple[int, str, str]:
     return hand, betting, action
 
 
-def read_exchange(message: Fields) -> tuple[int, list[int]]:
+def _read_exchange(message: Fields) -> tuple[int, list[int]]:
     hand, discard = message.get("hand"), message.get("discard")
     if type(hand) is not int:
         raise _bad("hand", 'must be the whole number that "turn" gave')

@@ -1,8 +1,7 @@
 """Spectators: the board of matches and standings, and the public view of one match."""
 
 import heapq
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 
 from drawpoker.common.match.events import (
@@ -16,8 +15,9 @@ from drawpoker.common.match.events import (
 )
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
+from drawpoker.common.rules.score import NO_SCORE, Score, Totals, match_totals
 from drawpoker.server.play.player import Player
-from drawpoker.server.play.views import views_of
+from drawpoker.server.play.views import score_fields, views_of
 
 MOST_MATCHES, MOST_STANDINGS = 50, 20  # on the board, which must fit one line
 MOST_NAMES = 1000  # remembered for the standings; the longest unseen goes first
@@ -28,9 +28,7 @@ MOST_WATCHERS = 500  # of one match
 class _WatchedMatch:
     terms: Terms
     hand: int = 0
-    wins: tuple[int, int] = 0, 0
-    ties: int = 0
-    chips: int = 0
+    score: Score = NO_SCORE
     so_far: list[Event] = field(default_factory=list)  # of this hand
     watchers: set[Player] = field(default_factory=set)
 
@@ -42,9 +40,7 @@ class _WatchedMatch:
             "game": terms.game,
             "hand": self.hand,
             "hands": terms.hands,
-            "wins": self.wins,
-            "ties": self.ties,
-            **({"chips": (self.chips, -self.chips)} if terms.has_bets else {}),
+            **score_fields(self.score, terms),
         }
 
 
@@ -52,7 +48,7 @@ class Spectators:
     def __init__(self) -> None:
         self._matches: dict[int, _WatchedMatch] = {}
         self._watching: dict[Player, _WatchedMatch] = {}
-        self._totals: dict[tuple[str, str], Counter[str]] = {}  # by name and game
+        self._totals: dict[tuple[str, str], Totals] = {}  # by name and game
         # Both are made when someone asks, and kept until they change.
         self._standings: list[Fields] | None = None
         self._board: str | None = None
@@ -60,17 +56,18 @@ class Spectators:
     def observe(self, terms: Terms, event: Event) -> None:
         if not (watched := self._matches.get(terms.number)):
             watched = self._matches[terms.number] = _WatchedMatch(terms)
-        if type(event) is HandDealt:
-            watched.hand, watched.so_far, self._board = event.hand, [], None
-        elif isinstance(event, HandEnded | SeatResumed):
-            watched.wins, watched.ties, watched.chips = event.wins, event.ties, event.chips
-        elif type(event) is MatchStarted:
-            self._board = None
+        match event:
+            case HandDealt():
+                watched.hand, watched.so_far, self._board = event.hand, [], None
+            case HandEnded() | SeatResumed():
+                watched.score = event.score
+            case MatchStarted():
+                self._board = None
         watched.so_far.append(event)
         if watched.watchers and (line := views_of([event])[0]):
             for watcher in watched.watchers:
                 watcher.send(line)
-        if type(event) is MatchEnded:
+        if isinstance(event, MatchEnded):
             self._count(event)
             for watcher in list(self._matches.pop(terms.number).watchers):
                 self.leave(watcher)
@@ -79,7 +76,7 @@ class Spectators:
     def board(self) -> str:
         if self._standings is None:
             self._standings = [
-                {"player": name, "game": game, **totals}
+                _standing(name, game, totals)
                 for (name, game), totals in heapq.nlargest(
                     MOST_STANDINGS, self._totals.items(), _sort_key
                 )
@@ -116,20 +113,20 @@ class Spectators:
         if end.reason == "shutdown":
             return
         for seat, name in enumerate(end.terms.players, 1):
-            totals = self._totals.pop((name, end.terms.game), Counter())
-            totals.update(
-                matches=1,
-                matches_won=int(end.winner == seat),
-                wins=end.wins[seat - 1],
-                losses=end.wins[2 - seat],
-                ties=end.ties,
-                chips=end.chips if seat == 1 else -end.chips,
+            key, more = (
+                (name, end.terms.game),
+                match_totals(end.score, seat, end.winner, end.reason),
             )
-            self._totals[name, end.terms.game] = totals
+            self._totals[key] = self._totals.pop(key, Totals()) + more
             if len(self._totals) > MOST_NAMES:
                 del self._totals[next(iter(self._totals))]
 
 
-def _sort_key(item: tuple[object, Counter[str]]) -> tuple[int, int, int]:
+def _sort_key(item: tuple[object, Totals]) -> tuple[int, int, int]:
     totals = item[1]
-    return totals["matches_won"], totals["chips"], totals["wins"] - totals["losses"]
+    return totals.matches_won, totals.score.chips, totals.score.wins - totals.score.losses
+
+
+def _standing(name: str, game: str, totals: Totals) -> Fields:
+    matches = {"matches": totals.matches, "matches_won": totals.matches_won}
+    return {"player": name, "game": game, **matches, **asdict(totals.score)}

@@ -43,7 +43,7 @@ class Table:
         if match.ending:
             self.stop_clocks()
             self._on_end(self)
-        elif type(events[-1]) is not EntropyGiven:  # after one seat's, the other's clock runs on
+        elif not isinstance(events[-1], EntropyGiven):  # then the other seat's clock runs on
             self._wind_clock()
 
     def stop_clocks(self) -> None:

@@ -11,7 +11,6 @@ from hashlib import sha256
 from typing import Any
 
 from drawpoker.common.match.events import (
-    BetDue,
     BetMade,
     CardsDrawn,
     EntropyGiven,
@@ -28,8 +27,9 @@ from drawpoker.common.match.events import (
 )
 from drawpoker.common.protocol.framing import Fields, encode, to_json
 from drawpoker.common.rules.betting import Spot
-from drawpoker.common.rules.cards import CODES, Cards
+from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.ranking import Holding, category_of
+from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import CATEGORY_NAMES, describe
 
@@ -62,42 +62,43 @@ def start_fields(terms: Terms) -> Fields:
     }
 
 
+def score_fields(score: Score, terms: Terms) -> Fields:
+    fields: Fields = {"wins": (score.wins, score.losses), "ties": score.ties}
+    if terms.has_bets:
+        fields["chips"] = score.chips, -score.chips
+    return fields
+
+
 def end_fields(end: MatchEnded) -> Fields:
     fields: Fields = {
         "reason": end.reason,
         "cause": end.cause,
         "winner": end.winner,
-        "wins": end.wins,
-        "ties": end.ties,
-        "secret": end.secret.hex(),
+        **score_fields(end.score, end.terms),
+        "secret": end.terms.secret.hex(),
         "entropy": [value and value.hex() for value in end.entropy],
     }
     if end.terms.has_bets:
-        fields |= {"chips": (end.chips, -end.chips), "betting": end.spot and end.spot.betting}
+        fields["betting"] = end.spot and end.spot.betting
     return fields
 
 
 def result_members(result: HandEnded) -> str:
     """Return the fields that a `result` and a history record share, as JSON with no braces."""
-    shown, wins, betting = result.showdown, result.wins, result.spot.betting
-    showdown = f"[{_entry(shown[0])},{_entry(shown[1])}]" if shown else "null"
+    (one, two), score, betting = result.held, result.score, result.spot.betting
+    showdown = "null" if result.spot.folded else f"[{_entry(one)},{_entry(two)}]"
     members = (
         f'"hand":{result.deal.hand},"winner":{result.winner},"showdown":{showdown},'
-        f'"wins":[{wins[0]},{wins[1]}],"ties":{result.ties}'
+        f'"wins":[{score.wins},{score.losses}],"ties":{score.ties}'
     )
     if betting:
-        won, chips = result.won, result.chips
+        won, chips = result.won, score.chips
         members += f',"betting":"{betting}","won":[{won},{-won}],"chips":[{chips},{-chips}]'
     return members
 
 
 def card_list(cards: Sequence[int]) -> str:
-    return f"[{','.join([_QUOTED[card] for card in cards])}]" if cards else "[]"
-
-
-def _five(cards: Cards) -> str:
-    a, b, c, d, e = cards
-    return f"[{_QUOTED[a]},{_QUOTED[b]},{_QUOTED[c]},{_QUOTED[d]},{_QUOTED[e]}]"
+    return f"[{','.join([_QUOTED[card] for card in cards])}]"
 
 
 @cache
@@ -108,7 +109,7 @@ def _words(value: int) -> tuple[str, str]:
 
 def _entry(held: Holding) -> str:
     cards, (kind, description) = held[0], _words(held[1])
-    return f'{{"cards":{_five(cards)},{kind},"description":"{description}"}}'
+    return f'{{"cards":{card_list(cards)},{kind},"description":"{description}"}}'
 
 
 def _only(seat: int, line: str) -> Views:
@@ -125,33 +126,29 @@ def _started(event: MatchStarted) -> Views:
 
 
 def _resumed(event: SeatResumed) -> Views:
-    more = {"wins": event.wins, "ties": event.ties, "entropy_due": event.entropy_due}
-    if event.terms.has_bets:
-        more["chips"] = event.chips, -event.chips
+    more = {**score_fields(event.score, event.terms), "entropy_due": event.entropy_due}
     return _only(event.seat, _start_line(event.terms, event.seat, resumed=True, **more))
 
 
 def _dealt(event: HandDealt) -> Views:
     head = f'{{"type":"deal","hand":{event.hand},"first":{event.first}'
-    one, two = _five(event.held[0][0]), _five(event.held[1][0])
+    one, two = card_list(event.held[0][0]), card_list(event.held[1][0])
     return head + "}\n", f'{head},"cards":{one}}}\n', f'{head},"cards":{two}}}\n'
 
 
 def _turn(event: TurnDue) -> Views:
     drew, seconds, spot = event.opponent_drew, event.seconds, event.spot
     kind, more = "turn", _pot(spot)
-    if type(event) is BetDue:
-        mine, first = "null" if event.drew is None else event.drew, seat_of(1, event.hand)
-        kind, more = (
-            "bet_turn",
-            f',"drew":{mine},"seat":{event.seat},"first":{first}{_choices(spot)}',
-        )
+    if event.is_bet:
+        kind, mine = "bet_turn", "null" if event.drew is None else event.drew
+        more = f',"drew":{mine},"seat":{event.seat},"first":{seat_of(1, event.hand)}'
+        more += _choices(spot)
     line = (
-        f'{{"type":"{kind}","hand":{event.hand},"cards":{_five(event.cards)},'
+        f'{{"type":"{kind}","hand":{event.hand},"cards":{card_list(event.cards)},'
         f'"opponent_drew":{"null" if drew is None else drew},'
         f'"seconds":{"null" if seconds is None else seconds}{more}}}\n'
     )
-    return ("", line, "") if event.seat == 1 else ("", "", line)
+    return _only(event.seat, line)
 
 
 @cache
@@ -178,7 +175,7 @@ def _drawn(event: CardsDrawn) -> Views:
         f'"timed_out":{"true" if event.timed_out else "false"}'
     )
     public, (cards, value) = head + "}\n", event.held
-    own = f'{head},"cards":{_five(cards)},"new":{card_list(event.new)},{_words(value)[0]}}}\n'
+    own = f'{head},"cards":{card_list(cards)},"new":{card_list(event.new)},{_words(value)[0]}}}\n'
     return (public, own, public) if event.seat == 1 else (public, public, own)
 
 
@@ -209,7 +206,6 @@ _VIEWS: dict[type, Callable[[Any], Views]] = {
     HandDealt: _dealt,
     TurnDue: _turn,
     CardsDrawn: _drawn,
-    BetDue: _turn,
     BetMade: _acted,
     HandEnded: _result,
     MatchEnded: _ended,

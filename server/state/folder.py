@@ -1,15 +1,14 @@
 """The state folder: one journal, which is appended to and now and then replaced whole."""
 
 import os
-from contextlib import suppress
-from typing import BinaryIO
+from contextlib import closing, suppress
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.files import (
+    LineLog,
     make_private_folder,
     open_private,
     try_lock,
-    write_whole,
 )
 
 _JOURNAL, _NEXT, _LOCK = "journal.jsonl", "journal.next", "lock"
@@ -19,14 +18,14 @@ class StateFolder:
     def __init__(self, path: str) -> None:
         self.journal_path = os.path.join(path, _JOURNAL)
         self._next_path = os.path.join(path, _NEXT)
-        self._journal: BinaryIO | None = None
+        self._journal: LineLog | None = None
         try:
             # It is about to be closed to everyone else, so it must be ours alone.
             names = set(os.listdir(path)) if os.path.exists(path) else set()
             if names - {"lost+found"} and _LOCK not in names:
                 raise BadInput(f"{path} holds other files; give --state a new or empty folder")
             make_private_folder(path)
-            self._lock = open_private(os.path.join(path, _LOCK), "a+b")
+            self._lock = open_private(os.path.join(path, _LOCK))
         except OSError as error:
             raise BadInput(f"cannot keep state in {path}: {cause(error)}") from None
         if not try_lock(self._lock):
@@ -40,24 +39,21 @@ class StateFolder:
         self._lock.close()
 
     def read(self) -> list[bytes]:
-        """Return the journal's lines. Nobody was told of a last one that is torn."""
-        try:
-            with open(self.journal_path, "rb") as file:
-                return file.read().split(b"\n")[:-1]
-        except FileNotFoundError:
-            return []
+        with closing(LineLog(self.journal_path)) as journal:
+            return journal.read()
 
     def append(self, line: str) -> None:
         if self._journal:
-            write_whole(self._journal, line.encode())
+            self._journal.append(line)
 
     def replace(self, text: str) -> None:
         self._close_journal()  # Windows replaces no file that is open
-        with open_private(self._next_path, "wb") as file:
-            write_whole(file, text.encode())
-            os.fsync(file.fileno())
+        with closing(LineLog(self._next_path)) as fresh:
+            fresh.file.truncate(0)
+            fresh.append(text)
+            os.fsync(fresh.file.fileno())
         os.replace(self._next_path, self.journal_path)
-        self._journal = open_private(self.journal_path, "a+b")
+        self._journal = LineLog(self.journal_path)
 
     def discard(self, header: str) -> None:
         """Empty a journal that has fallen behind: it would bring back hands that were played."""
@@ -65,8 +61,9 @@ class StateFolder:
         for path in (self._next_path, self.journal_path):
             with suppress(OSError):
                 os.remove(path)
-        with suppress(OSError), open_private(self.journal_path, "wb") as file:
-            file.write(header.encode())
+        with suppress(OSError), closing(LineLog(self.journal_path)) as journal:
+            journal.file.truncate(0)
+            journal.append(header)
 
     def _close_journal(self) -> None:
         if self._journal:

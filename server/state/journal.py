@@ -1,4 +1,4 @@
-"""The lines of the journal, format 1. README.md describes them."""
+"""The lines of the journal, format 1. The dealer's manual describes them."""
 
 import json
 import re
@@ -19,6 +19,7 @@ from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read_whole
 from drawpoker.common.protocol.framing import Fields, to_json
+from drawpoker.common.rules.score import Score
 from drawpoker.server.play.seating import Key
 
 STATE_FORMAT = 1
@@ -30,14 +31,19 @@ def header_line(next_match: int, mark: str | None) -> str:
 
 def step_of(event: Event) -> str | None:
     """Return the step that makes an event happen again, unless it follows from an earlier one."""
-    if type(event) is CardsDrawn:
-        return '"late",null' if event.timed_out else f'"exchange",{event.discard}'
-    if type(event) is BetMade:
-        return '"late",null' if event.timed_out else f'"bet","{event.action}"'
-    if type(event) is EntropyGiven:
-        return f'"entropy",[{event.seat},"{event.value.hex()}"]'
-    if type(event) is MatchEnded and event.reason != "complete":
-        return f'"forfeit",[{3 - event.winner},"{event.cause}"]' if event.cause else '"stop",null'
+    match event:
+        case CardsDrawn(timed_out=True) | BetMade(timed_out=True):
+            return '"late",null'
+        case CardsDrawn():
+            return f'"exchange",{list(event.discard)}'
+        case BetMade():
+            return f'"bet","{event.action}"'
+        case EntropyGiven():
+            return f'"entropy",[{event.seat},"{event.value.hex()}"]'
+        case MatchEnded(reason="forfeit"):
+            return f'"forfeit",[{3 - event.winner},"{event.cause}"]'
+        case MatchEnded(reason="shutdown"):
+            return '"stop",null'
     return None
 
 
@@ -46,14 +52,14 @@ def start_line(terms: Terms) -> str:
 
 
 def checkpoint_line(match: Match, recorded: bool) -> str:
-    point = match.checkpoint()
+    score, events, seat_counters = match.checkpoint()
     fields = {
         "terms": _terms_fields(match.terms),
         "recorded": recorded,
-        "score": [point.wins, point.ties, point.chips],
-        "habits": point.seat_counters,
+        "score": [[score.wins, score.losses], score.ties, score.chips],
+        "habits": seat_counters,
     }
-    steps = ",".join(f"[{step_of(event)}]" for event in point.events)
+    steps = ",".join(f"[{step_of(event)}]" for event in events)
     return f'{to_json(fields)[:-1]},"steps":[{steps}]}}\n'
 
 
@@ -130,10 +136,8 @@ def read_journal(lines: Sequence[bytes], path: str) -> Saved:
                     f"{path} has format {record['format']}; upgrade drawpoker to read it"
                 )
             else:
-                saved.next_match, saved.mark = (
-                    read_whole(record["next_match"], 1, 2**63),
-                    record["history"],
-                )
+                saved.next_match = read_whole(record["next_match"], 1, 2**63)
+                saved.mark = record["history"]
                 if saved.mark is not None and not re.fullmatch("[0-9]{1,18}:[0-9a-f]+", saved.mark):
                     raise ValueError
         except (*MALFORMED, ProtocolError, RecursionError):
@@ -152,13 +156,12 @@ def _take(saved: Saved, record: Any) -> None:
         key = from_hex(record["ticket"]) if "ticket" in record else str(record["token"])
         saved.endings[key] = str(record["ending"])
     else:
-        match = Match(_read_terms(record["terms"]))
+        (wins, losses), ties, chips = record.get("score", ((0, 0), 0, 0))
+        match = Match(_read_terms(record["terms"]), Score(wins, losses, ties, chips))
         saved.next_match = max(saved.next_match, match.terms.number + 1)
         if "steps" not in record:
             saved.matches[match.terms.number] = Restored(match, False, match.start())
             return
-        (one, two), ties, chips = record["score"]
-        match.skip_to((one, two), ties, chips)
         match.start()
         for step in record["steps"]:
             _redo(match, *step)

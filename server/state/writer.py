@@ -67,12 +67,11 @@ class StateWriter:
             self._lobby.seating.suspend()
 
     def observe(self, terms: Terms, event: Event) -> None:
-        kind = type(event)
-        if kind is MatchStarted:
+        if isinstance(event, MatchStarted):
             self._append(start_line(terms))
         elif step := step_of(event):
             self._append(f"[{terms.number},{step}]\n")
-        if kind is MatchEnded:
+        if isinstance(event, MatchEnded):
             self._write_afresh_in(self._settings.grace_seconds + 1)  # to forget it
 
     def _append(self, line: str) -> None:

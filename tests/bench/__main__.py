@@ -10,15 +10,17 @@ from tests.bench import best_play, bots, classroom, library, release, restarts, 
 
 GROUPS = {
     "speed": [
-        *(
-            speed.hand_cost,
-            restarts.state_cost,
-            speed.kit,
-            library.strength,
-            library.adviser,
-            best_play.solution,
-        ),
-        *(scale.school, scale.long_match, library.game, release.matches, release.starts),
+        speed.hand_cost,
+        restarts.state_cost,
+        speed.kit,
+        library.strength,
+        library.adviser,
+        best_play.solution,
+        scale.school,
+        scale.long_match,
+        library.game,
+        release.matches,
+        release.starts,
     ],
     "bots": [
         bots.expert,

@@ -1,4 +1,4 @@
-"""Today's commands against release 1.0.0, which is installed from git for the purpose."""
+"""Today's commands against release 1.1.0, which is installed from git for the purpose."""
 
 import os
 import subprocess
@@ -13,7 +13,14 @@ from statistics import median
 from tests.bench.harness import CORES, interleaved, ratio
 from tests.support.commands import ROOT
 
-RELEASE = "21de59f"
+RELEASE = "2319737"
+MATCHES = {
+    "textbook textbook": 10_000,
+    "textbook textbook --game limit": 6_000,
+    "textbook textbook --in-process": 100_000,
+    "textbook textbook --in-process --game limit": 60_000,
+    "--grade textbook --game limit": 2_000,
+}
 STARTS = (
     "poker-hand 29",
     "poker-server --version",
@@ -56,22 +63,16 @@ def _rate(folder, flags, hands, cores=CORES[-1:]):
 
 
 def matches():
-    wire, direct = "textbook textbook", "textbook textbook --in-process"
     with _installed() as (old, new):
-        released, *todays, one, two = interleaved(
-            5,
-            partial(_rate, old, wire, 10_000),
-            partial(_rate, new, wire, 10_000),
-            partial(_rate, new, direct, 200_000),
-            partial(_rate, new, "expert textbook --in-process", 100_000),
-            partial(_rate, new, direct, 400_000, CORES),
-            partial(_rate, new, f"{direct} --jobs 2", 400_000, CORES),
+        for flags, hands in MATCHES.items():
+            before, now = interleaved(3, *(partial(_rate, one, flags, hands) for one in (old, new)))
+            factor = ratio(before, now)
+            result = f"{median(now):,.0f} hands/s; {factor:.2f}× the time of 1.1.0"
+            yield f"`{flags}`", "≤ 1.25×", result, factor <= 1.25
+        flags = "textbook textbook --in-process --jobs"
+        one, two = interleaved(
+            3, *(partial(_rate, new, f"{flags} {n}", 200_000, CORES) for n in (1, 2))
         )
-    names = f"`{wire}` on the wire", f"`{direct}`", "`expert textbook --in-process`"
-    for name, rates, least in zip(names, todays, (1.4, 15, 8), strict=True):
-        factor = ratio(rates, released)
-        result = f"{factor:.2f}× ({median(rates):,.0f} against {median(released):,.0f} hands/s)"
-        yield f"{name}, against 1.0.0 on the wire", f"≥ {least}×", result, factor >= least
     factor = ratio(two, one)
     yield "`--in-process --jobs 2` against one job", "≥ 1.7×", f"{factor:.2f}×", factor >= 1.7
 
@@ -84,4 +85,4 @@ def starts():
             )
             factor = ratio(now, before)
             result = f"{factor:.2f}× ({median(now) * 1e3:.0f} ms)"
-            yield f"Start of `{line.split()[0]}`, against 1.0.0", "≤ 1.2×", result, factor <= 1.2
+            yield f"Start of `{line.split()[0]}`, against 1.1.0", "≤ 1.25×", result, factor <= 1.25

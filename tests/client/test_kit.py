@@ -9,7 +9,6 @@ from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, play
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.net import line_socket
 from drawpoker.common import advise, parse_cards
-from drawpoker.common.console.bot_names import BUILT_IN_BOTS
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
 from tests.support.peers import PATIENCE, proxy
@@ -22,10 +21,6 @@ async def table(serve):
     served.opponent = await served.pat_opponent()
     yield served
     await served.opponent
-
-
-def test_poker_match_knows_every_built_in_bot():
-    assert tuple(BOTS) == BUILT_IN_BOTS
 
 
 def test_cards():

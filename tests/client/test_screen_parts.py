@@ -2,11 +2,13 @@
 
 import pytest
 
-from drawpoker.client.messages import Deal, Hand, Result, Score, Start
-from drawpoker.client.terminal.screen.colour import ALARM, FELT, cells, colour, fit, wrap
+from drawpoker.client.messages import Deal, Hand, Result, Start
+from drawpoker.client.terminal.screen.colour import ALARM, FELT, colour
 from drawpoker.client.terminal.screen.grid import grid_row
 from drawpoker.client.terminal.screen.keys import keys_in
 from drawpoker.client.terminal.state import TableState
+from drawpoker.common.console.columns import columns, fit, wrap
+from drawpoker.common.rules.score import Score
 from tests.support.commands import plain
 
 
@@ -14,7 +16,7 @@ from tests.support.commands import plain
 def test_wide_and_coloured_text_fits(width):
     text = f"林さん says {colour('こんにちは again', ALARM)} e\u0301"
     rows = wrap(text, width)
-    assert max(map(cells, rows)) <= width == cells(fit(text, width))
+    assert max(map(columns, rows)) <= width == columns(fit(text, width))
     assert plain("".join(rows)).replace(" ", "") == plain(text).replace(" ", "")
 
 

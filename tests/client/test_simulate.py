@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from types import SimpleNamespace
 
@@ -6,7 +7,8 @@ import pytest
 
 from drawpoker.client import BetTurn, IllegalMove, Turn, simulate
 from drawpoker.common import move_costs
-from tests.support.commands import run
+from tests.support.commands import call
+from tests.support.contests import write
 
 
 def test_it_gives_what_poker_match_does(tmp_path):
@@ -19,8 +21,20 @@ def test_it_gives_what_poker_match_does(tmp_path):
         simulate(bot, "expert", hands=200, game="limit", seed=1)
         for bot in (mine, tmp_path / "mine.py")
     )
-    args = tmp_path / "mine.py", "expert", "--hands", 200, "--game", "limit", "--seed", 1, "--json"
-    (wire,) = json.loads(run("poker-match", *args).stdout)["pairings"]
+    args = (
+        tmp_path / "mine.py",
+        "expert",
+        "--hands",
+        200,
+        "--game",
+        "limit",
+        "--seed",
+        1,
+        "--json",
+        "--jobs",
+        2,
+    )
+    (wire,) = json.loads(call("poker-match", *args).stdout)["pairings"]
     assert one == two
     assert (one.chips, [*one.wins], [*one.chips_interval]) == (
         wire["chips"],
@@ -53,3 +67,24 @@ def test_a_turn_from_a_string():
     for make in (lambda: Turn.of("AS"), lambda: BetTurn.of("AS AC AD AH 2C", "f")):
         with pytest.raises(ValueError, match=r"five cards|no bet follows"):
             make()
+
+
+def test_files_keep_their_own_helpers_and_folders_and_the_caller_gets_its_own_back(tmp_path):
+    source = (
+        "import os, pathlib\nos.chdir(os.path.dirname(__file__))\n"
+        "def exchange(turn):\n    import helper\n"
+        "    assert pathlib.Path('keep').read_text() == str(helper.KEEP)\n    return turn.cards[helper.KEEP:]"
+    )
+    for keep in (2, 5):
+        files = {"bot.py": source, "helper.py": f"KEEP = {keep}", "keep": str(keep)}
+        write(tmp_path / str(keep), files)
+    before = os.getcwd(), list(sys.path), sys.modules["random"]
+
+    def pat(turn):
+        assert (os.getcwd(), sys.path, sys.modules["random"]) == before
+        return []
+
+    expected = simulate(lambda turn: turn.cards[2:], "pat", hands=60, seed=1)
+    for opponent in (tmp_path / "5/bot.py", pat):
+        assert simulate(tmp_path / "2/bot.py", opponent, hands=60, seed=1) == expected
+    assert (pat(None), "helper" in sys.modules) == ([], False)

@@ -5,17 +5,16 @@ import re
 
 import pytest
 
-from tests.server.test_folders import write
-from tests.support.commands import refusal, run
+from tests.support.commands import call, refusal, run
+from tests.support.contests import PAT, write
 
-PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'\n"
 TWO = PAT.replace("[]", "turn.cards[3:]")
 
 
 @pytest.fixture
 def match(tmp_path):
     def play(*args, hands=20):
-        return run("poker-match", "--hands", hands, "--seed", 1, *args, cwd=tmp_path)
+        return call("poker-match", "--hands", hands, "--seed", 1, *args, cwd=tmp_path)
 
     return play
 
@@ -57,15 +56,17 @@ def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_pat
     assert "1 of 3 work; grading will take roughly" in done.stderr
     rows = list(csv.DictReader((tmp_path / "c/out/g.csv").read_text().splitlines()))
     assert [(row["player"], bool(row["loss"]), row["forfeit"][:6]) for row in rows] == [
-        *(("ann", True, ""), ("crash", False, "exited"), ("empty", False, "cannot"))
+        ("ann", True, ""),
+        ("crash", False, "exited"),
+        ("empty", False, "cannot"),
     ]
     assert "No module named" in next(tmp_path.glob("c/out/entry-crash-*")).read_text()
 
 
 def test_a_time_bank_ends_a_slow_bot(match, tmp_path):
-    write(tmp_path, {"slow.py": "import time\n" + PAT.replace("[]", "time.sleep(0.2) or []")})
-    report = match("slow.py", "--grade", "--json", "--time-bank", 0.5, hands=500).stdout
-    assert json.loads(report)["grades"][0]["forfeit"] == "used up its time bank of 0.5 s"
+    write(tmp_path, {"slow.py": "import time\n" + PAT.replace("[]", "time.sleep(0.1) or []")})
+    report = match("slow.py", "--grade", "--json", "--time-bank", 0.2, hands=500).stdout
+    assert json.loads(report)["grades"][0]["forfeit"] == "used up its time bank of 0.2 s"
 
 
 @pytest.mark.parametrize("flags", [["--grade"], ["--game", "limit"]])
@@ -103,7 +104,7 @@ def test_refusals(tmp_path, flags, error):
 
 
 @pytest.mark.parametrize("gives_up", [False, True])
-def test_a_pause_costs_no_time_bank_and_shows_no_deal_again(match, tmp_path, gives_up):
+def test_a_pause_costs_no_time_bank_and_a_spoilt_leg_is_played_afresh(tmp_path, gives_up):
     # The length of the pause is the input here.
     source = f"""
 import os, signal, subprocess, time
@@ -112,12 +113,13 @@ def exchange(turn):
     if turn.hand == 2 and not os.path.exists('paused'):
         open('paused', 'w').close()
         os.kill(runner := os.getppid(), signal.SIGSTOP)
-        subprocess.Popen(f'sleep 2; kill -CONT {{runner}}', shell=True)
+        subprocess.Popen(f'sleep 1.3; kill -CONT {{runner}}', shell=True)
         assert not {gives_up}
     return []
 """
     write(tmp_path, {"bot.py": source})
-    done = match("bot.py", "pat", "--fresh-deals", "--time-bank", 1, "--json", hands=8)
-    assert json.loads(done.stdout)["pairings"][0]["forfeits"] == []
+    flags = "--grade", "--fresh-deals", "--time-bank", 1, "--json", "--hands", 8
+    (grade,) = json.loads(run("poker-match", "bot.py", *flags, cwd=tmp_path).stdout)["grades"]
+    assert (grade["forfeit"], grade["hands"]) == (None, 8)
     seen = (tmp_path / "log").read_text().splitlines()
     assert len(set(seen)) == len(seen) == 8 + 2 * gives_up

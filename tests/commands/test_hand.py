@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.commands import refusal, run
+from tests.support.commands import call, refusal, run
 from tests.support.peers import PATIENCE
 
 ROWS = ["2H 9H 4H 5H 7H", "AS AH 5D 5C 6H AC AD 5S 5H 4C"]
@@ -13,10 +13,11 @@ ANSWERS = (
 
 
 def hand(*args, **options):
-    return run("poker-hand", *args, **options).stdout
+    return call("poker-hand", *args, **options).stdout
 
 
 def test_five_cards():
+    assert run("poker-hand", 29).stdout == "Five of Diamonds\n"
     assert hand("2h;", "Queen", "of", "Hearts,25", "10♦", "5d").splitlines()[:6] == [
         *("Ace of Clubs", "Queen of Hearts", "Ten of Diamonds", "Five of Diamonds"),
         *("Two of Hearts", "The rank of the hand is: Nothing (High Card)"),
@@ -87,7 +88,7 @@ def test_files_as_people_save_them(tmp_path, encoding, header, gap, end):
 )
 def test_bad_lines_are_numbered_and_the_rest_answered(first):
     text = "\n".join([first, ROWS[0] + " # a flush", "", "what", "x" * 200_000, ROWS[1]])
-    done = run("poker-hand", "--file", "-", input=text, status=2)
+    done = call("poker-hand", "--file", "-", input=text, status=2)
     assert done.stdout == ANSWERS
     assert [line.split(": ")[1] for line in done.stderr.splitlines()] == [
         "line 1",
@@ -135,4 +136,4 @@ def test_separate_decks():
     ],
 )
 def test_warnings(args, warning):
-    assert warning in run("poker-hand", *args.split(), input="").stderr
+    assert warning in call("poker-hand", *args.split(), input="").stderr

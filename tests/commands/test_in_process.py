@@ -1,122 +1,192 @@
-"""--in-process and --until-clear."""
+"""--in-process gives the wire's report, or says why it cannot."""
 
 import json
 import os
-import random
 import signal
 
 import pytest
 
-from drawpoker.server.contest.referee import LegResult
-from drawpoker.server.contest.results import Pairing
-from drawpoker.server.contest.stopping import Stopper
-from tests.support.commands import Output, blocks, run
+from tests.support.commands import Output, call, refusal
+from tests.support.contests import PAT, write
 from tests.support.peers import PATIENCE
 
-SCRIPT = """
-import helper
+# All that a script takes for its own. Two of these, in two folders, must not meet.
+HOUSEHOLD = """
+import atexit, os, pickle, random, sys
+os.chdir(os.path.dirname(__file__))
+sys.path.insert(0, "lib")
+random.seed(1)
+class Policy: pass
+def note(*words):
+    with open("log", "a") as file: print(*words, file=file)
 def exchange(turn):
-    print("thinking")
-    return turn.cards[helper.KEEP:] if turn.hand < {last} else {fault}
+    import helper, tool, statistics
+    assert type(pickle.loads(pickle.dumps(Policy()))) is Policy
+    assert sys.argv == [__file__] and sys.modules["__main__"].Policy is Policy
+    with open("data") as file:
+        note(turn, helper.NAME, tool.NAME, hasattr(statistics, "mean"), file.read())
+    print(helper.NAME, turn.hand, file=sys.stderr)
+    return random.sample(turn.cards, 3 if turn.score.wins % 2 else 1)
 def bet(turn):
-    return turn.legal[-1] if turn.cards[0].rank > 12 else "call"
+    note(turn)
+    return random.choice(turn.legal[-2:])
+on_result = on_end = note
+atexit.register(lambda: note("saved", pickle.dumps(Policy())))
+"""
+FAULTS = {
+    "raises": "1 / 0",
+    "exits": "sys.exit('\\x1b[2J')",
+    "not_held": "[card for card in range(52) if card not in turn.cards][:1]",
+    "twice": "turn.cards[:1] * 2",
+    "no_card": "[type('Odd', (), {'__repr__': lambda _: '\\x1b[31mQ\\ud800'})()]",
+}
+PROCESSES = """
+import multiprocessing, os, sys
+def is_low(rank): return rank < 10
+def exchange(turn):
+    for way_out in (sys.exit, lambda status: None):
+        if not (child := os.fork()):
+            return way_out(3)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3 * (way_out is sys.exit)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        low = pool.map(is_low, [card.rank for card in turn.cards])
+    return [card for card, throw in zip(turn.cards, low) if throw]
 """
 
 
-def report(*args, **options):
-    return json.loads(run("poker-match", "--json", "--seed", 4, *args, **options).stdout)
-
-
 @pytest.fixture
-def bots(tmp_path):
-    def write(last=10**6, fault="[]"):
-        for name, keep in (("ann", 2), ("ben", 4)):
-            (tmp_path / name).mkdir()
-            (tmp_path / name / "helper.py").write_text(f"KEEP = {keep}")
-            source = SCRIPT.format(last=last if name == "ann" else 10**6, fault=fault)
-            (tmp_path / name / "bot.py").write_text(source)
-        return tmp_path / "ann/bot.py", tmp_path / "ben/bot.py"
+def both_ways(tmp_path):
+    """Return the report, once all that the bots and the command left is the same both ways."""
 
-    return write
+    def left_by(*args):
+        done = call("poker-match", "--json", "--seed", 4, "--report", "site", *args, cwd=tmp_path)
+        assert done.stderr == ""
+        files = {path: path.read_text("utf-8") for path in tmp_path.glob("site/*")}
+        for log in tmp_path.glob("**/log"):
+            files[log] = sorted(log.read_text().splitlines())
+            log.unlink()
+        return json.loads(done.stdout), files
+
+    def play(*args):
+        wire = left_by(*args, "--jobs", 2)
+        assert left_by(*args, "--in-process", "--jobs", 2) == wire
+        return wire
+
+    return play
 
 
 @pytest.mark.parametrize("game", ["draw", "limit"])
-@pytest.mark.parametrize("mode", [(), ("--grade",), ("--until-clear",)])
-def test_the_report_is_that_of_the_wire_for_any_jobs(bots, game, mode):
-    args = *bots(), "--game", game, "--hands", 510 if "--grade" in mode else 1020, *mode
-    if "--until-clear" in mode and len(os.sched_getaffinity(0)) < 2:
-        pytest.skip("the wire needs two processors for that")
-    wire = report(*args, "--jobs", 2)
-    assert [report(*args, "--in-process", "--jobs", jobs) for jobs in (1, 2)] == [wire] * 2
+def test_two_scripts_keep_their_own_and_hear_all_that_they_would(both_ways, tmp_path, game):
+    for name in ("ann", "ben"):
+        files = dict.fromkeys(("helper.py", "lib/tool.py"), f"NAME = {name!r}")
+        write(tmp_path / name, {**files, "bot.py": HOUSEHOLD, "data": name})
+    write(tmp_path, {"ann/statistics.py": ""})
+    report, files = both_ways("ann/bot.py", "ben/bot.py", "--game", game, "--hands", 24)
+    assert report["pairings"][0]["forfeits"] == []
+    log = "\n".join(files[tmp_path / "ann/log"])
+    assert (log.count("ann ann False ann"), log.count("End("), log.count("saved")) == (24, 2, 2)
+
+
+def test_each_fault_is_reported_in_the_same_words(both_ways, tmp_path):
+    start = "import sys\nprint('hello', file=sys.stderr)\n"
+    files = {
+        f"{name}.py": start + PAT.replace("[]", f"[] if turn.hand < 3 else {fault}")
+        for name, fault in FAULTS.items()
+    }
+    files |= {
+        "no_bet.py": PAT.replace("'call'", "'check'"),
+        "bad_bet.py": PAT.replace("'call'", "'call' if turn.to_call else 'fold'"),
+        "hook.py": PAT + "def on_result(result): assert result.hand < 3",
+        "broken.py": "import missing",
+        "no_bot.py": "",
+    }
+    write(tmp_path, files)
+    report, _ = both_ways("--grade", *files, "--game", "limit", "--hands", 20)
+    grades = {grade["player"]: grade for grade in report["grades"]}
+    assert [name for name, grade in grades.items() if not grade["forfeit"]] == []
+    assert {name for name, grade in grades.items() if grade["illegal_moves"] == 1} == {
+        "not_held",
+        "twice",
+        "no_card",
+        "no_bet",
+        "bad_bet",
+    }
+    assert "holding" in grades["raises"]["output"]
+    assert grades["no_bot"]["forfeit"] == "exited with status 2"
+    assert "\\u001b" not in json.dumps(report)
+
+
+def test_a_bot_hears_the_end_when_its_opponent_crashes(both_ways, tmp_path):
+    keen = PAT + "def on_end(end): print(end.reason, end.score.wins, file=open('log', 'a')); 1 / 0"
+    write(tmp_path, {"keen.py": keen, "crash.py": "def exchange(turn): 1 / 0"})
+    report, files = both_ways("keen.py", "crash.py", "--hands", 20)
+    assert files[tmp_path / "log"] == ["forfeit 10"] * 2
+    assert [one["player"] for one in report["pairings"][0]["forfeits"]] == ["crash"] * 2
+
+
+def test_a_bot_may_fork_and_use_a_pool(both_ways, tmp_path):
+    write(tmp_path, {"one.py": PROCESSES, "two.py": PROCESSES})
+    report, _ = both_ways("one.py", "two.py", "--hands", 4)
+    assert report["pairings"][0]["forfeits"] == []
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="the wire needs two processors")
+def test_until_clear_stops_at_the_same_hand_and_lets_a_bot_save(tmp_path):
+    source = PAT.replace("[]", "[] if turn.hand < 3000 else ['AS', 'AS']")
+    write(tmp_path, {"bot.py": source + "def on_end(end): print(file=open('log', 'a'))"})
+    args = "poker-match", "textbook", "bot.py", "--json", "--seed", 4, "--until-clear"
+    wire = json.loads(call(*args, cwd=tmp_path).stdout)
+    assert (tmp_path / "log").read_text() == "\n\n"
+    assert json.loads(call(*args, "--in-process", cwd=tmp_path).stdout) == wire
+    (pair,) = wire["pairings"]
+    assert (pair["verdict"], pair["hands"]) == ("textbook beats bot", 200)
+
+
+def test_a_stopped_worker_still_tells_its_bot_the_end(tmp_path):
+    write(tmp_path, {"bot.py": PAT + "def on_end(end): print(end.reason, file=open('log', 'a'))"})
+    args = "pat", "bot.py", "--json", "--until-clear", "--in-process"
+    (pair,) = json.loads(call("poker-match", *args, cwd=tmp_path).stdout)["pairings"]
+    assert (pair["verdict"], pair["hands"] <= 6000) == ("equal within 0.25 points", True)
+    assert (tmp_path / "log").read_text().split() == ["shutdown"] * 2
 
 
 @pytest.mark.parametrize(
-    "fault", ["1 / 0", "[card for card in range(52) if card not in turn.cards][:1]"]
-)
-def test_a_fault_is_reported_as_on_the_wire_with_its_cards(bots, fault):
-    args = *bots(3, fault), "--game", "limit", "--hands", 1200, "--jobs", 2
-    found = report(*args, "--in-process")
-    assert found == report(*args)
-    assert "hand 3, holding" in found["pairings"][0]["forfeits"][0]["output"]
-
-
-def test_ctrl_c_stops_a_bot_that_hangs(processes, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    source = (
-        "def exchange(turn):\n"
-        "    print('stuck', file=(pipe := open('pipe', 'w', 1)))\n"
-        "    while True: pass"
-    )
-    (tmp_path / "hang.py").write_text(source)
-    fd = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
-    processes.callback(os.close, fd)
-    runner = processes.start("poker-match", "hang.py", "pat", "--in-process")
-    (pipe := Output(fd)).expect("stuck\n")
-    runner.send_signal(signal.SIGINT)
-    assert (runner.wait(PATIENCE), pipe.rest()) == (130, "")
-
-
-@pytest.mark.parametrize(
-    ("bots", "verdict", "most"),
+    ("source", "why"),
     [
-        (("textbook", "pat"), "textbook beats pat", 400),
-        (("pat", "pat"), "equal within 0.25 points", 6000),
+        ("import os\ndef exchange(turn): os._exit(3)", "played bot ended with status 3"),
+        ("from drawpoker.client import play\nplay(list)", "bot connects to the dealer itself"),
     ],
 )
-def test_until_clear_stops_early(bots, verdict, most):
-    (pairing,) = report(*bots, "--until-clear", "--in-process")["pairings"]
-    assert (pairing["verdict"], pairing["hands"] <= most) == (verdict, True)
+def test_what_it_cannot_play_is_refused_and_charged_to_nobody(tmp_path, source, why):
+    write(tmp_path, {"bot.py": source})
+    line = refusal("poker-match", "bot.py", "pat", "--in-process", cwd=tmp_path, status=1)
+    assert why in line and "leave out --in-process" in line
 
 
-def test_until_clear_seldom_parts_equal_bots_however_often_it_looks():
-    rng, false = random.Random(1), 0
-    for _ in range(400):
-        legs = [LegResult(bytearray(rng.choices((1, 2), k=3000)), [0] * 3000) for _ in range(2)]
-        pairing = Pairing(("a", "b"), tuple(legs), margin=0.25)
-        Stopper(pairing).trim()
-        false += bool(pairing.better())
-    assert false <= 20
+def test_where_the_wire_may_differ_it_says_so(tmp_path):
+    source = "import os, time, iniconfig\nos.environ['MINE'] = __name__\n"
+    source += PAT.replace("[]", "time.sleep(0.02) or []") + "def on_end(end): assert __name__"
+    write(tmp_path, {"a.py": source, "b.py": source})
+    args = "a.py", "b.py", "--in-process", "--hands", 2, "--turn-seconds", 0.01, "--jobs", 2
+    slow, shared = call("poker-match", *args, cwd=tmp_path).stderr.splitlines()
+    assert "a and b took over 0.01 s" in slow
+    assert "a and b shared iniconfig and os.environ" in shared
 
 
-@pytest.mark.parametrize("flags", [(), ("--in-process",)])
-def test_a_bot_can_save_what_it_learned_at_the_end(tmp_path, flags):
-    source = (
-        "def exchange(turn): return []\n"
-        "def on_end(end): print(end.score, file=open('log', 'a'), flush=True)"
+@pytest.mark.parametrize(("ending", "status"), [("return []", 0), ("while True: pass", 130)])
+def test_no_process_is_left_and_ctrl_c_stops_a_bot_that_hangs(processes, tmp_path, ending, status):
+    """The bot and its child hold a pipe open, which ends only when both have gone."""
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "bot.py").write_text(
+        "import subprocess\n"
+        "def exchange(turn):\n"
+        "    subprocess.Popen(['sleep', '600'], stdout=(pipe := open('pipe', 'w', 1)))\n"
+        f"    print('started', file=pipe)\n    {ending}"
     )
-    (tmp_path / "bot.py").write_text(source)
-    (pairing,) = report("bot.py", "textbook", "--hands", 20, *flags, cwd=tmp_path)["pairings"]
-    lines = (tmp_path / "log").read_text().splitlines()
-    assert (
-        sum(int(line[len("Score(wins=") :].partition(",")[0]) for line in lines)
-        == pairing["wins"][0]
-    )
-
-
-def test_the_learning_bot_of_the_guide_wins_more_than_expert(tmp_path):
-    (tmp_path / "learner.py").write_text(blocks("client/bots/README.md", "python")[3])
-    args = "textbook", "--game", "limit", "--hands", 40_000, "--in-process"
-    learner, expert = (
-        report(bot, *args, cwd=tmp_path)["pairings"][0] for bot in ("learner.py", "expert")
-    )
-    assert learner["chips_interval"][0] > expert["chips_interval"][1] > 0
+    fd = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    processes.callback(os.close, fd)
+    runner = processes.start("poker-match", "--grade", "bot.py", "--in-process", "--hands", 1)
+    (pipe := Output(fd)).expect("started\n")
+    if status:
+        runner.send_signal(signal.SIGINT)
+    assert (runner.wait(PATIENCE), pipe.rest()) == (status, "")

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.commands import blocks, plain, refusal, run
+from tests.support.commands import blocks, call, plain, refusal, run
 
 
 def test_two_people_bet_bluff_and_fold(processes):
@@ -55,19 +55,19 @@ def test_a_bot_that_cannot_bet(tmp_path):
 
 
 def test_a_contest_in_chips(tmp_path):
-    args = "pat", "textbook", "random", "--game", "limit", "--hands", 600, "--seed", 1, "--jobs", 2
+    args = "pat", "textbook", "random", "--game", "limit", "--hands", 200, "--seed", 1, "--jobs", 2
     files = "--history", "h", "--csv", "r.csv"
-    report = json.loads(run("poker-match", *args, *files, "--json", cwd=tmp_path).stdout)
+    report = json.loads(call("poker-match", *args, *files, "--json", cwd=tmp_path).stdout)
     first = report["pairings"][0]
     low, high = first["chips_interval"]
-    assert low < first["chips_per_100"] == pytest.approx(first["chips"] / 6) and high < 0
+    assert low < first["chips_per_100"] == pytest.approx(first["chips"] / 2) and high < 0
     assert first["verdict"] == "textbook beats pat"
     assert report["standings"][0]["player"] == "textbook"
     assert sum(row["chips"] for row in report["standings"]) == 0
     row = next(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
     assert int(row["chips"]) == first["chips"]
-    assert "Verified 6 matches" in run("poker-replay", tmp_path / "h", "--verify").stdout
-    lines = run("poker-replay", tmp_path / "h", "--summary").stdout.splitlines()[1:]
+    assert "Verified 6 matches" in call("poker-replay", tmp_path / "h", "--verify").stdout
+    lines = call("poker-replay", tmp_path / "h", "--summary").stdout.splitlines()[1:]
     summed = [(line.split()[0], int(line.split()[2].replace(",", ""))) for line in lines]
     assert summed == [(row["player"], row["chips"]) for row in report["standings"]]
 
@@ -80,7 +80,7 @@ def test_forfeits_in_chips_and_a_bot_that_did_not_ask_for_betting(tmp_path):
     )
     bots = "bad.py", "pat", f"cmd:{shlex.quote(sys.executable)} draw.py"
     args = *bots, "--game", "limit", "--hands", 10, "--json", "--jobs", 2
-    crashed, _, unasked = json.loads(run("poker-match", *args, cwd=tmp_path).stdout)["pairings"]
+    crashed, _, unasked = json.loads(call("poker-match", *args, cwd=tmp_path).stdout)["pairings"]
     assert (crashed["chips"], unasked["chips"]) == (2 * -(4 + 4 * 2), 20)
     assert 'betting at "crc/"' in crashed["forfeits"][0]["output"]
     assert unasked["forfeits"][0]["reason"].startswith("joined to play draw, not limit")

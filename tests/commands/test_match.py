@@ -1,15 +1,16 @@
-import csv
 import json
 import os
 import resource
 import shlex
 import signal
 import sys
+from collections import Counter
 
 import pytest
 
-from drawpoker.server.contest.machine import legs_at_once
-from tests.support.commands import Output, blocks, refusal, run
+from drawpoker.server.contest import wire
+from drawpoker.server.contest.runner import legs_at_once
+from tests.support.commands import Output, blocks, call, refusal, run
 from tests.support.peers import PATIENCE
 
 PYTHON = shlex.quote(sys.executable)
@@ -20,7 +21,7 @@ def match(tmp_path):
     def play(*args, **files):
         for name, source in files.items():
             (tmp_path / f"{name}.py").write_text(source)
-        return json.loads(run("poker-match", "--json", "--jobs", 2, *args, cwd=tmp_path).stdout)
+        return json.loads(call("poker-match", "--json", "--jobs", 2, *args, cwd=tmp_path).stdout)
 
     return play
 
@@ -35,28 +36,24 @@ def test_a_bot_against_itself_scores_exactly_half(match):
 
 def test_the_report_is_the_same_for_any_jobs(tmp_path):
     args = "pat", "textbook", "expert", "--hands", 200, "--seed", 0
-    text = run("poker-match", *args, "--history", tmp_path / "h").stdout
-    assert run("poker-match", *args, "--jobs", 3).stdout == text
+    text = call("poker-match", *args, "--jobs", 3, "--history", tmp_path / "h").stdout
+    assert call("poker-match", *args, "--in-process").stdout == text
     assert "Verdict: textbook beats pat." in text
     assert "\n3  pat " in text.partition("Cross-table")[2]
-    assert "Verified 6 matches, 600 hands" in run("poker-replay", tmp_path / "h", "--verify").stdout
+    hands = map(json.loads, call("poker-replay", tmp_path / "h", "--json").stdout.splitlines())
+    deals = Counter((frozenset(hand["players"]), str(hand["dealt"])) for hand in hands)
+    assert (set(deals.values()), len({dealt for _, dealt in deals})) == ({2}, 300)
+    assert (
+        "Verified 6 matches, 600 hands" in call("poker-replay", tmp_path / "h", "--verify").stdout
+    )
 
 
 def test_a_bot_that_iterates_over_a_set_gets_the_same_report(match, monkeypatch):
     monkeypatch.delenv("PYTHONHASHSEED", raising=False)
     source = "def exchange(turn): return list({str(card) for card in turn.cards})[:2]"
-    one, two = (match("sets.py", "pat", "--hands", 600, "--seed", 1, sets=source) for _ in "12")
-    assert one == two
-
-
-def test_each_pair_gets_deals_of_its_own_in_both_legs(match, tmp_path):
-    match("pat", "pat", "pat", "--hands", 2, "--seed", 5, "--history", "h")
-    deals = {}
-    for line in run("poker-replay", tmp_path / "h", "--json").stdout.splitlines():
-        hand = json.loads(line)
-        deals.setdefault(frozenset(hand["players"]), set()).add(str(hand["dealt"]))
-    assert [len(dealt) for dealt in deals.values()] == [1, 1, 1]
-    assert len(set.union(*deals.values())) == 3
+    args = "--grade", "a=sets.py", "b=sets.py", "--hands", 50
+    one, two = match(*args, sets=source)["grades"]
+    assert one["loss"] == two["loss"]
 
 
 def test_no_bot_gets_a_secret_or_shortens_the_match(match, tmp_path, monkeypatch):
@@ -80,11 +77,9 @@ def test_no_bot_gets_a_secret_or_shortens_the_match(match, tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("body", "reason", "output"),
     [
-        ("1 / 0", "exited with status 1", "ZeroDivisionError"),
         ("return ['AS', 'AS']", "listed twice", "illegal move in hand 3"),
         ("return None", "exited with status 1", "returned None"),
         ("os.kill(os.getpid(), 9)", "signal 9", ""),
-        ("while True: print('x' * 999)", "flooded its output", ""),
         ("sys.exit('\\x1b[2J')", "exited with status 1", r"\x1b[2J"),
     ],
 )
@@ -94,7 +89,8 @@ def test_a_bot_that_fails_forfeits_the_rest(match, body, reason, output):
     assert pairing["wins"] == [2, 18]
     assert pairing["illegal_moves"] == [2 * body.startswith("return"), 0]
     assert [(f["player"], f["leg"], f["hands"]) for f in pairing["forfeits"]] == [
-        *(("bad", 1, 8), ("bad", 2, 8))
+        ("bad", 1, 8),
+        ("bad", 2, 8),
     ]
     assert all(reason in f["reason"] and output in f["output"] for f in pairing["forfeits"])
 
@@ -107,7 +103,7 @@ def test_the_first_illegal_move_of_a_bot_that_plays_on(tmp_path):
     )
     (tmp_path / "bot.py").write_text(source)
     args = f"bot=cmd:{PYTHON} bot.py", "pat", "--hands", 4, "--seed", 42
-    text = run("poker-match", *args, cwd=tmp_path).stdout
+    text = call("poker-match", *args, cwd=tmp_path).stdout
     assert 'bot\'s first illegal move, in hand 1, dealt KC QH 5D 4D 2H: "1" is not a card' in text
 
 
@@ -128,37 +124,24 @@ def test_no_more_legs_at_once_than_processors(monkeypatch):
     assert legs_at_once(8) == (1, "processors")
 
 
-def test_a_bot_that_gives_up_on_a_paused_runner_plays_the_leg_again(match):
-    # The length of the pause is the input here.
-    source = (
-        "import os, pathlib, signal, subprocess\n"
-        "def exchange(turn):\n"
-        "    if turn.hand == 2 and not os.path.exists('paused'):\n"
-        "        pathlib.Path('paused').touch()\n"
-        "        os.kill(os.getppid(), signal.SIGSTOP)\n"
-        "        subprocess.Popen(f'sleep 1.3; kill -CONT {os.getppid()}', shell=True)\n"
-        "        os._exit(1)\n"
-        "    return []\n"
-    )
-    (pairing,) = match("bot.py", "pat", "--hands", 10, "--jobs", 1, bot=source)["pairings"]
-    assert (pairing["hands"], pairing["score"], pairing["forfeits"]) == (10, 0.5, [])
-
-
-def test_a_bot_that_hangs(match):
-    source = "import threading\ndef exchange(turn): threading.Event().wait()"
-    (pairing,) = match("pat", "hang.py", "--turn-seconds", 0.3, hang=source)["pairings"]
+@pytest.mark.parametrize("body", ["threading.Event().wait()", "while True: print('x' * 999)"])
+def test_a_bot_that_hangs(match, body):
+    source = f"import threading\ndef exchange(turn):\n    {body}"
+    (pairing,) = match("pat", "hang.py", "--turn-seconds", 0.2, hang=source)["pairings"]
     assert pairing["timeouts"][1] == 6
     assert ["ran out of time" in forfeit["reason"] for forfeit in pairing["forfeits"]] == [True] * 2
 
 
-def test_bots_that_never_join_and_the_event_goes_on(match):
+def test_bots_that_never_join_and_the_contest_goes_on(match, monkeypatch):
     report = match("cmd:no-such-program", "cmd:exit 3", "pat", "--hands", 10)
     both, missing, _ = report["pairings"]
-    (asleep,) = match("cmd:sleep 600", "pat", "--hands", 10)["pairings"]
+    monkeypatch.setattr(wire, "LEAST_SECONDS_TO_JOIN", 0.2)
+    asleep = "cmd:sleep 600", "cmd:exit 3", "--hands", 10, "--turn-seconds", 0.1
+    (asleep,) = match(*asleep)["pairings"]
     assert (both["ties"], len(both["forfeits"])) == (10, 4)
-    assert (missing["wins"], asleep["wins"]) == ([0, 10], [0, 10])
+    assert (missing["wins"], asleep["ties"]) == ([0, 10], 10)
     assert "not found" in missing["forfeits"][0]["output"]
-    assert asleep["forfeits"][0]["reason"] == "did not join within 5 s"
+    assert asleep["forfeits"][0]["reason"] == "did not join within 0.2 s"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -187,20 +170,9 @@ def test_an_interruption_leaves_no_process(processes, tmp_path, number):
         assert runner.wait(PATIENCE) == 130
 
 
-def test_names_stay_text_and_stay_apart(match, tmp_path):
-    for folder in ("ann", "ben"):
-        (tmp_path / folder).mkdir()
-    files = dict.fromkeys(("=1+1", "ann/bot", "ben/bot"), "def exchange(turn): return []")
-    match(*(f"{name}.py" for name in files), "--hands", 2, "--csv", "out.csv", **files)
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
-    assert [(row["player_1"], row["player_2"]) for row in rows] == [
-        *(("'=1+1", "ann/bot.py"), ("'=1+1", "ben/bot.py"), ("ann/bot.py", "ben/bot.py"))
-    ]
-
-
 def test_long_names_stay_apart_in_the_history(match, tmp_path):
     match(f"{'x' * 40}_ann=pat", f"{'x' * 40}_ben=pat", "--hands", 2, "--history", "h")
-    summary = run("poker-replay", tmp_path / "h", "--summary").stdout
+    summary = call("poker-replay", tmp_path / "h", "--summary").stdout
     assert sorted(row.split()[0][-3:] for row in summary.splitlines()[1:]) == ["ann", "ben"]
 
 

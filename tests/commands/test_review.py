@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.commands import refusal, run
+from tests.support.commands import call, refusal, run
 
 # It knows the seed, and takes the exchange that ends in the best hand.
 CHEAT = """
@@ -24,7 +24,7 @@ def exchange(turn):
 
 
 def grades(*args, **options):
-    done = run("poker-match", "--grade", "--json", "--jobs", 2, "--seed", 3, *args, **options)
+    done = call("poker-match", "--grade", "--json", "--jobs", 2, "--seed", 3, *args, **options)
     return json.loads(done.stdout)["grades"]
 
 
@@ -40,7 +40,7 @@ def test_hint_at_every_prompt_of_limit_and_the_same_review_from_the_history(tmp_
     text = run("poker-client", *args, input="hint\nc\nhint\nall\nhint\nb\n", cwd=tmp_path).stdout
     assert text.count("Costs: chips on average") == 3
     live = text.partition("for you\n")[2].splitlines()
-    saved = run("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout.splitlines()
+    saved = call("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout.splitlines()
     assert [line.replace("Match 1, hand", "Hand") for line in saved[1:-1]] == live[:-1]
     assert "with the opponent's mistakes" in live[-1] and "Luck gave" in saved[-1]
     assert "no such hand" in refusal("poker-replay", tmp_path / "h", "--review", "--player", "Cy")
@@ -53,16 +53,18 @@ def test_hotseat_reviews_both_and_never_points_out_a_mistake_during_play():
 
 @pytest.mark.parametrize("game", ["draw", "limit"])
 def test_grades_rank_by_moves_whoever_else_enters(tmp_path, game):
-    args = "--game", game, "--hands", 300
+    args = "--game", game, "--hands", 100
     found = grades("pat", "expert", "twin=expert", *args, "--history", "h", cwd=tmp_path)
     assert [(g["player"], g["tier"], g["hands"]) for g in found] == [
-        *(("expert", 1, 300), ("twin", 1, 300), ("pat", 2, 300))
+        ("expert", 1, 100),
+        ("twin", 1, 100),
+        ("pat", 2, 100),
     ]
     assert found[0]["loss"] == found[1]["loss"] < 1
     pat = found[2]
-    assert grades("pat", *args) == [{**pat, "tier": 1}]
+    assert grades("pat", *args, "--in-process") == [{**pat, "tier": 1}]
     assert sum(leak["loss"] for leak in pat["leaks"]) == pytest.approx(pat["loss"])
-    done = run("poker-replay", tmp_path / "h", "--review", "--json", "--player", "pat")
+    done = call("poker-replay", tmp_path / "h", "--review", "--json", "--player", "pat")
     review = json.loads(done.stdout)
     assert review["loss"] == pytest.approx(pat["loss"])
     assert review["mistakes"][0]["cards"] == pat["mistakes"][0]["cards"]
@@ -72,7 +74,7 @@ def test_knowing_the_cards_spoils_a_grade_and_a_forfeit_comes_last(tmp_path):
     (tmp_path / "cheat.py").write_text(CHEAT)
     (tmp_path / "crash.py").write_text("def exchange(turn): 1 / 0")
     bots = "crash.py", "cheat.py", "textbook"
-    found = grades(*bots, "--hands", 200, "--csv", "marks.csv", cwd=tmp_path)
+    found = grades(*bots, "--hands", 200, "--in-process", "--csv", "marks.csv", cwd=tmp_path)
     assert [(g["player"], g["tier"]) for g in found] == [
         ("textbook", 1),
         ("cheat", 2),

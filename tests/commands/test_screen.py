@@ -10,7 +10,7 @@ import termios
 
 import pytest
 
-from tests.support.commands import argv, blocks, plain
+from tests.support.commands import QUICK_TABLE, argv, blocks, plain
 from tests.support.peers import PATIENCE, proxy
 
 SOLO = "--solo", "--seed", 42
@@ -27,9 +27,11 @@ def ready(player, *texts):
 
 
 def answer(player, question, keys=""):
-    text = ready(player, question)
-    player.type(keys + "\r")
-    player.screen.until(lambda: "»" not in player.screen.rows[-1])
+    text, screen = ready(player, question), player.screen
+    # Ctrl-L paints afresh, which shows that the keys before it have been taken.
+    seen = len(screen.raw)
+    player.type(keys + "\r\x0c")
+    screen.until(lambda: "\x1b[2J" in screen.raw[seen:] or screen.is_restored)
     return text
 
 
@@ -39,11 +41,11 @@ def is_cooked(player):
 
 @pytest.fixture
 def friends(processes):
-    def seat(*flags, second="Ben"):
+    def seat(*flags, second="Ben", **options):
         server = processes.server("--seed", 42, *flags)
-        ann = processes.screen(server.address, "--name", "Ann", "--table", "ours")
+        ann = processes.screen(server.address, "--name", "Ann", "--table", "ours", **options)
         ann.screen.shows("capitals")
-        ben = processes.screen(server.address, "--name", second, "--table", "ours")
+        ben = processes.screen(server.address, "--name", second, "--table", "ours", **options)
         ben.screen.shows("Waiting for Ann to draw")
         return server, ann, ben
 
@@ -106,7 +108,7 @@ def test_arrows_and_space_choose(processes):
 
 
 def test_keys_pressed_early_or_twice_make_no_move(friends):
-    _, ann, ben = friends()
+    _, ann, ben = friends(prelude="")  # with the real guards
     ben.type("all\r")
     ben.screen.shows("typed before your turn")
     ready(ann)
@@ -157,7 +159,7 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
 
 
 def test_the_clock_warns_and_runs_for_both(friends):
-    _, ann, _ = friends("--turn-seconds", 3)
+    _, ann, _ = friends("--turn-seconds", 2)
     ann.screen.shows("0:01!")
     assert "\a" in ann.screen.raw
     ann.screen.shows("You ran out of time", "0:02")
@@ -216,7 +218,7 @@ def test_every_way_out_restores_the_terminal(processes, tmp_path, way, status):
 
 def test_ctrl_z_gives_the_terminal_back_until_fg(processes):
     shell = processes.shell()
-    shell.type(shlex.join(argv("poker-client", *SOLO)) + "\r")
+    shell.type(shlex.join(argv("poker-client", *SOLO, prelude=QUICK_TABLE)) + "\r")
     answer(shell, "Exchange", "345")
     ready(shell, "Enter plays on")
     shell.type("\x1a")

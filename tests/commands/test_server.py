@@ -6,15 +6,15 @@ import socket
 
 import pytest
 
-from tests.support.commands import SCRIPTS, refusal, run
+from tests.support.commands import SCRIPTS, call, refusal, run
 from tests.support.peers import PATIENCE, Peer, Served
 
 
 @pytest.mark.parametrize("command", SCRIPTS)
 def test_help_version_and_bad_usage(command):
-    assert "examples:" in run(command, "--help").stdout
+    assert "examples:" in call(command, "--help").stdout
     assert run(command, "--version").stdout.startswith(f"{command} 1.")
-    assert "--help" in refusal(command, "--nonsense")
+    assert "--help" in refusal(command, "--nonsense", start=call)
 
 
 @pytest.mark.parametrize(

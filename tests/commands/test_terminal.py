@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from tests.support.commands import plain, refusal, run
+from tests.support.commands import call, plain, refusal, run
 from tests.support.peers import PATIENCE, proxy
 
 PROMPT = "Exchange which cards?"
@@ -197,7 +197,7 @@ async def test_a_deal_that_does_not_match_is_loud(serve, flags):
     ],
 )
 def test_bad_usage(args, why):
-    assert why in refusal("poker-client", *args.split())
+    assert why in refusal("poker-client", *args.split(), start=call)
 
 
 def test_nobody_is_listening(processes):

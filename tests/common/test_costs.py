@@ -7,9 +7,10 @@ from itertools import combinations
 import pytest
 
 from drawpoker.common import Game, advise, parse_cards, shuffle_deck
+from drawpoker.common.match.record import HandRecord, SeatRecord
 from drawpoker.common.rules.ranking import showdown_order
 from drawpoker.common.strategy.costs import move_costs, values_of
-from drawpoker.common.strategy.review import Judged, Review, judge
+from drawpoker.common.strategy.review import Judged, Review, judge, review_hand
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move
 from drawpoker.common.strategy.solution_file import final_groups, read_array
@@ -104,11 +105,37 @@ def test_expert_mixes_as_the_table_says_and_repeats_itself():
 def test_a_review_keeps_the_worst_moves_and_tells_luck_from_play():
     review, spot = Review("draw"), situation("9S 9C 7S 4S 2S", is_bet=False)
     for cost in (0.1, 0, 0.4, 0.2, 0.3):
-        review.add_hand([Judged(cost, str(cost), spot, (), ())], 1, 0.5, 0.05)
-    assert [move.where for move in review.mistakes] == ["0.4", "0.3", "0.2"]
+        moves, place = (Judged(cost, str(cost), spot, (), ()),), {("draw", "One Pair"): cost}
+        review += Review("draw", 1, cost, cost**2, place, moves, result=0.5, opponent_cost=0.05)
+    assert [move.where for move in review.mistakes[:3]] == ["0.4", "0.3", "0.2"]
     assert (review.loss, review.result, review.luck) == pytest.approx((20, 2.5, 2.5 + 1 - 0.25))
-    assert review.interval == pytest.approx((7.5, 32.5), abs=0.1)
-    assert dict(review.by_place) == {("draw", "One Pair"): pytest.approx(1)}
+    assert review.estimate.interval == pytest.approx((7.5, 32.5), abs=0.1)
+    assert review.leaks == [("draw", "One Pair", pytest.approx(20))]
+    assert len(sum([review] * 3, review).mistakes) == 5
+
+
+@pytest.mark.parametrize(("hand", "small_blind"), [(1, 2), (2, 1)])
+def test_the_big_blind_is_the_seat_that_best_play_loses_from(hand, small_blind):
+    seats = SeatRecord(parse_cards("7S 5C 4D 3H 2S")), SeatRecord(parse_cards("7C 5D 4H 3S 2C"))
+    record = HandRecord(hand, seats, "f", 3 - small_blind, 1 if small_blind == 2 else -1)
+    small, big = (review_hand("limit", record, seat, "") for seat in (small_blind, 3 - small_blind))
+    assert (small.result, big.result) == (-1, 1)
+    assert small.expected == -big.expected > 0.05
+    assert small.luck == pytest.approx(-1 - small.expected + small.cost)
+
+
+def test_a_player_who_was_away_is_judged_only_as_far_as_they_saw():
+    dealt = parse_cards("7S 5C 4D 3H 2S")
+
+    def phases(mine, theirs):
+        record = HandRecord(2, (mine, theirs), "rc/rc", 2, -8)
+        return {move.phase for move in review_hand("limit", record, 1, "").mistakes}
+
+    new = parse_cards("9C")
+    drew_one = SeatRecord(dealt, new, dealt[1:] + new, 1)
+    assert phases(drew_one, SeatRecord(drew=1)) == {"first bets", "draw", "last bets"}
+    assert phases(SeatRecord(dealt), SeatRecord()) == {"first bets"}
+    assert phases(SeatRecord(), SeatRecord()) == set()
 
 
 def test_the_tables_are_small_and_read_only_when_needed():

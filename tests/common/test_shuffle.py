@@ -36,7 +36,7 @@ def test_the_short_cuts_change_no_card():
     for hand in range(1, 300):
         deck = _shuffle(bytes(32), hand, _STEPS, 512)
         assert _shuffle(bytes(32), hand, _STEPS, 1) == deck
-        assert cards_in_play(bytes(32), hand) == tuple(deck[:20])
+        assert cards_in_play(bytes(32), hand) == deck[:20]
 
 
 def chi_square(decks):

@@ -128,15 +128,13 @@ def _cells(path, judged):
     ]
 
 
-def outcome(argv, line):
+def outcome(start, line):
     """Return a command's exit status, its JSON, and the files that it wrote."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in FILES.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
-        done = subprocess.run(
-            argv(*line.split()), cwd=folder, input="3 4 5\n\n", capture_output=True, text=True
-        )
+        done = start(*line.split(), cwd=folder, input="3 4 5\n\n")
         found = {"status": done.returncode}
         judged = JUDGED if "--grade" in line or "--review" in line else {"tier"}
         if "--json" in line:
@@ -153,8 +151,8 @@ def outcome(argv, line):
     return found
 
 
-def flags(argv, command):
-    text = subprocess.check_output(argv(command, "--help"), text=True)
+def flags(start, command):
+    text = start(command, "--help").stdout
     return sorted(set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", text, re.MULTILINE)))
 
 
@@ -378,11 +376,14 @@ def _record(folder):
     def argv(command, *args):
         return [str(Path(folder, command).absolute()), *args]
 
+    def start(*words, **options):
+        return subprocess.run(argv(*words), capture_output=True, text=True, **options)
+
     commands = sorted({line.split()[0] for line in COMMANDS})
     return {
         "conversations": {name: talk(argv) for name, talk in CONVERSATIONS.items()},
-        "commands": {line: outcome(argv, line) for line in COMMANDS},
-        "flags": {command: flags(argv, command) for command in commands},
+        "commands": {line: outcome(start, line) for line in COMMANDS},
+        "flags": {command: flags(start, command) for command in commands},
         **names(Path(folder, "python")),
     }
 

@@ -1,19 +1,19 @@
 """All that a release promised still holds. Fields, flags and names may be added."""
 
-import functools
 import json
 import math
 import os
 import pickle
 import shutil
 import sys
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from tests.release import probe
-from tests.support.commands import argv
+from tests.support.commands import CALLABLE, argv, call, run
 from tests.support.peers import PATIENCE, Served
 
 RELEASES = {path.stem: json.loads(path.read_text("utf-8")) for path in probe.HERE.glob("*.json")}
@@ -51,7 +51,7 @@ def test_messages(name):
 
 @pytest.mark.parametrize("line", probe.COMMANDS)
 def test_exit_status_json_and_files(line):
-    today = probe.outcome(argv, line)
+    today = probe.outcome(partial(call if line.startswith(CALLABLE) else run, status=None), line)
     for old in recorded("commands", line):
         # New columns come after the old ones.
         rows = [row[: len(old["csv"][0])] for row in today.get("csv", ())]
@@ -66,7 +66,7 @@ def test_every_recorded_question_is_still_asked(version):
 
 @pytest.mark.parametrize("command", RELEASES["1.0.0"]["flags"])
 def test_flags(command):
-    today = probe.flags(argv, command)
+    today = probe.flags(call, command)
     for old in recorded("flags", command):
         assert set(old) <= set(today)
 
@@ -79,7 +79,7 @@ def required(shape):
             yield from (f"{name}({parameter})" for parameter in required(member))
 
 
-@functools.cache
+@cache
 def todays_names():
     return probe.names(sys.executable)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from drawpoker.server.history import writer
+from drawpoker.server.history.lines import Unreadable
 from drawpoker.server.history.reader import read_history
-from drawpoker.server.history.records import Unreadable
 from drawpoker.server.history.verify import Verifier
 from drawpoker.server.history.writer import History
-from tests.support.commands import readable, refusal, run
+from tests.support.commands import call, readable, refusal
 from tests.support.peers import Served
 
 SAMPLE = Path(__file__).with_name("history-format-1.jsonl")
@@ -22,7 +22,7 @@ LIMIT_RECORDS = [json.loads(line) for line in LIMIT_SAMPLE.read_text().splitline
 
 
 def verify(path, status=0):
-    return json.loads(run("poker-replay", path, "--verify", "--json", status=status).stdout)
+    return json.loads(call("poker-replay", path, "--verify", "--json", status=status).stdout)
 
 
 def save(path, records):
@@ -41,7 +41,9 @@ def test_format_1_opens_whole():
         **{"ok": True, "verified": 3, "hands": 6},
         **{"unfinished": 1, "false": 0, "damaged_lines": 0},
     }
-    shown = [json.loads(line) for line in run("poker-replay", SAMPLE, "--json").stdout.splitlines()]
+    shown = [
+        json.loads(line) for line in call("poker-replay", SAMPLE, "--json").stdout.splitlines()
+    ]
     hands = [record for record in RECORDS if record["type"] == "hand"]
     assert [(h["dealt"], h["showdown"]) for h in shown] == [
         (h["dealt"], h["showdown"]) for h in hands
@@ -54,7 +56,7 @@ def test_format_2_opens_whole_and_beside_format_1(tmp_path):
         **{"ok": True, "verified": 5, "hands": 11},
         **{"unfinished": 2, "false": 0, "damaged_lines": 0},
     }
-    shown = map(json.loads, run("poker-replay", LIMIT_SAMPLE, "--json").stdout.splitlines())
+    shown = map(json.loads, call("poker-replay", LIMIT_SAMPLE, "--json").stdout.splitlines())
     hands = [record for record in LIMIT_RECORDS if record["type"] == "hand"]
     for hand, record in zip(shown, hands, strict=True):
         assert [key for key in record if hand.get(key, ...) != record[key]] == [
@@ -62,7 +64,7 @@ def test_format_2_opens_whole_and_beside_format_1(tmp_path):
             "type",
             "id",
         ]
-    text = run("poker-replay", both).stdout
+    text = call("poker-replay", both).stdout
     assert "Ben raises to 4. Ann raises to 6. Ben calls 2.\n" in text
     assert "Ann folds (out of time).\nBen wins 1 chip.\n" in text
     assert ["Ann", "+125.0", "+5", "4", "1", "1", "0"] in [row.split() for row in text.splitlines()]
@@ -70,10 +72,10 @@ def test_format_2_opens_whole_and_beside_format_1(tmp_path):
 
 
 def test_picking_and_summing_up():
-    text = run("poker-replay", SAMPLE, "--match", 1, "--hand", 2).stdout
+    text = call("poker-replay", SAMPLE, "--match", 1, "--hand", 2).stdout
     assert text.count("Match ") == 1
     assert "Match 1, hand 2 of 3" in text
-    rows = [row.split() for row in run("poker-replay", SAMPLE, "--summary").stdout.splitlines()]
+    rows = [row.split() for row in call("poker-replay", SAMPLE, "--summary").stdout.splitlines()]
     hands = [r for r in RECORDS if r["type"] == "hand" and r["id"] == RECORDS[0]["id"]]
     won = sum(hand["winner"] == 1 for hand in hands)
     assert ["Ann", f"{won / 3:.1%}", "3", str(won), "0", str(3 - won)] in [row[:6] for row in rows]
@@ -125,8 +127,8 @@ def test_a_consistent_forgery_fails_on_the_shuffle(tmp_path):
         hand[field] = [[code.translate(swap) for code in cards] for cards in hand[field]]
     for entry in hand["showdown"]:
         cards = " ".join(code.translate(swap) for code in entry["cards"])
-        entry.update(json.loads(run("poker-hand", "--json", cards).stdout))
-    done = run("poker-replay", save(tmp_path / "h", records), "--verify", status=1)
+        entry.update(json.loads(call("poker-hand", "--json", cards).stdout))
+    done = call("poker-replay", save(tmp_path / "h", records), "--verify", status=1)
     assert "match 1 is false: in hand 1, seat 1 was dealt" in done.stderr
 
 
@@ -139,7 +141,7 @@ def test_a_removed_record_is_caught(tmp_path, kind):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_reads_the_same(tmp_path, encoding):
     (tmp_path / "h").write_bytes(SAMPLE.read_text().replace("\n", "\r\n\r\n").encode(encoding))
-    assert run("poker-replay", tmp_path / "h").stdout == run("poker-replay", SAMPLE).stdout
+    assert call("poker-replay", tmp_path / "h").stdout == call("poker-replay", SAMPLE).stdout
 
 
 @pytest.mark.parametrize("text", ["milk\neggs", '{\n  "name": "x"\n}'])
@@ -162,7 +164,7 @@ def test_records_after_many_torn_lines_are_read(tmp_path):
 
 def test_names_in_a_file_cannot_act_on_the_terminal(tmp_path):
     records = [{**RECORDS[0], "players": ["\x1b[2J", "Ben"]}, *RECORDS[1:]]
-    assert "\x1b" not in run("poker-replay", save(tmp_path / "h", records)).stdout
+    assert "\x1b" not in call("poker-replay", save(tmp_path / "h", records)).stdout
 
 
 @pytest.mark.parametrize("kept", [1, 30, -2])
@@ -186,10 +188,10 @@ async def test_time_outs_and_forfeits_stand_against_the_right_seat(serve, tmp_pa
         await ann.until("end")
     start, hand, end = map(json.loads, path.read_text().splitlines())
     assert hand["timed_out"] == [True, False]
-    rows = [row.split() for row in run("poker-replay", path, "--summary").stdout.splitlines()]
+    rows = [row.split() for row in call("poker-replay", path, "--summary").stdout.splitlines()]
     assert {row[0]: row[-1] for row in rows} == {"Player": "Forfeits", "Ann": "0", "Ben": "1"}
     save(path, [start, {**hand, "timed_out": [True, True]}, end])
-    assert "both timed out and" in run("poker-replay", path, "--verify", status=1).stderr
+    assert "both timed out and" in call("poker-replay", path, "--verify", status=1).stderr
 
 
 async def test_kill_9_loses_no_hand_that_was_seen(serve, processes, tmp_path):
@@ -201,9 +203,9 @@ async def test_kill_9_loses_no_hand_that_was_seen(serve, processes, tmp_path):
     result = await ben.until("result")
     server.kill()
     server.wait()
-    shown = json.loads(run("poker-replay", tmp_path / "h", "--json").stdout)
+    shown = json.loads(call("poker-replay", tmp_path / "h", "--json").stdout)
     assert (shown["winner"], shown["showdown"]) == (result["winner"], result["showdown"])
-    assert "unfinished" in run("poker-replay", tmp_path / "h", "--verify").stdout
+    assert "unfinished" in call("poker-replay", tmp_path / "h", "--verify").stdout
 
 
 @pytest.mark.parametrize(("backlog", "verified"), [(2**20, 2), (1500, 1)])
@@ -293,7 +295,7 @@ async def test_a_hand_that_was_dealt_and_abandoned_is_lost(serve, tmp_path, entr
         ann, _ = await serve(history, seed=None).pair(hands=5, entropy_hash=entropy_hash)
         ann.send("leave")
         await ann.until("end")
-    rows = map(str.split, run("poker-replay", tmp_path / "h", "--summary").stdout.splitlines())
+    rows = map(str.split, call("poker-replay", tmp_path / "h", "--summary").stdout.splitlines())
     assert {row[0]: row[2:6] for row in rows} == {
         "Player": ["Hands", "Won", "Tied", "Lost"],
         "Ann": [lost, "0", "0", lost],

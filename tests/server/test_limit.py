@@ -4,10 +4,11 @@ import random
 import pytest
 
 from drawpoker.common.match import match as match_module
-from drawpoker.common.match.events import BetDue, Terms
+from drawpoker.common.match.events import Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import error_line
+from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.shuffle import shuffle_deck
 from drawpoker.server.play.views import views_of
 
@@ -27,7 +28,7 @@ def at_random(match, rng):
     turn = match.catch_up(1, None)[-1]
     if rng.random() < 0.1:
         return match.time_out()
-    if type(turn) is BetDue:
+    if turn.is_bet:
         return bet(match, rng.choice(turn.spot.legal))
     return match.exchange(turn.seat, turn.hand, list(rng.sample(turn.cards, rng.randint(0, 5))))
 
@@ -89,12 +90,12 @@ def test_more_chips_win_the_match_and_not_more_hands():
     match.start()
     for action in ("fold", "raise", "raise", "raise", "fold", "fold"):
         bet(match, action)
-    assert (match.ending.wins, match.ending.chips, match.ending.winner) == ((3, 0), 8, 1)
+    assert (match.ending.score, match.ending.winner) == (Score(3, 0, 0, 8), 1)
     match = new_match(3)
     match.start()
     for action in ("fold", "raise", "raise", "fold", "fold"):
         bet(match, action)
-    assert (match.ending.wins, match.ending.chips, match.ending.winner) == ((2, 1), -2, 2)
+    assert (match.ending.score, match.ending.winner) == (Score(2, 1, 0, -2), 2)
 
 
 async def test_players_meet_only_for_the_same_game(serve):

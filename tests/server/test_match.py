@@ -64,7 +64,10 @@ def test_a_forfeit_loses_even_from_ahead(new_match):
     leader = before.index(max(before))
     (end,) = match.forfeit(leader + 1, "left")
     assert end.winner == 2 - leader
-    assert (end.wins[leader], end.wins[1 - leader]) == (max(before), min(before) + 1)
+    assert (end.score.for_seat(leader + 1).wins, end.score.for_seat(leader + 1).losses) == (
+        max(before),
+        min(before) + 1,
+    )
 
 
 def test_only_three_time_outs_in_a_row_forfeit(new_match):
@@ -161,4 +164,4 @@ def test_random_actions_keep_every_rule(new_match, seed):
                 assert message["winner"] == who_wins(*hands)
                 assert set(message["showdown"][seat - 1]["cards"]) <= known[message["hand"], seat]
     assert all(not known[hand, 1] & known[hand, 2] for hand, _ in known)
-    assert sum(match.ending.wins) + match.ending.ties == match.terms.hands
+    assert match.ending.score.hands == match.terms.hands

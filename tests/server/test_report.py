@@ -1,30 +1,47 @@
+"""From finished legs to the report and its outputs. No result here is symmetric."""
+
+import csv
 import random
-from itertools import combinations
+import re
+from dataclasses import replace
 
 import pytest
 
 from drawpoker.common.console.columns import columns
-from drawpoker.common.match.events import CardsDrawn
-from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.contest import report
-from drawpoker.server.contest.referee import Fault, LegResult, Referee
-from drawpoker.server.contest.results import Pairing, Results, standings
+from drawpoker.common.console.style import Style
+from drawpoker.common.strategy.review import Review
+from drawpoker.server.contest.legs import Fault, Faults, LegResult
+from drawpoker.server.contest.output.csv_file import save_csv
+from drawpoker.server.contest.output.json_report import report_json
+from drawpoker.server.contest.output.pages import site_pages
+from drawpoker.server.contest.output.site import page_name
+from drawpoker.server.contest.output.text import report_text
+from drawpoker.server.contest.plan import legs
+from drawpoker.server.contest.report import report_of
+from tests.support.contests import hands_of, plan_for, results_of
 
 
-def pairing(one, two, out, back):
-    return Pairing(
-        (one, two), tuple(LegResult(bytearray(leg), [0] * len(leg)) for leg in (out, back))
-    )
+def reported(plan, *outcomes, interrupted=False):
+    return report_of(plan, results_of(plan, *outcomes), interrupted)
 
 
-def test_the_second_players_figures_mirror_the_firsts():
-    pairings = [
-        pairing("ann", "李四", [1] * 40, [2] * 30 + [1] * 10),
-        pairing("ann", "cy", [1] * 40, [1] * 40),
-        pairing("李四", "cy", [2] * 40, [1] * 40),
-    ]
-    pairings[2].legs[1].seats[1].fault = Fault.LEFT
-    lines = report.report_text(Results(pairings, 3, 1, False)).splitlines()
+def csv_rows(report, folder):
+    save_csv(folder / "out.csv", report)
+    return list(csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines()))
+
+
+@pytest.fixture
+def three():
+    """Ann beats 李四, who forfeits a leg to cy after two time-outs; ann and cy are level."""
+    plan = plan_for("ann", "李四", "cy")
+    done = results_of(plan, [1] * 40, [2] * 30 + [1] * 10, [1] * 40, [1] * 40, [2] * 40, [1] * 40)
+    faults = Faults(timeouts=2, illegal=1, first_illegal="in hand 9", fault=Fault.LEFT)
+    done[5] = replace(done[5], forfeited=7, faults=(Faults(), faults))
+    return plan, done
+
+
+def test_the_second_players_figures_mirror_the_firsts(three):
+    lines = report_text(report_of(*three), Style()).splitlines()
     assert lines[14:16] == [
         "ann     70     0      10  87.50%  76.06%-92.37%          0        0",
         "李四    10     0      70  12.50%   7.63%-23.94%          0        0",
@@ -34,40 +51,74 @@ def test_the_second_players_figures_mirror_the_firsts():
         ["ann", "50.0%?", "-", "87.5%"],
         ["李四", "0.0%", "12.5%", "-"],
     ]
-    forfeits = {row["player"]: row["forfeits"] for row in standings(pairings)}
-    assert forfeits == {"ann": 0, "李四": 1, "cy": 0}
 
 
-@pytest.mark.parametrize("lengths", [(9, 9), (9, 9, 4)])
+def test_every_output_charges_a_fault_to_the_bot_that_made_it(three, tmp_path):
+    report = report_of(*three)
+    fields, row = report_json(report), csv_rows(report, tmp_path)[2]
+    pair = fields["pairings"][2]
+    assert (pair["timeouts"], pair["first_illegal_moves"]) == ([2, 0], ["in hand 9", None])
+    assert [(f["player"], f["leg"], f["hands"]) for f in pair["forfeits"]] == [("李四", 2, 7)]
+    assert [(one["player"], one["forfeits"]) for one in fields["standings"]] == [
+        ("cy", 0),
+        ("ann", 0),
+        ("李四", 1),
+    ]
+    counts = ("wins", "timeouts", "illegal", "forfeits")
+    assert [row[f"{name}_1"] for name in counts] == ["0", "2", "1", "1"]
+    assert [row[f"{name}_2"] for name in counts] == ["80", "0", "0", "0"]
+    assert "李四 forfeits 7 hands of leg 2: it left the match." in report_text(report, Style())
+    pages = site_pages(report)
+    assert ["It left" in pages[page_name(name)] for name in ("李四", "cy")] == [True, False]
+
+
+def test_the_pages_show_each_result_from_its_own_side(three):
+    pages = site_pages(report_of(*three))
+    assert re.findall(r'title="(\w+ against \w+): [^>]*>([\d.]+)', pages["index.html"]) == [
+        ("cy against ann", "50.0"),
+        ("cy against 李四", "100.0"),
+        ("ann against cy", "50.0"),
+        ("ann against 李四", "87.5"),
+        ("李四 against cy", "0.0"),
+        ("李四 against ann", "12.5"),
+    ]
+    assert "12.5%<small>7.6% to 23.9%" in pages[page_name("李四")]
+
+
+def test_chips_change_sign_for_the_second_player():
+    out, back = hands_of([1] * 40, [4] * 40), hands_of([1] * 40, [1] * 40)
+    report = reported(plan_for("ann", "ben", game="limit"), out, back)
+    assert [line.split()[:6] for line in report_text(report, Style()).splitlines()[2:4]] == [
+        ["ann", "+120", "+150.0", "+82.8", "to", "+190.9"],
+        ["ben", "-120", "-150.0", "-190.9", "to", "-82.8"],
+    ]
+    assert [row["chips"] for row in report_json(report)["standings"]] == [120, -120]
+
+
+def test_the_order_in_which_legs_end_changes_nothing(three):
+    plan, done = three
+    assert report_json(report_of(plan, done[::-1])) == report_json(report_of(plan, done))
+
+
+@pytest.mark.parametrize("lengths", [(9, 9, 9, 9), (9, 9, 9, 9, 9, 4), (9, 9, 9, 9, 9)])
 def test_unequal_schedules_rank_nobody(lengths):
-    pairs = combinations("abc", 2)
-    pairings = [pairing(*pair, [1] * 9, [1] * n) for pair, n in zip(pairs, lengths, strict=False)]
-    results = Results(pairings, 3, 1, True)
-    assert report.report_json(results)["standings"] == []
-    assert "no standings" in report.report_text(results)
+    report = reported(plan_for(*"abc"), *([1] * n for n in lengths), interrupted=True)
+    assert report_json(report)["standings"] == []
+    assert "no standings" in report_text(report, Style())
 
 
 @pytest.mark.parametrize("swept", range(11))
 def test_the_standings_of_two_agree_with_their_verdict(swept):
-    pair = pairing("a", "b", [1] * 10, [2] * swept + [1] * (10 - swept))
-    first, second = standings([pair])
-    assert first["interval"] == pytest.approx(pair.score.interval)
-    assert (first["tier"] < second["tier"]) == bool(pair.better())
-
-
-def test_a_late_answer_is_a_time_out_and_not_also_an_illegal_move():
-    referee, late = Referee("draw", 9, LegResult()), ProtocolError("not_your_turn", "")
-    referee.observe(None, CardsDrawn(1, 1, True, [], (), ()))
-    for seat in (1, 2):
-        referee.refused(seat, late)
-    assert [(c.timeouts, c.illegal) for c in referee.result.seats] == [(1, 0), (0, 1)]
+    report = reported(plan_for("a", "b"), [1] * 10, [2] * swept + [1] * (10 - swept))
+    (first, second), (pair,) = report.rows, report.pairs
+    assert first.figure.interval == pytest.approx(pair.outcome.interval)
+    assert (first.tier < second.tier) == bool(pair.better)
 
 
 @pytest.mark.parametrize("size", [3, 12])
 def test_standings_come_first_and_fit_80_columns(size):
-    names = [f"{'李' * 50} {i}" for i in range(size)]
-    pairings = [pairing(*pair, [1] * 40, [2] * 40) for pair in combinations(names, 2)]
-    text = report.report_text(Results(pairings, len(pairings), 1, False, set_apart={}))
+    plan = plan_for(*(f"{'李' * 50} {i}" for i in range(size)), is_class=True)
+    text = report_text(reported(plan, *[[1] * 40, [2] * 40] * size**2), Style())
     assert text.split()[:2] == ["Standings", "Tier"]
     assert max(map(columns, text.splitlines())) <= 80
     assert ("Cross-table" in text) == (size == 3)
@@ -77,11 +128,31 @@ def test_standings_come_first_and_fit_80_columns(size):
 def test_the_intervals_of_standings_hold_on_fresh_deals():
     chance, held, split = random.Random(1), 0, 0
     for _ in range(400):
-        pairings = [
-            pairing(*pair, *(chance.choices((1, 2), k=150) for _ in "12"))
-            for pair in combinations("abc", 2)
-        ]
-        held += sum(row["interval"][0] < 0.5 < row["interval"][1] for row in standings(pairings))
-        split += standings(pairings[:1])[1]["tier"] == 2
+        outcomes = [chance.choices((1, 2), k=150) for _ in range(6)]
+        rows = reported(plan_for(*"abc"), *outcomes).rows
+        held += sum(row.figure.low < 0.5 < row.figure.high for row in rows)
+        split += reported(plan_for(*"ab"), *outcomes).rows[1].tier == 2
     assert 0.93 < held / 1200 < 0.97
     assert 0.02 < split / 400 < 0.08
+
+
+def test_grades_go_by_loss_with_forfeits_last_and_a_part_of_one_left_out(tmp_path):
+    plan = plan_for("crash", "weak", "cut short", "twin", "strong", hands=100, is_grade=True)
+    done = [
+        LegResult(leg, hands_of([1] * 100), review=Review("draw", 100, cost, cost**2 / 100))
+        for leg, cost in zip(legs(plan, []), (0.0, 9.0, 0.0, 1.01, 1.0), strict=True)
+    ]
+    done[0] = replace(done[0], forfeited=3, faults=(Faults(fault=Fault.DROPPED), Faults()))
+    done[2] = replace(done[2], hands=hands_of([1] * 99))
+    rows = csv_rows(report_of(plan, done, True), tmp_path)
+    assert [(row["player"], row["tier"], row["loss"], row["forfeit"]) for row in rows] == [
+        ("strong", "1", "1.00000", ""),
+        ("twin", "1", "1.01000", ""),
+        ("weak", "2", "9.00000", ""),
+        ("crash", "3", "", "closed its connection"),
+    ]
+
+
+def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
+    (row,) = csv_rows(reported(plan_for("=1+1", " @x"), [1], [1]), tmp_path)
+    assert (row["player_1"], row["player_2"]) == ("'=1+1", "' @x")

@@ -11,16 +11,17 @@ from pathlib import Path
 import pytest
 
 from drawpoker.client import Connection, Result, Turn
+from drawpoker.common.files import LineLog
 from drawpoker.server.history.writer import History
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
-from drawpoker.server.state import folder, writer
+from drawpoker.server.state import writer
 from drawpoker.server.state.folder import StateFolder
 from drawpoker.server.state.writer import StateWriter
 from tests.support.clock import SteppedClock
-from tests.support.commands import refusal, run
+from tests.support.commands import call, refusal
 from tests.support.peers import PATIENCE
 
 ENTROPY = b"\1" * 32
@@ -82,7 +83,7 @@ def step(dealer, ears, rng):
 
 
 def verify(path):
-    return json.loads(run("poker-replay", path, "--verify", "--json").stdout)
+    return json.loads(call("poker-replay", path, "--verify", "--json").stdout)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -112,7 +113,7 @@ async def test_a_restart_after_every_step_changes_nothing(tmp_path, monkeypatch,
         dealer.close()
         with Dealer(place) as dealer:
             assert dealer.pair(**join)[1].heard[-1] == seen["end"]
-        hands = run("poker-replay", place / "h", "--json").stdout
+        hands = call("poker-replay", place / "h", "--json").stdout
         return seen, hands, verify(place / "h")
 
     whole = play("none")
@@ -212,13 +213,15 @@ async def test_if_neither_comes_back_neither_forfeits(tmp_path):
 async def test_a_full_disk_stops_no_game_and_brings_no_hand_back(
     tmp_path, monkeypatch, caplog, recovers
 ):
-    def full(*_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    def full(log, text):
+        if not text.startswith('{"format"') or text.count("\n") > 1:  # a header alone still fits
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        log.file.write(text.encode())
 
     with Dealer(tmp_path, seed=1, turn_seconds=0) as dealer:
         ann, ben = dealer.pair(hands=9)
         with monkeypatch.context() as patch:
-            patch.setattr(folder, "write_whole", full)
+            patch.setattr(LineLog, "append", full)
             for ear in (ann, ben):
                 dealer.lobby.handle(ear, {"type": "exchange", "hand": 1, "discard": []})
         dealer.clock.advance(5 * recovers)

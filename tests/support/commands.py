@@ -1,14 +1,19 @@
-"""Run the real commands: to their end, in the background, or on a pseudo-terminal."""
+"""Run the commands: in this process, to their end, in the background, or on a pseudo-terminal."""
 
+import importlib
+import io
 import os
 import re
 import select
 import socket
 import subprocess
 import sys
+import tempfile
 import tomllib
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
+
+import pytest
 
 from tests.support.peers import PATIENCE
 from tests.support.screen import Screen
@@ -17,10 +22,20 @@ ROOT = Path(__file__).resolve().parents[2]
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 
 
-def argv(command, *args):
+# These start no thread and leave nothing behind, so they can be called.
+CALLABLE = ("poker-hand", "poker-replay", "poker-match")
+# The live table's pauses are for people's eyes and fingers.
+QUICK_TABLE = (
+    "from drawpoker.client.terminal.live import console, picture; "
+    "console._SETTLE_SECONDS = console._FRAME_SECONDS = 0.02; "
+    "console.FLIP_SECONDS = picture.FLIP_SECONDS = 0.004; "
+)
+
+
+def argv(command, *args, prelude=""):
     """Start a command as its installed script does."""
     module, function = SCRIPTS[command].split(":")
-    code = f"from {module} import {function}; {function}()"
+    code = f"{prelude}from {module} import {function}; {function}()"
     return [sys.executable, "-P", "-c", code, *map(str, args)]
 
 
@@ -33,13 +48,35 @@ def run(command, *args, input="", status=0, **options):
         timeout=3 * PATIENCE,
         **options,
     )
-    assert done.returncode == status, done.stdout + done.stderr
+    assert status in (None, done.returncode), done.stdout + done.stderr
     return done
 
 
-def refusal(command, *args, status=2, **options):
+class _Captured(io.StringIO):
+    encoding = "utf-8"
+
+
+def call(command, *args, input="", status=0, cwd="."):
+    """As `run`, but in this process, which saves starting Python. A `status` of None takes any."""
+    module, function = SCRIPTS[command].split(":")
+    with tempfile.TemporaryFile() as stdin, chdir(cwd), pytest.MonkeyPatch.context() as patch:
+        stdin.write(input.encode())
+        stdin.seek(0)
+        out, errors = _Captured(), _Captured()
+        streams = {"stdin": stdin, "stdout": out, "stderr": errors}
+        for name, value in {"argv": [command, *map(str, args)], **streams}.items():
+            patch.setattr(sys, name, value)
+        with pytest.raises(SystemExit) as ending:
+            getattr(importlib.import_module(module), function)()
+    done = subprocess.CompletedProcess(args, ending.value.code, out.getvalue(), errors.getvalue())
+    assert status in (None, done.returncode), done.stdout + done.stderr
+    return done
+
+
+def refusal(command, *args, status=2, start=None, **options):
     """Return the one line with which a command fails."""
-    (line,) = run(command, *args, status=status, **options).stderr.splitlines()
+    start = start or (call if command in CALLABLE else run)
+    (line,) = start(command, *args, status=status, **options).stderr.splitlines()
     assert line.startswith(f"{command}: ")
     return line
 
@@ -108,9 +145,9 @@ class Processes(ExitStack):
         """Start poker-client on a terminal, with its scrolling log."""
         return self.terminal("poker-client", "--plain", *args)
 
-    def screen(self, *args, size=(80, 24)):
+    def screen(self, *args, size=(80, 24), prelude=QUICK_TABLE):
         """Start poker-client on a terminal, with its live table."""
-        return self._on_terminal(argv("poker-client", *args), size)
+        return self._on_terminal(argv("poker-client", *args, prelude=prelude), size)
 
     def shell(self):
         """Start a shell with job control. Closing its terminal ends its jobs."""
@@ -132,7 +169,7 @@ class Processes(ExitStack):
             "os.execv(sys.argv[1], sys.argv[1:])"
         )
         process = self.popen(
-            [sys.executable, "-c", take, *command],
+            [sys.executable, "-S", "-c", take, *command],
             **dict.fromkeys(("stdin", "stdout", "stderr"), slave),
             start_new_session=True,
         )

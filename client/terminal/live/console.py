@@ -20,22 +20,12 @@ from drawpoker.client.terminal.live.frame import (
 from drawpoker.client.terminal.live.picture import FLIP_SECONDS, WIDE, Picture, is_short
 from drawpoker.client.terminal.prompt import is_command, marked_by
 from drawpoker.client.terminal.screen.cards import small_cards
-from drawpoker.client.terminal.screen.colour import (
-    ALARM,
-    BAND,
-    BOLD,
-    GOLD,
-    cells,
-    clip,
-    colour,
-    fit,
-    spread,
-    table_border,
-    wrap,
-)
+from drawpoker.client.terminal.screen.colour import ALARM, BAND, BOLD, GOLD, colour, table_border
 from drawpoker.client.terminal.screen.display import Display
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import race
+from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
+from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.strategy.situation import Situation
 
@@ -79,7 +69,8 @@ class LiveConsole(Console):
 
     def say(self, text: str = "") -> None:
         self._events += filter(None, text.split("\n"))
-        self._waiting *= bool(self._state.end)
+        if not self._state.end:
+            self._waiting = ""
 
     def say_in_log(self, text: str) -> None:
         """The table shows it."""
@@ -91,11 +82,13 @@ class LiveConsole(Console):
         self._complaint = text
 
     def hint(self, situation: Situation) -> None:
-        self._hints = [hint_text(situation, self.style, narrow) for narrow in (False, True)]
+        style = Style(unicode=self.style.unicode)  # red suits cannot be read on the green
+        self._hints = [hint_text(situation, style, narrow) for narrow in (False, True)]
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
-        first = [KEYS + f"\n{BET_KEYS}" * has_bets] if keys else []
-        self._help = first + lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
+        self._help = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
+        if keys:
+            self._help.insert(0, f"{KEYS}\n{BET_KEYS}" if has_bets else KEYS)
         self._page = 0
 
     def hide(self) -> None:
@@ -125,6 +118,7 @@ class LiveConsole(Console):
                 self._press(key)
 
     def _press(self, key: str) -> None:
+        """Act on a key, by the name that `screen/keys.py` gives it."""
         turn, entry, self._complaint = self._turn, self._entry, ""
         if self._help:
             self._opens = monotonic() + _SETTLE_SECONDS
@@ -166,8 +160,8 @@ class LiveConsole(Console):
         spot = limit_spots()[self._turn.betting]
         return list(map(spot.word_for, spot.legal))
 
-    def _draw(self, columns: int, height: int) -> list[str]:
-        state, now, width = self._state, monotonic(), max(8, min(columns, _WIDEST))
+    def _draw(self, window: int, height: int) -> list[str]:
+        state, now, width = self._state, monotonic(), max(8, min(window, _WIDEST))
         if state.result is not self._result:
             self._result, self._result_at = state.result, now
             if state.result and state.result.theirs.cards:
@@ -179,11 +173,11 @@ class LiveConsole(Console):
             state, self.style, width, tall, now, now - self._result_at, marked, cursor
         )
         self._warn(now)
-        if columns < 40 or height < 18:
+        if window < 40 or height < 18:
             lines = wrap("Please make the window at least 40 by 18.", width)
             return [*lines, picture.clock(True, 0)]
         lines = self._help_page(picture, height) or self._table(picture, height)
-        return [" " * ((columns - width) // 2) + line for line in lines]
+        return [" " * ((window - width) // 2) + line for line in lines]
 
     def _warn(self, now: float) -> None:
         deadline = self._state.deadline if self._turn else None
@@ -209,27 +203,29 @@ class LiveConsole(Console):
         if not picture.is_turning:  # or they would give the result away
             self._shown = score_band(self._state, width), list(self._events)
         band, events = self._shown
-        gap = [""] * (height >= 24 and width >= WIDE)
+        gap = [""] if height >= 24 and width >= WIDE else []
         upper = [*picture.theirs(), *gap, *picture.middle()]
         lower = picture.mine()
         if not self._state.cards:
             upper, lower = picture.welcome(), []
         elif self._hints:
-            hint = wrap(self._hints[width < WIDE], width - 4 * (width >= 48))
+            hint = wrap(self._hints[0 if width >= WIDE else 1], width - 4 if width >= 48 else width)
             hint[0] = colour(hint[0], GOLD)
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
-            upper = [fit(row, max(map(cells, hint))) for row in hint]
+            upper = [fit(row, max(map(columns, hint))) for row in hint]
         table = table_border([*gap, *upper, *lower], width, self.style)
-        is_open = self._answer is not None and picture.now >= max(self._opens, self._early_until)
+        is_asking = self._answer is not None and not self._answer.done()
+        is_open = is_asking and picture.now >= max(self._opens, self._early_until)
         tips = "? help · q leave"
-        if width >= WIDE:
-            tips = "hint · " * bool(self._turn) + "say TEXT · " * self.has_talk + tips
+        if width >= WIDE and self.has_talk:
+            tips = f"say TEXT · {tips}"
+        if width >= WIDE and self._turn:
+            tips = f"hint · {tips}"
         foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
         foot.append(entry_row(self._entry.text, is_open, tips, width))
         room = min(height - 1 - len(table) - len(foot), 8 if lower else 12)
-        return [band, *table, *event_rows(events, width, room, bool(lower))][
-            : height - len(foot)
-        ] + foot
+        rows = [band, *table, *event_rows(events, width, room, bool(lower))]
+        return rows[: height - len(foot)] + foot
 
     def _asking(self, picture: Picture) -> str:
         state, turn = self._state, self._turn

@@ -2,25 +2,12 @@
 
 from collections.abc import Sequence
 
-from drawpoker.client import sentences
 from drawpoker.client.terminal.prompt import read_action_word
-from drawpoker.client.terminal.screen.colour import (
-    BADGE,
-    BAND,
-    BOLD,
-    FAINT,
-    GOLD,
-    PALE,
-    cells,
-    clip,
-    colour,
-    fit,
-    spread,
-    wrap,
-)
+from drawpoker.client.terminal.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState
+from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.rules.betting import Spot
-from drawpoker.common.rules.words import amount_text
+from drawpoker.common.rules.words import choice_text, score_text
 
 
 def score_band(state: TableState, width: int) -> str:
@@ -29,14 +16,15 @@ def score_band(state: TableState, width: int) -> str:
         return colour(fit(f" {title}", width), BAND)
     start, is_wide = state.start, width >= 60
     if start.hands == 1:
-        hand = f"Hand {state.played + (state.result is None)}"
+        hand = f"Hand {state.played if state.result else state.played + 1}"
     else:
         hand = f"Hand {state.hand}{' of ' if is_wide else '/'}{start.hands}"
-    names = (clip(name, 14 if is_wide else 6) for name in (state.name, state.opponent))
-    score = colour(sentences.score_line(state.total, next(names), next(names), state.game), BOLD)
+    names = [clip(name, 14 if is_wide else 6) for name in (state.name, state.opponent)]
+    score = colour(score_text(names, state.total, state.game), BOLD)
     if is_wide:
         deal = "seeded" if start.seeded else "deal verified" if state.end else ""
-        deal *= not (state.end and state.end.mismatch)
+        if state.end and state.end.mismatch:
+            deal = ""
         hand, score = (
             f"{title}   {hand}  {colour(deal, PALE)}",
             f"{colour('Evening', PALE)}  {score}",
@@ -58,10 +46,10 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
 
 
 def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
-    while cells(text) > width - 5:
+    while columns(text) > width - 5:
         text = text[1:]
     typed = f" {colour('»', GOLD) if is_open else ' '} {text}█"
-    has_room = cells(typed) + cells(tips) + 2 <= width
+    has_room = columns(typed) + columns(tips) + 2 <= width
     return colour(spread(typed, colour(tips + " ", PALE) if has_room else "", width), BAND)
 
 
@@ -72,7 +60,7 @@ def pages_of(parts: Sequence[str], width: int, height: int) -> list[list[str]]:
         rows = [f" {row}" for row in wrap(part, width - 2)]
         if pages[-1] and len(pages[-1]) + 1 + len(rows) > height:
             pages.append([])
-        for row in [""] * bool(pages[-1]) + rows:
+        for row in ["", *rows] if pages[-1] else rows:
             if len(pages[-1]) >= height:
                 pages.append([])
             pages[-1].append(row)
@@ -85,10 +73,7 @@ def bet_buttons(spot: Spot, typed: str) -> str:
         chosen = read_action_word(typed, spot)
     except ValueError:
         chosen = ""
-    labels = {
-        action: spot.word_for(action).capitalize() + amount_text(spot, action)
-        for action in spot.legal
-    }
+    labels = {action: choice_text(spot, action).capitalize() for action in spot.legal}
     return " ".join(
         colour(f"[{label}]", BADGE) if action == chosen else colour(f" {label} ", BAND)
         for action, label in labels.items()

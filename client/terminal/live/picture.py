@@ -6,22 +6,13 @@ from math import ceil
 
 from drawpoker.client import sentences
 from drawpoker.client.terminal.screen.cards import CARD_WIDTH, hand_rows
-from drawpoker.client.terminal.screen.colour import (
-    ALARM,
-    BADGE,
-    BOLD,
-    GOLD,
-    PALE,
-    colour,
-    fit,
-    spread,
-    wrap,
-)
+from drawpoker.client.terminal.screen.colour import ALARM, BADGE, BOLD, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState, rare_kind
+from drawpoker.common.console.columns import fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.ranking import Category, fast_strength
-from drawpoker.common.rules.words import amount_text, category_name, describe, explain
+from drawpoker.common.rules.words import category_name, choice_text, describe, does, explain
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
@@ -61,11 +52,15 @@ class Picture:
         result = self.state.result
         return bool(result and result.theirs.cards) and self.age < 5 * FLIP_SECONDS
 
+    @property
+    def _margin(self) -> list[str]:
+        return [""] if self.tall else []
+
     def welcome(self) -> list[str]:
         """Return the table before the first deal, with the deck face down."""
         title = colour("♠ ♥  FIVE-CARD DRAW  ♦ ♣", GOLD)
         game = colour("with betting" if self.state.has_bets else "the better hand wins", PALE)
-        return [title, game, *[""] * self.tall, *hand_rows([None] * 5, self.style, self.tall), ""]
+        return [title, game, *self._margin, *hand_rows([None] * 5, self.style, self.tall), ""]
 
     def theirs(self) -> list[str]:
         result = self.state.result
@@ -91,7 +86,7 @@ class Picture:
             verdict = sentences.outcome_text(result, state.name, state.opponent)
             head = colour(f" {verdict} ", BADGE if result.winner == result.seat else BOLD)
             if kind := rare_kind(state):
-                stars = ("★ · ★", "· ★ ·")[self.age < 4 and int(self.age * 4) % 2]
+                stars = "· ★ ·" if self.age < 4 and int(self.age * 4) % 2 else "★ · ★"
                 name = category_name(kind).upper()
                 if self.width < WIDE:
                     return [head, colour(f"★ {name} ★ 1 deal in {_ONE_DEAL_IN[kind]:,}", GOLD)]
@@ -105,15 +100,14 @@ class Picture:
         if state.has_bets:
             chips = "●" * min(ceil(state.spot.pot / 2), 24)
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
-        first = "You draw" if state.name == "You" else f"{state.name} draws"
-        order = first if state.is_first else f"{state.opponent} draws"
+        order = does(state.name if state.is_first else state.opponent, "draw")
         return [colour("Showdown" if result else f"·  {order} first  ·", PALE), ""]
 
     def _betting(self) -> str:
         """Return the bets of the round under way: "check · bet 4"."""
         spot = self.state.spot
         steps = [
-            before.word_for(action) + amount_text(before, action)
+            choice_text(before, action)
             for before, action in steps_of(spot.betting)
             if before.after_draw == spot.after_draw
         ]
@@ -131,8 +125,8 @@ class Picture:
     def _label(self, place: int) -> str:
         state = self.state
         card = state.cards[place]
-        if True in state.drew or state.result:
-            return fit(colour("new" * (card in state.new), PALE), CARD_WIDTH, "^")
+        if state.drew is not None or state.result:
+            return fit(colour("new" if card in state.new else "", PALE), CARD_WIDTH, "^")
         label = f"{place + 1} out" if card in self.marked else str(place + 1)
         if place == self.cursor:
             return fit(colour(f"[{label}]", BADGE), CARD_WIDTH, "^")
@@ -146,9 +140,10 @@ class Picture:
         name = state.name if me else state.opponent
         name = colour(f"» {name}", GOLD) if state.my_move is me else colour(name, BOLD)
         kind = describe(fast_strength(shown)) if shown else ""
-        drew = state.drew.get(me)
+        drew = state.drew if me else state.opponent_drew
         took = "" if drew is None else f"took {drew}" if drew else "kept all five"
-        stake = f"{state.spot.stakes[state.is_first != me]} in the pot" if state.has_bets else ""
+        first, second = state.spot.stakes
+        stake = f"{first if state.is_first == me else second} in the pot" if state.has_bets else ""
         if self.width < WIDE:
             left = " ".join(filter(None, (fit(name, 12).rstrip(), self.clock(me, 0))))
             return rows, [spread(left, kind or colour(took, PALE), 39)]
@@ -156,7 +151,7 @@ class Picture:
         lefts = [name, self.clock(me, 7) or colour(took, PALE), colour(stake, PALE)]
         kind, _, detail = kind.partition(", ")
         rights = [colour(kind, BOLD), *wrap(detail, side), ""]
-        margin = [""] * self.tall
+        margin = self._margin
         return [
             f"{fit(left, side, '>')}  {row}  {fit(right, side)}"
             for left, row, right in zip(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from drawpoker.client.terminal.screen.colour import colour
 from drawpoker.common.console.style import Style
-from drawpoker.common.rules.cards import RANK_CODES, SUIT_SYMBOLS
+from drawpoker.common.rules.cards import face_of, is_red
 
 CARD_WIDTH = 7
 _BACK = "38;5;153;48;5;25"
@@ -23,12 +23,9 @@ _PIPS = {
 }
 
 
-def _face_of(card: int) -> tuple[str, str]:
-    return RANK_CODES[card % 13].replace("T", "10"), SUIT_SYMBOLS[card // 13]
-
-
 def _paper(card: int, dull: bool = False) -> str:
-    return f"38;5;{(160, 124)[dull] if card >= 26 else 16};48;5;{250 if dull else 231}"
+    red, white = (124, 250) if dull else (160, 231)
+    return f"38;5;{red if is_red(card) else 16};48;5;{white}"
 
 
 def _boxed(rows: list[str]) -> list[str]:
@@ -40,7 +37,7 @@ def card_rows(card: int | None, style: Style, tall: bool = True, dull: bool = Fa
     if card is None:
         rows = _boxed(["░░░░░"] * (3 if tall else 1))
         return [colour(row, _BACK) for row in rows]
-    rank, suit = _face_of(card)
+    rank, suit = face_of(card)
     name = rank + suit
     if not style.colour:
         return _boxed([f"{name:<5}", f"{suit:^5}", f"{name:>5}"] if tall else [f"{name:^5}"])
@@ -71,4 +68,4 @@ def hand_rows(
 
 def small_cards(cards: Sequence[int]) -> str:
     """Return cards that fit in a line of text, four columns apart."""
-    return " ".join(colour("".join(_face_of(card)).rjust(3), _paper(card)) for card in cards)
+    return " ".join(colour("".join(face_of(card)).rjust(3), _paper(card)) for card in cards)

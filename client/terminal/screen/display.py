@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from typing import Self
 
-from drawpoker.client.terminal.screen.colour import as_shown, clip
+from drawpoker.client.terminal.screen.colour import as_shown
 from drawpoker.client.terminal.screen.grid import Painter, open_grid
 from drawpoker.client.terminal.screen.keys import read_keys, take_keyboard
+from drawpoker.common.console.columns import COLOUR_CODE, RESET, clip
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import is_terminal, takes_escapes
 
@@ -85,7 +86,7 @@ class Display:
                 self._grid(number - 1, row, width)
             elif row != old:
                 # Erased first: after a full row, erasing would take its last character too.
-                text += f"\x1b[{number};1H\x1b[K{row}" + "\x1b[0m" * ("\x1b" in row)
+                text += f"\x1b[{number};1H\x1b[K{row}{RESET if COLOUR_CODE.search(row) else ''}"
         self._painted, self._painted_size = rows, size
         if text and not self._grid:
             self._write(f"\x1b[?2026h{text}\x1b[?2026l")  # as one frame, where that is known

@@ -3,17 +3,11 @@ import os
 import pytest
 
 from drawpoker.common.console.exit import BadInput
-from drawpoker.server.contest.classroom.site import page_name
-from drawpoker.server.contest.folders import read_submission
+from drawpoker.server.contest.output.site import page_name
+from drawpoker.server.contest.submissions import read_submission
+from tests.support.contests import write
 
 BOT = "def exchange(turn): return []\n"
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return str(folder)
 
 
 @pytest.mark.parametrize(

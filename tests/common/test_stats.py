@@ -1,11 +1,14 @@
 import random
 
-from drawpoker.common.strategy import score
-from drawpoker.server.contest.referee import LegResult
+import pytest
+
+from drawpoker.common import stats
+from drawpoker.common.stats import StoppingRule
+from tests.support.contests import hands_of
 
 
 def score_legs(out, back):
-    return score.score_legs(*(LegResult(bytearray(leg), [0] * len(leg)) for leg in (out, back)))
+    return stats.score_legs(hands_of(out), hands_of(back))
 
 
 def test_the_seats_swap_between_legs():
@@ -50,8 +53,31 @@ def test_the_chip_interval_holds_the_truth_19_times_in_20():
     rng, held = random.Random(1), 0
     for _ in range(1000):
         legs = zip(*rng.choices(list(deals), deals.values(), k=500), strict=True)
-        low, high = score.score_legs(
-            *(LegResult(bytearray(500), leg) for leg in legs)
-        ).chips_interval
+        low, high = stats.score_legs(*(hands_of([0] * 500, leg) for leg in legs)).chips_interval
         held += low <= truth <= high
     assert 930 <= held <= 975
+
+
+def test_until_clear_seldom_parts_equal_bots_however_often_it_looks():
+    rng, false = random.Random(1), 0
+    for _ in range(400):
+        out, back = (hands_of(rng.choices((1, 2), k=3000)) for _ in range(2))
+        deals = StoppingRule("draw", 0.25).clear_after(out, back)
+        outcome = stats.score_legs(out.part(0, deals), back.part(0, deals), running=True)
+        false += bool(stats.better_player(outcome, "draw"))
+    assert false <= 20
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "are_equal"), [(-2, 2, True), (-1, 3, False), (-3, 1, False), (-3, 3, False)]
+)
+def test_bots_are_equal_only_if_both_ends_are_within_the_margin(low, high, are_equal):
+    outcome = stats.Outcome((1, 1), 0, (0.5 + low / 101, 0.5 + high / 101), 0, (low, high))
+    assert [stats.are_equal(outcome, game, 2) for game in ("draw", "limit")] == [are_equal] * 2
+
+
+def test_a_leg_that_is_played_again_is_counted_afresh():
+    rule, even = StoppingRule("draw", 0), hands_of([1] * 300)
+    assert rule.clear_after(even, even) is None
+    assert rule.clear_after(even, hands_of([2] * 99)) is None
+    assert rule.clear_after(even, hands_of([2] * 250)) == 100

@@ -24,7 +24,7 @@ def page_name(name: str) -> str:
     return "-".join(["entry", *words, sha256(name.encode()).hexdigest()[:12]]) + ".html"
 
 
-def is_our_page(path: Path) -> bool:
+def _is_our_page(path: Path) -> bool:
     if not os.path.isfile(path) or path.is_symlink():
         return False
     try:
@@ -34,14 +34,18 @@ def is_our_page(path: Path) -> bool:
         return False
 
 
+def is_report_folder(path: Path) -> bool:
+    return _is_our_page(path / INDEX_PAGE)
+
+
 def check_site(folder: str, names: Iterable[str]) -> None:
-    """Make the folder, and find out before the event whether the pages can be written."""
+    """Make the folder, and find out before the contest whether the pages can be written."""
     if not folder:
         raise BadInput("--report needs the name of a folder")
     try:
         for path in (Path(folder, page) for page in (INDEX_PAGE, *map(page_name, names))):
             if os.path.lexists(path):
-                if not is_our_page(path):
+                if not _is_our_page(path):
                     raise BadInput(f"--report would overwrite {path}; name another folder")
                 path.open("ab").close()
         os.makedirs(folder, exist_ok=True)
@@ -59,7 +63,7 @@ def save_site(folder: str, pages: Mapping[str, str]) -> None:
             Path(folder, name).write_bytes(text.encode())
         # The page of an entry that has left would be published with its old result.
         for path in Path(folder).iterdir():
-            if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and is_our_page(path):
+            if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and _is_our_page(path):
                 path.unlink()
     except OSError as error:
         raise Failure(f"cannot write pages in {folder}: {cause(error)}") from None

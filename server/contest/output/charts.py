@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from math import ceil, floor, log10
 
-from drawpoker.common.rules.cards import Cards, codes
-from drawpoker.server.contest.classroom.digest import Estimate
-from drawpoker.server.contest.classroom.site import page_name
-
-_SUIT_SIGNS = dict(zip("SCDH", "♠♣♦♥", strict=True))
+from drawpoker.common.rules.cards import Cards, face_of, is_red
+from drawpoker.common.stats import Estimate
+from drawpoker.server.contest.output.site import page_name
 
 
 def entry_link(name: str) -> str:
@@ -42,10 +40,10 @@ def interval_chart(
         f'<div class="axis">{axis}</div><span class="figure">{heads[2]}</span></div>',
     ]
     for i, (tier, name, one) in enumerate(rows):
-        opens = not i or tier != rows[i - 1][0]
+        kind = "row opens" if not i or tier != rows[i - 1][0] else "row"
         badge = f'<b class="tier">{tier}</b>' if tier else ""
         lines.append(
-            f'<div class="row{" opens" * opens}"><span>{badge}</span>{entry_link(name)}'
+            f'<div class="{kind}"><span>{badge}</span>{entry_link(name)}'
             f'<div class="plot"><i style="left:{at(one.low):.1f}%;right:{100 - at(one.high):.1f}%">'
             f'</i><b style="left:{at(one.value):.1f}%"></b></div><span class="figure">'
             f"{form.format(one.value)}<small>{span_text(one, form)}</small></span></div>"
@@ -73,9 +71,10 @@ def heat_map(heads: Iterable[str], rows: Iterable[tuple[str, Iterable[str]]]) ->
 
 def drawn_cards(cards: Cards, thrown: Collection[int] = ()) -> str:
     faces = []
-    for card, (rank, suit) in zip(cards, map(tuple, codes(cards)), strict=True):
-        kind = f"card{' red' * (suit in 'DH')}{' thrown' * (card in thrown)}"
-        faces.append(
-            f'<span class="{kind}">{rank.replace("T", "10")}<br>{_SUIT_SIGNS[suit]}&#xfe0e;</span>'
-        )
+    for card in cards:
+        rank, suit = face_of(card)
+        kind = "card red" if is_red(card) else "card"
+        if card in thrown:
+            kind += " thrown"
+        faces.append(f'<span class="{kind}">{rank}<br>{suit}&#xfe0e;</span>')
     return f'<div class="cards">{"".join(faces)}</div>'

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
+from typing import NamedTuple
 
 from drawpoker.common.console.review_text import cost_text, setting_text, unit_of
 from drawpoker.common.strategy.review import Judged
 from drawpoker.common.text import counted
-from drawpoker.server.contest.classroom.digest import Digest, Entrant
-from drawpoker.server.contest.classroom.drawing import (
+from drawpoker.server.contest.output.charts import (
     drawn_cards,
     entry_link,
     heat_cell,
@@ -17,15 +17,17 @@ from drawpoker.server.contest.classroom.drawing import (
     interval_chart,
     span_text,
 )
-from drawpoker.server.contest.classroom.site import INDEX_PAGE, PAGE_MARK, page_name
+from drawpoker.server.contest.output.site import INDEX_PAGE, PAGE_MARK, page_name
+from drawpoker.server.contest.output.text import TIER_NOTE
+from drawpoker.server.contest.report import Report, ReportRow
 
 _MOST_LEAKS = 8
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def site_pages(digest: Digest) -> dict[str, str]:
+def site_pages(report: Report) -> dict[str, str]:
     """Return each page by its file's name."""
-    style = files("drawpoker.server.contest.classroom").joinpath("page.css").read_text("utf-8")
+    style = files("drawpoker.server.contest.output").joinpath("page.css").read_text("utf-8")
 
     def page(title: str, parts: Iterator[str]) -> str:
         body = "\n".join(parts)
@@ -35,8 +37,8 @@ def site_pages(digest: Digest) -> dict[str, str]:
             f'<title>{escape(title)}</title>\n<style>\n{style}</style>\n<body lang="en">\n{body}\n'
         )
 
-    pages = {page_name(one.name): page(one.name, _entry(digest, one)) for one in digest.entries}
-    return pages | {INDEX_PAGE: page("Contest results", _index(digest))}
+    pages = {page_name(one.name): page(one.name, _entry(report, one)) for one in report.rows}
+    return pages | {INDEX_PAGE: page("Contest results", _index(report))}
 
 
 def _section(title: str, note: str, *content: str) -> str:
@@ -44,43 +46,73 @@ def _section(title: str, note: str, *content: str) -> str:
     return "\n".join([f"<section><h2>{title}</h2>{note}", *content, "</section>"])
 
 
-def _index(digest: Digest) -> Iterator[str]:
-    count = counted(len(digest.entries), "entry", "entries")
-    about = f"{count} · {digest.game} · {digest.about}"
-    yield f"<header><h1>Contest results</h1><p>{about}</p></header>"
-    if digest.interrupted:
-        yield '<p class="alert">The event was interrupted, so these results are not complete.</p>'
-    ranked = [entry for entry in digest.entries if entry.figure]
-    if rows := [(str(one.tier), one.name, one.figure) for one in ranked if one.figure]:
+class _Scale(NamedTuple):
+    """How to show the figure that entries are ranked by."""
+
+    measure: str
+    meaning: str
+    form: str
+    even: float  # the figure of a bot that neither wins nor loses
+
+
+def _scale_of(report: Report) -> _Scale:
+    if report.plan.is_grade:
+        meaning = (
+            f"Loss is the {unit_of(report.plan.game)} that an entry gives away in 100 hands, "
+            "against best play. Lower is better."
+        )
+        return _Scale("Loss", meaning, "{:.2f}", 0)
+    if report.has_bets:
+        meaning = "The figure is chips won per 100 hands. Higher is better."
+        return _Scale("Chips", meaning, "{:+z,.1f}", 0)
+    meaning = "The score is the share of hands won, with a tie as half. Higher is better."
+    return _Scale("Score", meaning, "{:.1%}", 0.5)
+
+
+def _about(report: Report) -> str:
+    length = "no standings"
+    if report.plan.is_grade:
+        length = f"{counted(report.plan.hands, 'hand')} each against expert"
+    elif report.ranked:
+        length = f"{counted(report.pairs[0].score.hands, 'hand')} for each pair"
+    return f"{report.plan.game} · {length}"
+
+
+def _index(report: Report) -> Iterator[str]:
+    scale, count = _scale_of(report), counted(len(report.rows), "entry", "entries")
+    yield f"<header><h1>Contest results</h1><p>{count} · {_about(report)}</p></header>"
+    if report.interrupted:
+        yield '<p class="alert">The contest was interrupted, so these results are not complete.</p>'
+    if rows := [(str(row.tier), row.name, figure) for row, figure in report.ranked]:
         yield _section(
             "Standings",
-            f"{digest.meaning} Each bar is a 95% interval. "
-            "Entries in one tier cannot be told from the best of that tier.",
-            interval_chart(("Tier", "Entry", digest.measure), rows, digest.form, digest.even or 0),
+            f"{scale.meaning} Each bar is a 95% interval. {TIER_NOTE}",
+            interval_chart(("Tier", "Entry", scale.measure), rows, scale.form, scale.even),
         )
-        yield _leak_map(digest, ranked) if digest.even is None else _cross_table(digest, ranked)
-    if others := [entry for entry in digest.entries if not entry.figure]:
+        ranked = [row for row, _ in report.ranked]
+        yield _leak_map(ranked) if report.plan.is_grade else _cross_table(scale, ranked)
+    if others := [row for row in report.rows if not row.figure]:
         items = (
             f"<li>{entry_link(one.name)} <span>{_why_unranked(one)}</span></li>" for one in others
         )
         yield _section("Set apart", "These are not ranked.", '<ul class="apart">', *items, "</ul>")
 
 
-def _why_unranked(entry: Entrant) -> str:
-    if entry.forfeit:
-        error = entry.forfeit.output.rpartition("\n")[2]
-        return escape(f"It {entry.forfeit.reason()}. {error}".strip())
+def _why_unranked(entry: ReportRow) -> str:
+    if entry.faults.forfeit:
+        error = entry.faults.output.rpartition("\n")[2]
+        return escape(f"It {entry.faults.forfeit}. {error}".strip())
     return "It did not play a full schedule."
 
 
-def _cross_table(digest: Digest, ranked: Sequence[Entrant]) -> str:
-    even, form = digest.even or 0, digest.form
+def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:
+    even, form = scale.even, scale.form
     widest = max(abs(one.value - even) for entry in ranked for one in entry.against.values()) or 1
 
-    def cell(entry: Entrant, other: Entrant) -> str:
+    def cell(entry: ReportRow, other: ReportRow) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
-        text = form.format(one.value).rstrip("%") + "?" * (one.low <= even <= one.high)
+        text = form.format(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
         title = f"{entry.name} against {other.name}: {span_text(one, form)}"
         return heat_cell(text, (one.value - even) / widest, title)
 
@@ -96,8 +128,11 @@ def _cross_table(digest: Digest, ranked: Sequence[Entrant]) -> str:
     )
 
 
-def _leak_map(digest: Digest, ranked: Sequence[Entrant]) -> str:
-    leaks = {entry.name: entry.leaks() for entry in ranked}
+def _leak_map(ranked: Sequence[ReportRow]) -> str:
+    leaks = {
+        entry.name: {(phase, kind): loss for phase, kind, loss in entry.review.leaks}
+        for entry in ranked
+    }
     totals: Counter[tuple[str, str]] = Counter()
     for losses in leaks.values():
         totals.update(losses)
@@ -116,53 +151,50 @@ def _leak_map(digest: Digest, ranked: Sequence[Entrant]) -> str:
     )
 
 
-def _entry(digest: Digest, entry: Entrant) -> Iterator[str]:
+def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
+    scale, faults = _scale_of(report), entry.faults
     yield (
         f'<header><a href="{INDEX_PAGE}">← All results</a><h1><bdi>{escape(entry.name)}</bdi></h1>'
-        f"<p>{digest.game} · {digest.about}</p></header>"
+        f"<p>{_about(report)}</p></header>"
     )
     if figure := entry.figure:
-        tiers = max(one.tier for one in digest.entries if one.figure)
         facts = [
-            (digest.measure, digest.form.format(figure.value), span_text(figure, digest.form)),
-            ("Tier", str(entry.tier), f"of {tiers}"),
-            ("Time-outs", f"{sum(leg.timeouts for leg in entry.legs):,}", ""),
-            ("Illegal moves", f"{sum(leg.illegal for leg in entry.legs):,}", ""),
+            (scale.measure, scale.form.format(figure.value), span_text(figure, scale.form)),
+            ("Tier", str(entry.tier), f"of {max(row.tier for row, _ in report.ranked)}"),
+            ("Time-outs", f"{faults.timeouts:,}", ""),
+            ("Illegal moves", f"{faults.illegal:,}", ""),
         ]
         tiles = "".join(f"<div>{a}<b>{b}</b><small>{c}</small></div>" for a, b, c in facts)
-        yield f'<div class="facts">{tiles}</div><p class="note">{digest.meaning}</p>'
+        yield f'<div class="facts">{tiles}</div><p class="note">{scale.meaning}</p>'
     if not figure:
         yield f'<p class="alert"><b>Not ranked.</b> {_why_unranked(entry)}</p>'
-    elif entry.forfeit:
+    elif faults.forfeit:
         yield f'<p class="alert"><b>Forfeited hands count.</b> {_why_unranked(entry)}</p>'
-    if illegal := next((leg.first_illegal for leg in entry.legs if leg.first_illegal), None):
-        yield f'<p class="alert">Its first illegal move, {escape(illegal)}.</p>'
+    if faults.first_illegal:
+        yield f'<p class="alert">Its first illegal move, {escape(faults.first_illegal)}.</p>'
     if entry.against:
         rows = sorted((("", *item) for item in entry.against.items()), key=lambda row: row[2].value)
-        chart = interval_chart(
-            ("", "Opponent", digest.measure), rows, digest.form, digest.even or 0
-        )
+        chart = interval_chart(("", "Opponent", scale.measure), rows, scale.form, scale.even)
         yield _section("Against each opponent", "The hardest comes first.", chart)
-    if any(review.hands for _, review in entry.reviews):
-        yield from _review(digest, entry)
-    legs = [entry.forfeit] if entry.forfeit else reversed(entry.legs)
-    output = next(filter(None, (leg.printed or leg.output for leg in legs)), "")
+    if entry.review.hands:
+        yield from _review(entry)
+    output = faults.printed or faults.output
     shown = f"<pre>{escape(output)}</pre>" if output else "<p>It printed nothing.</p>"
     yield _section("The end of its output", "", shown)
 
 
-def _review(digest: Digest, entry: Entrant) -> Iterator[str]:
-    if not (leaks := list(entry.leaks().items())[:_MOST_LEAKS]):
+def _review(entry: ReportRow) -> Iterator[str]:
+    if not (leaks := entry.review.leaks[:_MOST_LEAKS]):
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
     bars = (
         f"<span>{kind} <small>{phase}</small></span>"
-        f'<div><i style="width:{100 * loss / leaks[0][1]:.1f}%"></i></div><b>{loss:.2f}</b>'
-        for (phase, kind), loss in leaks
+        f'<div><i style="width:{100 * loss / leaks[0].loss:.1f}%"></i></div><b>{loss:.2f}</b>'
+        for phase, kind, loss in leaks
     )
-    note = f"The {unit_of(digest.game)} per 100 hands that its moves cost against best play."
+    note = f"The {unit_of(entry.review.game)} that it gives away in 100 hands, against best play."
     yield _section("Where it loses", note, '<div class="bars">', *bars, "</div>")
-    moves = (_mistake(opponent, move) for opponent, move in entry.mistakes())
+    moves = (_mistake(opponent, move) for opponent, move in entry.mistakes)
     yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 
 

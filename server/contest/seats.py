@@ -1,6 +1,6 @@
-"""Seat contestants by the port that they come in by.
+"""Seat a leg's two bots by the port that they come in by.
 
-Each contestant gets a port to itself, so nothing that a bot puts in `join` can change its
+Each bot gets a port to itself, so nothing that a bot puts in `join` can change its
 seat, its name, its opponent or the number of hands.
 """
 
@@ -9,14 +9,15 @@ from dataclasses import dataclass
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.server.contest.referee import Fault, Referee
+from drawpoker.server.contest.legs import Fault
+from drawpoker.server.contest.referee import Referee
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.waiting import Waiter
 
 
-class ByDoor:
+class SeatByPort:
     """The pairing policy of one leg."""
 
     def __init__(
@@ -29,7 +30,7 @@ class ByDoor:
         self._seats: dict[Player, int] = {}
         self._waiting: dict[int, Waiter] = {}
 
-    def came_in(self, player: Player, seat: int) -> None:
+    def joined(self, player: Player, seat: int) -> None:
         self._seats[player] = seat
 
     def knows(self, player: Player) -> bool:
@@ -43,7 +44,7 @@ class ByDoor:
         if self._referee.over or self._referee.fault_of(seat):
             raise ProtocolError("shutting_down", "this leg is over")
         if self.has_joined(seat):
-            raise ProtocolError("wrong_state", "this contestant has its seat already")
+            raise ProtocolError("wrong_state", "this bot has its seat already")
         if waiter.request.game != self._game:
             self._referee.blame(seat, Fault.WRONG_GAME, f"{waiter.request.game}, not {self._game}")
             self._on_wait()
@@ -61,26 +62,26 @@ class ByDoor:
         if self.is_waiting(player):
             del self._waiting[self._seats[player]]
 
-    def went_out(self, player: Player) -> None:
+    def closed(self, player: Player) -> None:
         self._seats.pop(player, None)
 
 
 @dataclass(frozen=True)
-class Door:
-    """Stands between one contestant's port and the lobby, and knows whose messages pass."""
+class SeatPort:
+    """Stands between one bot's port and the lobby, and knows whose messages pass."""
 
     seat: int
     lobby: Lobby
-    policy: ByDoor
+    policy: SeatByPort
     referee: Referee
-    on_going: Callable[[], None]  # told before the lobby that this contestant may be going
+    before_leaving: Callable[[], None]  # told before the lobby that this bot may be going
 
     def handle(self, player: Player, message: Fields) -> None:
         if message["type"] == "join":
-            self.policy.came_in(player, self.seat)
+            self.policy.joined(player, self.seat)
             message = {**message, "rematch": None}
         elif message["type"] == "leave":
-            self.on_going()
+            self.before_leaving()
         self.lobby.handle(player, message)
 
     def refused(self, player: Player, error: ProtocolError) -> None:
@@ -89,9 +90,9 @@ class Door:
 
     def lost(self, player: Player) -> None:
         if self.policy.knows(player):
-            self.on_going()
+            self.before_leaving()
         self.lobby.lost(player)
-        self.policy.went_out(player)
+        self.policy.closed(player)
 
     def abandon_all(self) -> None:
         self.lobby.abandon_all()

@@ -1,4 +1,4 @@
-"""A folder as a contestant: what to run in it, and a fresh copy to run it in."""
+"""A folder as an entry: what to run in it, and a fresh copy to run it in."""
 
 import ast
 import os
@@ -20,7 +20,7 @@ _MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 @dataclass(frozen=True)
 class Submission:
     root: Path
-    paths: Sequence[Path]  # within the root, each folder before what it holds
+    paths: tuple[Path, ...]  # within the root, each folder before what it holds
 
     def copy_to(self, target: str) -> None:
         for path in self.paths:
@@ -86,7 +86,7 @@ def _checked(root: Path, paths: Sequence[Path]) -> Submission:
         size += file.stat().st_size
     if size > MOST_FOLDER_BYTES:
         raise BadInput(f"it holds {size // 10**6} MB; the most is {MOST_FOLDER_BYTES // 10**6} MB")
-    return Submission(root, paths)
+    return Submission(root, tuple(paths))
 
 
 def _what_to_run(files: Sequence[Path]) -> tuple[str, bool]:

@@ -1,0 +1,102 @@
+"""A leg is one match between two entries. These values say what to play, and what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Literal
+
+from drawpoker.common.stats import Hands
+from drawpoker.common.strategy.review import Review
+from drawpoker.server.contest.entries import Entry
+
+
+@dataclass(frozen=True)
+class Leg:
+    kind: Literal["trial", "grade", "pair"]  # in the first two, seat 2 is our own expert
+    entries: tuple[Entry, Entry]
+    game: str
+    hands: int
+    seed: int = field(repr=False)
+    match: int  # which of the seed's matches is dealt
+    turn_seconds: float
+    banks: tuple[float, float] = 0, 0  # each seat's seconds for the whole leg; 0: no bound
+    fresh_deals: bool = False  # then a leg that is played again gets other deals
+    is_judged: bool = False  # then seat 1's moves are reviewed
+    number: int = 1  # a pair has two
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.entries[0].name, self.entries[1].name
+
+
+class Fault(Enum):
+    """Why a bot forfeits. `{}` is its detail. The first four are the protocol's causes."""
+
+    LEFT = "left the match"
+    DROPPED = "closed its connection"
+    TIMED_OUT = "ran out of time three turns in a row"
+    DISMISSED = "was dismissed by the dealer"
+    NOT_JOINED = "did not join within {:g} s"
+    OVERDRAWN = "used up its time bank of {:g} s"
+    UNFIT = "cannot be started: {}"
+    WRONG_GAME = "joined to play {}"
+    EXITED = "exited with status {}"
+    SIGNALLED = "was ended by signal {}"
+
+
+@dataclass(frozen=True)
+class Faults:
+    """What one bot did wrong in a leg, if anything, and what it printed."""
+
+    timeouts: int = 0
+    illegal: int = 0
+    first_illegal: str | None = None
+    first_illegal_hand: int = 0
+    last_refusal: str = ""
+    fault: Fault | None = None
+    detail: object = None
+    output: str = ""  # the end of its errors, if it is at fault
+    printed: str = ""  # the end of all that it wrote
+
+    @property
+    def forfeit(self) -> str | None:
+        """Why it forfeited, as the end of a sentence."""
+        if not self.fault:
+            return None
+        refusal = f" (last refusal: {self.last_refusal})" if self.last_refusal else ""
+        return self.fault.value.format(self.detail) + refusal
+
+
+def total_faults(legs: Sequence[Faults]) -> Faults:
+    """Add up a bot's legs. The words are from the first that it forfeited, or else the last."""
+    telling = [leg for leg in legs if leg.fault] + [leg for leg in reversed(legs) if leg.printed]
+    return replace(
+        telling[0] if telling else Faults(),
+        timeouts=sum(leg.timeouts for leg in legs),
+        illegal=sum(leg.illegal for leg in legs),
+        first_illegal=next((leg.first_illegal for leg in legs if leg.first_illegal), None),
+    )
+
+
+@dataclass(frozen=True)
+class LegResult:
+    """If the contest was stopped, it has fewer hands than its leg asked for."""
+
+    leg: Leg
+    hands: Hands = field(default_factory=Hands)
+    forfeited: int = 0  # how many of those were not played
+    faults: tuple[Faults, Faults] = Faults(), Faults()
+    review: Review | None = None  # of seat 1
+    pace: tuple[float, float] = 0, 0  # of a trial: its seconds to start, and for a usual hand
+
+    def cut_to(self, hands: int) -> "LegResult":
+        """Forget the hands after these, and a forfeit or a first illegal move among them."""
+        forfeited = max(0, self.forfeited - len(self.hands) + hands)
+
+        def cut(faults: Faults) -> Faults:
+            if faults.first_illegal_hand > hands:
+                faults = replace(faults, illegal=0, first_illegal=None, last_refusal="")
+            return faults if forfeited else replace(faults, fault=None, output="")
+
+        faults = cut(self.faults[0]), cut(self.faults[1])
+        return replace(self, hands=self.hands.part(0, hands), forfeited=forfeited, faults=faults)

@@ -1,0 +1,93 @@
+"""--csv: a row for each pair, or for each grade. A new column goes after the others."""
+
+import csv
+import os
+
+from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.server.contest.report import PairResult, Report, ReportRow
+
+Row = dict[str, object]
+
+
+def _pair_row(pair: PairResult) -> Row:
+    (one, two), outcome = pair.sides, pair.outcome
+    row: Row = {
+        "player_1": one.player,
+        "player_2": two.player,
+        "hands": outcome.hands,
+        "wins_1": one.score.wins,
+        "wins_2": two.score.wins,
+        "ties": outcome.ties,
+        "score": outcome.score,
+        "low": float(outcome.interval[0]),
+        "high": float(outcome.interval[1]),
+        "timeouts_1": one.faults.timeouts,
+        "timeouts_2": two.faults.timeouts,
+        "illegal_1": one.faults.illegal,
+        "illegal_2": two.faults.illegal,
+        "forfeits_1": len(one.forfeits),
+        "forfeits_2": len(two.forfeits),
+        "verdict": pair.verdict,
+    }
+    if pair.has_bets:
+        row |= {
+            "chips": outcome.chips,
+            "chips_per_100": outcome.chips_per_100,
+            "chips_low": outcome.chips_interval[0],
+            "chips_high": outcome.chips_interval[1],
+        }
+    return row
+
+
+def _grade_row(grade: ReportRow) -> Row:
+    # A loss over the few hands before a forfeit must not be taken for a mark.
+    loss, low, high = map(float, grade.figure) if grade.figure else (None, None, None)
+    return {
+        "player": grade.name,
+        "tier": grade.tier,
+        "loss": loss,
+        "low": low,
+        "high": high,
+        "hands": grade.review.hands,
+        "timeouts": grade.faults.timeouts,
+        "illegal": grade.faults.illegal,
+        "forfeit": grade.faults.forfeit,
+    }
+
+
+def check_csv(path: str, history: str | None) -> None:
+    """Find out before the contest, and leave what the file holds until there are results."""
+    existed = os.path.lexists(path)
+    is_history = history and os.path.realpath(history) == os.path.realpath(path)
+    # `--csv *.py`, with the name forgotten, must not cost a student their file.
+    is_precious = (
+        os.path.isfile(path) and os.path.getsize(path) and not path.lower().endswith(".csv")
+    )
+    if is_history or is_precious:
+        raise BadInput(f"--csv would overwrite {path}; name a new file, or one that ends in .csv")
+    try:
+        open(path, "a").close()
+        if not existed:
+            os.remove(path)
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {cause(error)}") from None
+
+
+def save_csv(path: str, report: Report) -> None:
+    rows = (
+        [*map(_grade_row, report.rows)] if report.plan.is_grade else [*map(_pair_row, report.pairs)]
+    )
+    cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]
+    # Excel takes a file for UTF-8 only if it has a byte-order mark.
+    encoding = "ascii" if all(cell.isascii() for row in cells for cell in row) else "utf-8-sig"
+    try:
+        with open(path, "w", encoding=encoding, newline="") as file:
+            csv.writer(file).writerows(cells)
+    except OSError as error:
+        raise Failure(f"cannot write {path}: {cause(error)}") from None
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):  # a spreadsheet would run a cell that starts like a formula
+        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if value is None else f"{value:.5f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,88 @@
+"""--json. Programs rely on these fields, so they may only be added to."""
+
+from drawpoker.common.console.review_text import review_json
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.score import Score
+from drawpoker.common.stats import Estimate
+from drawpoker.common.strategy.review import MOST_MISTAKES
+from drawpoker.server.contest.report import PairResult, Report, ReportRow
+
+
+def report_json(report: Report) -> Fields:
+    fields: Fields = {
+        "seed": str(report.plan.seed),  # 128 bits do not fit the numbers of most JSON readers
+        "game": report.plan.game,
+        "interrupted": report.interrupted,
+    }
+    if report.plan.is_grade:
+        return fields | {"grades": [_grade(row) for row in report.rows]}
+    return fields | {
+        "pairings": [_pair(pair) for pair in report.pairs],
+        "standings": [_standing(row, figure, report.has_bets) for row, figure in report.ranked],
+        "set_apart": [
+            {"player": name, "reason": faults.forfeit, "output": faults.output}
+            for name, faults in report.set_apart.items()
+        ],
+    }
+
+
+def _grade(row: ReportRow) -> Fields:
+    return {
+        "player": row.name,
+        "tier": row.tier,
+        **review_json(row.review, MOST_MISTAKES),
+        **({} if row.review.hands else {"loss": None, "interval": None}),
+        "timeouts": row.faults.timeouts,
+        "illegal_moves": row.faults.illegal,
+        "first_illegal_move": row.faults.first_illegal,
+        "forfeit": row.faults.forfeit,
+        "output": row.faults.output,
+    }
+
+
+def _pair(pair: PairResult) -> Fields:
+    outcome = pair.outcome
+    fields: Fields = {
+        "players": [pair.player, pair.opponent],
+        "hands": outcome.hands,
+        "wins": outcome.wins,
+        "ties": outcome.ties,
+        "score": outcome.score,
+        "interval": outcome.interval,
+        "timeouts": [side.faults.timeouts for side in pair.sides],
+        "illegal_moves": [side.faults.illegal for side in pair.sides],
+        "first_illegal_moves": [side.faults.first_illegal for side in pair.sides],
+        "forfeits": [
+            {
+                "player": side.player,
+                "leg": result.leg.number,
+                "hands": result.forfeited,
+                "reason": faults.forfeit,
+                "output": faults.output,
+            }
+            for side in pair.sides
+            for result, faults in side.forfeits
+        ],
+        "verdict": pair.verdict,
+    }
+    if pair.has_bets:
+        fields |= {**_chips(pair.score), "chips_interval": outcome.chips_interval}
+    return fields
+
+
+def _standing(row: ReportRow, figure: Estimate, has_bets: bool) -> Fields:
+    return {
+        "player": row.name,
+        "score": row.score.share,
+        "wins": row.score.wins,
+        "ties": row.score.ties,
+        "losses": row.score.losses,
+        "forfeits": row.legs_forfeited,
+        **(_chips(row.score) if has_bets else {}),
+        "interval": figure.interval,
+        "tier": row.tier,
+    }
+
+
+def _chips(score: Score) -> Fields:
+    return {"chips": score.chips, "chips_per_100": score.chips_per_100}

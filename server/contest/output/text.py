@@ -1,0 +1,151 @@
+"""The report at a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from drawpoker.common.console.columns import columns, tabulate, without_middle
+from drawpoker.common.console.review_text import mistake_lines, unit_of
+from drawpoker.common.console.style import Style
+from drawpoker.common.rules.words import rate_text, signed
+from drawpoker.common.stats import Estimate
+from drawpoker.common.text import counted
+from drawpoker.server.contest.legs import Faults
+from drawpoker.server.contest.report import PairResult, Report, ReportRow
+
+TIER_NOTE = "Within a tier, the order may be luck."
+_TERMINAL_COLUMNS = 80
+_LEAST_FOR_A_NAME = 12
+_LEAKS_SHOWN = 3
+
+
+def report_text(report: Report, style: Style) -> str:
+    parts = _grades(report, style) if report.plan.is_grade else _pairs(report)
+    return "\n\n".join([*parts, f"Seed: {report.plan.seed}"])
+
+
+def _grades(report: Report, style: Style) -> Iterator[str]:
+    if report.interrupted:
+        yield "Interrupted. Only bots that finished are graded."
+    game, table = (
+        report.plan.game,
+        [["Tier", "Bot", "Loss", "95% interval", "Time-outs", "Illegal"]],
+    )
+    for row in report.rows:
+        figures = ["-", "forfeit"]
+        if row.figure:
+            figures = [f"{row.figure.value:.2f}", f"{row.figure.low:.2f} to {row.figure.high:.2f}"]
+        table.append([str(row.tier), row.name, *figures, *_fault_cells(row.faults)])
+    yield (
+        f"Grades in {game}, from {counted(report.plan.hands, 'hand')} each against expert\n"
+        f"{_fitted(table)}\n"
+        f"Loss: the {unit_of(game)} that the bot gives away in 100 hands, against best play.\n"
+        f"{TIER_NOTE}\n"
+        "A grade does not measure skill at exploiting a weak opponent."
+    )
+    yield from (_grade_details(row, style) for row in report.rows)
+
+
+def _grade_details(row: ReportRow, style: Style) -> str:
+    review, faults = row.review, row.faults
+    if faults.forfeit:
+        when = f" after {counted(review.hands, 'hand')}" if review.hands else ""
+        lines = [f"{row.name} forfeits{when}: it {faults.forfeit}.", *_quoted_output(faults)]
+    elif review.mistakes:
+        leaks = [[f"{loss:.2f}", phase, kind] for phase, kind, loss in review.leaks[:_LEAKS_SHOWN]]
+        lines = [f"{row.name} loses most in:"]
+        lines += [f"  {line}" for line in tabulate(leaks, left=(1, 2)).splitlines()]
+        lines += ["Its costliest moves:", *mistake_lines(review, style)]
+    else:
+        lines = [f"{row.name} made no mistake."]
+    if faults.first_illegal:
+        lines.append(f"Its first illegal move, {faults.first_illegal}.")
+    return "\n".join(lines)
+
+
+def _pairs(report: Report) -> Iterator[str]:
+    if report.interrupted:
+        so_far = "These are the results so far." if report.pairs else "No hand was finished."
+        yield f"Interrupted. {so_far}"
+    if report.ranked and (report.planned_pairs > 1 or report.plan.is_class):
+        yield _standings(report)
+    elif report.planned_pairs > 1 and report.pairs:
+        yield "There are no standings: the bots have not all played the same schedule."
+    elif not report.planned_pairs:
+        yield "There are no standings: fewer than two entries played without a forfeit."
+    for name, faults in report.set_apart.items():
+        yield "\n".join([f"{name} is set apart: it {faults.forfeit}.", *_quoted_output(faults)])
+    if not (report.plan.is_class and report.ranked):  # a class has hundreds of pairs
+        shown: set[tuple[str, str]] = set()
+        yield from (_pair(pair, shown) for pair in report.pairs)
+
+
+def _pair(pair: PairResult, shown: set[tuple[str, str]]) -> str:
+    """`shown` gathers each player's error output, so that the same is printed once."""
+    heads = ["Chips", "Per 100"] if pair.has_bets else ["Wins", "Ties", "Losses", "Score"]
+    table = [["", *heads, "95% interval", "Time-outs", "Illegal"]]
+    for side in pair.sides:
+        score = side.score
+        counts = [f"{count:,}" for count in (score.wins, score.ties, score.losses)]
+        totals = [signed(score.chips)] if pair.has_bets else counts
+        figures = _figure_cells(side.figure, pair.has_bets)
+        table.append([side.player, *totals, *figures, *_fault_cells(side.faults)])
+    title = f"{pair.player} against {pair.opponent}, {counted(pair.score.hands, 'hand')}"
+    lines = [title, tabulate(table)]
+    for side in pair.sides:
+        if side.faults.first_illegal:
+            lines.append(f"{side.player}'s first illegal move, {side.faults.first_illegal}.")
+    for side in pair.sides:
+        for result, faults in side.forfeits:
+            hands = f"{counted(result.forfeited, 'hand')} of leg {result.leg.number}"
+            lines.append(f"{side.player} forfeits {hands}: it {faults.forfeit}.")
+            if (side.player, faults.output) not in shown:
+                shown.add((side.player, faults.output))
+                lines += _quoted_output(faults)
+    return "\n".join([*lines, f"Verdict: {pair.verdict}."])
+
+
+def _standings(report: Report) -> str:
+    ranked, measure = report.ranked, "Per 100" if report.has_bets else "Score"
+    table = [["", "Standings", "Tier", measure, "95% interval", "Forfeited legs"]]
+    for row, figure in ranked:
+        rank = 1 + sum(other.value > figure.value for _, other in ranked)
+        figures = _figure_cells(figure, report.has_bets)
+        table.append([str(rank), row.name, str(row.tier), *figures, f"{row.legs_forfeited:,}"])
+    text, cross = f"{_fitted(table)}\n{TIER_NOTE}", _cross_table(report)
+    if max(map(columns, cross.splitlines())) > _TERMINAL_COLUMNS:
+        return f"{text}\nThe cross-table is too wide to show here; --report draws it."
+    what = "chips per 100" if report.has_bets else "score"
+    key = f"Each cell is the row's {what} against the column; ? is too close to call."
+    return f"{text}\n\n{cross}\n{key}"
+
+
+def _cross_table(report: Report) -> str:
+    names, cells = [row.name for row, _ in report.ranked], {}
+    for pair in report.pairs:
+        for side in pair.sides:
+            mark = " " if pair.better else "?"
+            cells[side.player, side.opponent] = rate_text(side.score, report.plan.game) + mark
+    table = [["", "Cross-table", *(f"{place} " for place in range(1, len(names) + 1))]]
+    for place, name in enumerate(names, 1):
+        table.append([str(place), name, *(cells.get((name, other), "- ") for other in names)])
+    return _fitted(table)
+
+
+def _figure_cells(figure: Estimate, has_bets: bool) -> list[str]:
+    if has_bets:
+        return [f"{figure.value:+z,.1f}", f"{figure.low:+z,.1f} to {figure.high:+z,.1f}"]
+    return [f"{figure.value:.2%}", f"{figure.low:.2%}-{figure.high:.2%}"]
+
+
+def _fault_cells(faults: Faults) -> list[str]:
+    return [f"{faults.timeouts:,}", f"{faults.illegal:,}"]
+
+
+def _quoted_output(faults: Faults) -> list[str]:
+    return [f"  | {line}" for line in faults.output.splitlines()]
+
+
+def _fitted(table: Sequence[Sequence[str]]) -> str:
+    """Fit a terminal by shortening the names, which are in the second column."""
+    widths = [max(map(columns, column)) + 2 for column in zip(*table, strict=True)]
+    room = max(_LEAST_FOR_A_NAME, _TERMINAL_COLUMNS - sum(widths) + widths[1])
+    return tabulate([[row[0], without_middle(row[1], room), *row[2:]] for row in table], left=[1])

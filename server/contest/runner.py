@@ -1,0 +1,179 @@
+"""Play a plan's legs, a few at a time, until they are done or someone says stop."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from math import inf
+from operator import add
+
+from drawpoker.common.console.exit import Failure
+from drawpoker.common.console.progress import Progress
+from drawpoker.common.match.events import Observer
+from drawpoker.common.stats import StoppingRule
+from drawpoker.common.text import counted
+from drawpoker.server import signals
+from drawpoker.server.contest.legs import Leg, LegResult
+from drawpoker.server.contest.plan import TRIAL_HANDS, Plan, count_legs, legs, trial_legs, working
+from drawpoker.server.contest.process import Reaper, Stop, start_reaper
+from drawpoker.server.contest.report import Report, report_of
+from drawpoker.server.contest.wire import WireLeg
+from drawpoker.server.contest.workers import WorkerLeg
+from drawpoker.server.history.writer import History
+from drawpoker.server.net.listener import MAX_REFUSING
+from drawpoker.server.net.sockets import raise_file_limit
+from drawpoker.server.play.clock import FairClock
+
+_OWN_FILES = 12
+_FILES_PER_LEG = 16  # two ports with a connection each, and two processes' pipes
+
+Say = Callable[[str], None]  # tells the user a line that is no part of the report
+
+
+def run_contest(plan: Plan, history: str | None, say: Say) -> Report:
+    jobs = _jobs(plan, say)
+    with ExitStack() as stack:
+        observers = [] if history is None else [stack.enter_context(History(history)).observe]
+        runner = _Runner(plan, jobs, observers, stack.enter_context(start_reaper()), say)
+        return asyncio.run(runner.run())
+
+
+class _Runner:
+    _clock: FairClock
+
+    def __init__(
+        self, plan: Plan, jobs: int, observers: Sequence[Observer], reaper: Reaper, say: Say
+    ) -> None:
+        self._plan = plan
+        self._jobs = jobs
+        self._observers = observers
+        self._reaper = reaper
+        self._say = say
+        self._said: set[str] = set()
+        self._stop = Stop()
+        self._progress = Progress()
+        self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
+        self._runs: list[WireLeg | WorkerLeg] = []  # in the order begun
+        self._done: list[LegResult] = []
+
+    async def run(self) -> Report:
+        plan, done = self._plan, self._done
+        self._clock = FairClock(asyncio.get_running_loop())
+        signals.on_stop_signal(self._stop.at_once)
+        if plan.is_class:
+            self._say(f"trying {counted(len(plan.entries), 'entry', 'entries')}")
+            trials = trial_legs(plan)
+            await self._play(iter(trials), len(trials) * TRIAL_HANDS)
+        entries = len(working(plan, done))
+        if (count := count_legs(plan, entries)) and not self._stop.is_urgent:
+            if plan.is_class:
+                time = forecast(plan, done, self._jobs)
+                self._say(f"{entries:,} of {len(plan.entries):,} work; {time}")
+            await self._play(legs(plan, done), count * plan.hands)
+        if deals := self._clear_after():
+            done = [result.cut_to(deals) for result in done]
+        return report_of(plan, done, self._stop.is_urgent)
+
+    async def _play(self, queue: Iterator[Leg], hands: int) -> None:
+        """At an error, stop the other legs, and raise it only once their bots have ended."""
+        self._runs = []
+        jobs = [self._work(queue) for _ in range(self._jobs)]
+        work = asyncio.gather(*jobs, return_exceptions=True)
+        while not work.done():
+            self._progress.show(sum(len(run.hands) for run in self._runs), hands or 1)
+            if self._clear_after():
+                self._stop.gently()
+            await asyncio.wait([work], timeout=0.1)
+        self._progress.clear()
+        for error in filter(None, work.result()):
+            raise error
+
+    async def _work(self, queue: Iterator[Leg]) -> None:
+        try:
+            while not self._stop.is_set() and (leg := next(queue, None)):
+                self._runs.append(run := self._run_for(leg))
+                result = await run.play(self._stop)
+                if leg.kind != "pair" and (reason := result.faults[1].forfeit):
+                    raise Failure(f"our own expert {reason}, so {leg.names[0]} cannot be judged")
+                self._done.append(result)
+        except Exception:
+            self._stop.at_once()
+            raise
+
+    def _run_for(self, leg: Leg) -> WireLeg | WorkerLeg:
+        if self._plan.in_process:
+            return WorkerLeg(leg, self._reaper, self._say_once)
+        observers = () if leg.kind == "trial" else self._observers
+        return WireLeg(leg, self._reaper, self._clock, observers)
+
+    def _clear_after(self) -> int | None:
+        if not self._rule or len(self._runs) < 2:
+            return None
+        return self._rule.clear_after(self._runs[0].hands, self._runs[1].hands)
+
+    def _say_once(self, line: str) -> None:
+        if line not in self._said:
+            self._said.add(line)
+            self._progress.clear()
+            self._say(line)
+
+
+def _jobs(plan: Plan, say: Say) -> int:
+    """Return how many legs to play at once, so that no bot pays for this machine's shortages."""
+    together = 1 if plan.margin is None else 2  # the stopping rule reads both legs as they go
+    most = max(len(plan.entries), count_legs(plan, len(plan.entries)))
+    wanted = max(together, min(plan.jobs or most, most))
+    jobs, scarce = legs_at_once(wanted)
+    if plan.in_process:  # with no clock, sharing a processor costs a bot nothing
+        return max(together, jobs)
+    if jobs < together:
+        raise Failure(
+            f"--until-clear plays two legs at once, and has too few {scarce}; add --in-process"
+        )
+    if plan.jobs and jobs < wanted:
+        say(f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
+    return jobs
+
+
+def legs_at_once(jobs: int) -> tuple[int, str]:
+    """Return how many of `jobs` there is room for, and what there is too little of."""
+    cores = _cores()
+    # Ask for enough that a bot which opens many connections starves nobody.
+    files = raise_file_limit(64 + (_FILES_PER_LEG + 4 * MAX_REFUSING) * min(jobs, cores))
+    room = (files - _OWN_FILES) // _FILES_PER_LEG
+    if room < 1:
+        least = _OWN_FILES + _FILES_PER_LEG
+        raise Failure(f"the limit on open files is {files}; raise it to {least} with ulimit -n")
+    return min(jobs, cores, room), "open files" if room < cores else "processors"
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as file:  # in a container
+        quota, period = map(int, file.read().split())
+        cores = min(cores or 1, quota // period)
+    return cores or 1
+
+
+def forecast(plan: Plan, trials: Sequence[LegResult], jobs: int) -> str:
+    """Say from the trials roughly how long the rest will take."""
+    paces = [trial.pace for trial in trials if not trial.forfeited]
+    starts = [start for start, _ in paces]
+    plays = [min(plan.hands * hand, plan.time_bank or inf) for _, hand in paces]
+    if plan.is_grade:
+        longest = max(map(add, starts, plays))
+        seconds = max(longest, (sum(starts) + sum(plays)) / jobs)
+        return f"grading will take roughly {_rough_time(seconds)}"
+    # Each entry is in two legs with every other. A trial counted a quick opponent's time too.
+    each = len(paces) - 1
+    seconds = each * (sum(starts) + 2 * sum(plays) - len(paces) * min(plays)) / jobs
+    hint = "; --grade is far quicker" if seconds > 600 else ""
+    return f"playing every pair will take roughly {_rough_time(seconds)}{hint}"
+
+
+def _rough_time(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(5, 5 * round(seconds / 5)), "second")
+    if seconds < 2 * 3600:
+        return counted(round(seconds / 60), "minute")
+    return counted(round(seconds / 3600), "hour")

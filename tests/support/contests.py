@@ -1,0 +1,38 @@
+"""Plans and results made by hand, and bots' files."""
+
+from array import array
+
+from drawpoker.common.stats import Hands
+from drawpoker.server.contest.cli import parser, plan_of
+from drawpoker.server.contest.entries import Entry
+from drawpoker.server.contest.legs import LegResult
+from drawpoker.server.contest.plan import Plan, legs
+
+PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'\n"
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return str(folder)
+
+
+def hands_of(winners, won=None):
+    return Hands(bytearray(winners), array("b", won or [0] * len(winners)))
+
+
+def plan_for(*names, game="draw", hands=40, **settings):
+    return Plan(tuple(Entry(name, bot="pat") for name in names), game, hands, 1, **settings)
+
+
+def plan_from(flags):
+    return plan_of(parser().parse_intermixed_args(flags.split()))
+
+
+def results_of(plan, *outcomes):
+    """Give each of the plan's legs, in order, its `Hands` or its list of winners."""
+    return [
+        LegResult(leg, hands if isinstance(hands, Hands) else hands_of(hands))
+        for leg, hands in zip(legs(plan, []), outcomes, strict=False)
+    ]
