@@ -7,7 +7,7 @@ needs no audit, no way back and no event loop, which makes a leg far faster than
 import os
 import socket
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from drawpoker.client.bots.bot import Bot, ask
@@ -19,17 +19,14 @@ from drawpoker.common.console.exit import Failure, run_as
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import decode, to_json
 
-HOST_PROG = "poker-client"
-_ONLY_FOR_RESULTS = ("deal", "drawn", "acted")  # a turn says all that a move needs
-
 
 def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
     def send(line: str) -> None:
         dealer.sendall(line.encode())
 
-    seat = Seat({"name": "bot", "game": game}, send, audited=False)
+    seat = Seat({"name": "bot", "game": game}, send, audited=False, turns_only=not bot.on_result)
     seat.greet()
-    messages = _messages(seat, dealer, () if bot.on_result else _ONLY_FOR_RESULTS)
+    messages = _messages(seat, dealer)
     for message in messages:
         if isinstance(message, Turn | BetTurn):
             try:
@@ -50,11 +47,11 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
             return
 
 
-def _messages(seat: Seat, dealer: socket.socket, unread: Collection[str]) -> Iterator[Message]:
+def _messages(seat: Seat, dealer: socket.socket) -> Iterator[Message]:
     for fields in filter(None, map(decode, dealer.makefile("rb"))):
         if fields["type"] == "error" and fields["code"] not in LATE_CODES:
             raise Failure(fields["message"])
-        if fields["type"] not in unread and (message := seat.receive(fields)):
+        if message := seat.receive(fields):
             yield message
     raise Failure("the connection was lost")
 
@@ -84,4 +81,4 @@ def _main() -> int:
 
 
 if __name__ == "__main__":
-    run_as(HOST_PROG, _main)
+    run_as("poker-client", _main)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from drawpoker.client.bots.bot import Bot, ask
 from drawpoker.client.bots.loader import Function, bot_of, load_bot
@@ -11,12 +11,22 @@ from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, End, Result, Turn, as_cards, hand_of
 from drawpoker.common.console.exit import BadInput, Failure
-from drawpoker.common.match.events import Event, HandEnded, MatchEnded, Terms, TurnDue
+from drawpoker.common.match.events import (
+    BetMade,
+    CardsDrawn,
+    Event,
+    HandEnded,
+    MatchEnded,
+    Terms,
+    TurnDue,
+)
 from drawpoker.common.match.match import Match
 from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.shuffle import new_secret, seat_of, shuffle_deck
 from drawpoker.common.stats import Hands, Outcome, score_legs
+
+_MOVES_AND_TURNS = {TurnDue, CardsDrawn, BetMade}
 
 
 def seeded_match(
@@ -43,39 +53,49 @@ def _raise(seat: int, error: Failure) -> None:
 def play_locally(
     match: Match, bots: Sequence[Bot], on_fault: Callable[[int, Failure], None] = _raise
 ) -> Iterator[Event]:
-    """Play a match, and yield each event before the bots hear of it.
+    """Play a match, and yield its events before the bots hear of them.
 
-    A bot that crashes or answers illegally is reported to `on_fault`. If that returns, the bot is
-    called no more, and forfeits when its move is due.
+    Moves and turns are left out, since a hand's last event holds all its moves. A bot that crashes
+    or answers illegally is reported to `on_fault`. If that returns, the bot is called no more, and
+    forfeits when its move is due.
     """
     working = dict(enumerate(bots, 1))
 
-    def call(seat: int, function: Callable[..., Any], *arguments: object) -> Any:
-        try:
-            return function(*arguments)
-        except Failure as error:
-            del working[seat]
-            on_fault(seat, error)
+    def blame(seat: int, error: Failure) -> None:
+        del working[seat]
+        on_fault(seat, error)
 
-    events = match.start()
+    def move(due: TurnDue) -> list[Event]:
+        try:
+            if bot := working.get(due.seat):
+                return match.play(ask(bot, _turn_for(due, match.score)))
+        except Failure as error:
+            blame(due.seat, error)
+        return match.forfeit(due.seat, "dropped")
+
+    def tell(seat: int, hook: Function, message: Result | End) -> None:
+        try:
+            if seat in working:
+                hook(message)
+        except Failure as error:
+            blame(seat, error)
+
     listeners = [(seat, bot.on_result) for seat, bot in working.items() if bot.on_result]
+    events = match.start()
     while True:
         for event in events:
+            if type(event) in _MOVES_AND_TURNS:
+                continue
             yield event
             if listeners and isinstance(event, HandEnded):
                 for seat, on_result in listeners:
-                    if seat in working:
-                        call(seat, on_result, result_for(event, seat))
+                    tell(seat, on_result, result_for(event, seat))
         if match.ending:
             break
-        assert isinstance(event, TurnDue)
-        move, seat = None, event.seat
-        if seat in working:
-            move = call(seat, ask, working[seat], _turn_for(event, match.score))
-        events = match.forfeit(seat, "dropped") if move is None else match.play(move)
-    for seat, bot in list(working.items()):
+        events = move(cast(TurnDue, event))
+    for seat, bot in enumerate(bots, 1):
         if bot.on_end:
-            call(seat, bot.on_end, end_for(match.ending, seat))
+            tell(seat, bot.on_end, end_for(match.ending, seat))
 
 
 def _turn_for(due: TurnDue, score: Score) -> Turn | BetTurn:

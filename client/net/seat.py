@@ -62,8 +62,11 @@ class Seat:
         request: Fields,
         send: Callable[[str], None],
         secrets: Fields | None = None,
+        *,
         audited: bool = True,
+        turns_only: bool = False,
     ) -> None:
+        """With `turns_only` there is no other message about a hand, and so no audit."""
         self.request = request
         self.secrets = secrets or {"entropy": new_entropy().hex(), "ticket": os.urandom(32).hex()}
         self.started = False
@@ -81,7 +84,8 @@ class Seat:
         )
         self._sockets = 0
         self._waiting = False
-        self._audited = audited
+        self._audited = audited and not turns_only
+        self._turns_only = turns_only
         self._audit: Audit | None = None  # from the start
         self._played = 0
         self._score = NO_SCORE
@@ -152,6 +156,8 @@ class Seat:
 
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
+        if self._turns_only and kind in ("deal", "drawn", "acted"):
+            return None
         if kind == "start":
             return self._begin(fields)
         if not self.started:
@@ -246,13 +252,14 @@ class Seat:
         self._cards = drawn.cards or self._cards
         return drawn
 
-    def _result(self, hand: int, fields: Fields) -> Result:
-        seat = self._start.seat
+    def _result(self, hand: int, fields: Fields) -> Result | None:
+        seat, held = self._start.seat, self._cards
         self._score = read_score(fields, self._has_bets).for_seat(seat)
-        result = read_result(hand, seat, self._score, self._cards, fields, self._has_bets)
         self._seen.clear()
         self._played, self._move, self._due, self._cards = hand, "", None, ()
-        return result
+        if self._turns_only:
+            return None
+        return read_result(hand, seat, self._score, held, fields, self._has_bets)
 
     def _end(self, fields: Fields) -> End:
         start, reported = self._start, read_score(fields, self._has_bets)

@@ -14,7 +14,6 @@ from drawpoker.common.match.events import (
     MatchEnded,
     MatchStarted,
     Terms,
-    TurnDue,
 )
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
 from drawpoker.common.rules.betting import Spot
@@ -71,11 +70,6 @@ class Referee:
 
     def observe(self, terms: Terms, event: Event) -> None:
         match event:
-            case TurnDue():
-                pass  # first, since every other event is one
-            case CardsDrawn() | BetMade():
-                if event.timed_out:
-                    self._count_time_out(event.seat)
             case HandDealt():
                 self._deal = event
             case HandEnded():
@@ -83,6 +77,9 @@ class Referee:
                 if self._review:
                     where = f"hand {event.deal.hand}"
                     self._review += review_hand(terms.game, event.record(), 1, where)
+            case CardsDrawn() | BetMade():
+                if event.timed_out:
+                    self._count_time_out(event.seat)
             case MatchStarted():
                 self.started = True
             case MatchEnded():

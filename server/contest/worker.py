@@ -16,7 +16,6 @@ from typing import Any, BinaryIO, TextIO
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.host import HOST_PROG
 from drawpoker.client.bots.loader import load_script
 from drawpoker.client.bots.local import play_locally, seeded_match
 from drawpoker.client.bots.script import Script
@@ -142,7 +141,7 @@ class _Worker:
             except ProtocolError as refusal:
                 self._referee.refused(seat, refusal)
         with redirect_stderr(self._errors[seat]):
-            error.report(HOST_PROG)
+            error.report("poker-client")
         self._statuses[seat] = error.status
 
     def _send_result(self) -> None:

@@ -73,7 +73,8 @@ def test_files_keep_their_own_helpers_and_folders_and_the_caller_gets_its_own_ba
     source = (
         "import os, pathlib\nos.chdir(os.path.dirname(__file__))\n"
         "def exchange(turn):\n    import helper\n"
-        "    assert pathlib.Path('keep').read_text() == str(helper.KEEP)\n    return turn.cards[helper.KEEP:]"
+        "    assert pathlib.Path('keep').read_text() == str(helper.KEEP)\n"
+        "    return turn.cards[helper.KEEP:]"
     )
     for keep in (2, 5):
         files = {"bot.py": source, "helper.py": f"KEEP = {keep}", "keep": str(keep)}

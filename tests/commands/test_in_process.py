@@ -84,7 +84,8 @@ def test_two_scripts_keep_their_own_and_hear_all_that_they_would(both_ways, tmp_
     report, files = both_ways("ann/bot.py", "ben/bot.py", "--game", game, "--hands", 24)
     assert report["pairings"][0]["forfeits"] == []
     log = "\n".join(files[tmp_path / "ann/log"])
-    assert (log.count("ann ann False ann"), log.count("End("), log.count("saved")) == (24, 2, 2)
+    assert "ann ann False ann" in log and "ben" not in log
+    assert (log.count("Result("), log.count("End("), log.count("saved")) == (24, 2, 2)
 
 
 def test_each_fault_is_reported_in_the_same_words(both_ways, tmp_path):

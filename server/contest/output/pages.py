@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from drawpoker.common.console.review_text import cost_text, setting_text, unit_of
@@ -27,7 +27,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 def site_pages(report: Report) -> dict[str, str]:
     """Return each page by its file's name."""
-    style = files("drawpoker.server.contest.output").joinpath("page.css").read_text("utf-8")
+    style = Path(__file__).with_name("page.css").read_text("utf-8")
 
     def page(title: str, parts: Iterator[str]) -> str:
         body = "\n".join(parts)
