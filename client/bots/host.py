@@ -4,6 +4,7 @@ The dealer is our own, holds no seat after a drop and may pause for as long as i
 needs no audit, no way back and no event loop, which makes a leg far faster than `remote.py` does.
 """
 
+import json
 import os
 import socket
 import sys
@@ -17,14 +18,19 @@ from drawpoker.client.messages import BetTurn, End, Message, Result, Turn
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.console.exit import Failure, run_as
 from drawpoker.common.protocol.errors import LATE_CODES
-from drawpoker.common.protocol.framing import decode, to_json
+from drawpoker.common.protocol.framing import to_json
+
+# A turn says all that a move needs. Not reading these saves a tenth of a leg's time.
+_ONLY_FOR_RESULTS = (b'{"type":"deal"', b'{"type":"drawn"', b'{"type":"acted"')
 
 
 def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
     def send(line: str) -> None:
         dealer.sendall(line.encode())
 
-    seat = Seat({"name": "bot", "game": game}, send, audited=False, turns_only=not bot.on_result)
+    seat = Seat(
+        {"name": "bot", "game": game}, send, audited=False, wants_results=bool(bot.on_result)
+    )
     seat.greet()
     messages = _messages(seat, dealer)
     for message in messages:
@@ -48,7 +54,10 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
 
 
 def _messages(seat: Seat, dealer: socket.socket) -> Iterator[Message]:
-    for fields in filter(None, map(decode, dealer.makefile("rb"))):
+    for line in dealer.makefile("rb"):
+        if not seat.wants_results and line.startswith(_ONLY_FOR_RESULTS):
+            continue
+        fields = json.loads(line.decode())
         if fields["type"] == "error" and fields["code"] not in LATE_CODES:
             raise Failure(fields["message"])
         if message := seat.receive(fields):

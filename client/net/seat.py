@@ -64,9 +64,9 @@ class Seat:
         secrets: Fields | None = None,
         *,
         audited: bool = True,
-        turns_only: bool = False,
+        wants_results: bool = True,
     ) -> None:
-        """With `turns_only` there is no other message about a hand, and so no audit."""
+        """An audit needs the results."""
         self.request = request
         self.secrets = secrets or {"entropy": new_entropy().hex(), "ticket": os.urandom(32).hex()}
         self.started = False
@@ -84,8 +84,8 @@ class Seat:
         )
         self._sockets = 0
         self._waiting = False
-        self._audited = audited and not turns_only
-        self._turns_only = turns_only
+        self._audited = audited
+        self.wants_results = wants_results
         self._audit: Audit | None = None  # from the start
         self._played = 0
         self._score = NO_SCORE
@@ -156,8 +156,6 @@ class Seat:
 
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
-        if self._turns_only and kind in ("deal", "drawn", "acted"):
-            return None
         if kind == "start":
             return self._begin(fields)
         if not self.started:
@@ -257,7 +255,7 @@ class Seat:
         self._score = read_score(fields, self._has_bets).for_seat(seat)
         self._seen.clear()
         self._played, self._move, self._due, self._cards = hand, "", None, ()
-        if self._turns_only:
+        if not self.wants_results:
             return None
         return read_result(hand, seat, self._score, held, fields, self._has_bets)
 

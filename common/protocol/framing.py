@@ -56,7 +56,7 @@ def decode(line: bytes, limit: int = MAX_LINE) -> Fields | None:
     if len(line) > limit and _too_long(line, limit):
         raise ProtocolError("line_too_long", f"a line may hold at most {limit} bytes")
     try:
-        text = line.decode().strip(" \t\r\n\ufeff")
+        text = line.decode().strip(" \t\r\ufeff")
         if not text:
             return None
         message, end = _scan(text)
