@@ -19,7 +19,7 @@ PAGES = ["README.md", "protocol.md"] + [
     for path in sorted((ROOT / folder).rglob("README.md"))
 ]
 HOMES = {
-    "poker-client": ["client/terminal", "client/bots", "client/watch"],
+    "poker-client": ["client/terminal", "client/bots"],
     "poker-hand": ["client/hand"],
     "poker-match": ["server/contest"],
     "poker-server": ["server"],
@@ -52,7 +52,7 @@ def test_the_programs_that_connect(processes, monkeypatch):
     monkeypatch.setenv("POKER_ADDRESS", server.address)
     bare = blocks("protocol.md", "python")[0]
     assert "drawpoker" not in bare
-    for source in blocks("client/README.md", "python"):
+    for source in blocks("client/bots/README.md", "python")[-2:]:
         one, two = (processes.popen([sys.executable, "-c", text]) for text in (bare, source))
         assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
         assert one.out.rest().startswith("wins by seat")
@@ -114,7 +114,7 @@ def test_every_flag_is_on_its_commands_page(command):
 
 
 def test_every_name_and_code_is_in_the_manual():
-    for package, name in ((client, "client/README.md"), (common, "common/README.md")):
+    for package, name in ((client, "client/bots/README.md"), (common, "common/README.md")):
         assert [public for public in package.__all__ if f"`{public}" not in page(name)] == []
     source = "".join(path.read_text("utf-8") for path in (ROOT / "server").rglob("*.py"))
     codes = set(re.findall(r'ProtocolError\(\s*"(\w+)"', source)) | FATAL_CODES
@@ -131,3 +131,11 @@ def test_links(name):
 
 def test_the_readme_leads_to_every_page():
     assert [name for name in PAGES[1:] if f"]({name})" not in page("README.md")] == []
+
+
+def test_the_map_of_the_code_names_real_files():
+    the_map = page("README.md").partition("## The code")[2]
+    paths = re.findall(r"`([\w/]+(?:\.py|/))`", the_map)
+    real = [f"/{path.relative_to(ROOT).as_posix()}" for path in ROOT.glob("[cs]*/**/*.py")]
+    assert len(paths) > 30
+    assert [path for path in paths if not any(f"/{path}" in file for file in real)] == []

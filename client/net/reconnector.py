@@ -62,7 +62,7 @@ class Reconnector:
             await socket.close()
 
     def start_reconnecting(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
-        """Dial and `greet` until `stop_returning` says that the dealer has answered."""
+        """Dial and `greet` until `stop_reconnecting` says that the dealer has answered."""
         self._reconnecting = asyncio.create_task(self._reconnect(greet, give_up))
 
     def stop_reconnecting(self) -> None:

@@ -10,8 +10,9 @@ import termios
 
 import pytest
 
-from tests.support.commands import QUICK_TABLE, argv, blocks, plain
+from tests.support.commands import QUICK_TABLE, argv, plain
 from tests.support.peers import PATIENCE, proxy
+from tests.tools.draw_table import PICTURE, as_svg, table_cells
 
 SOLO = "--solo", "--seed", 42
 
@@ -91,11 +92,8 @@ def test_a_hand_of_limit(processes, monkeypatch, width, colour):
     assert "7♦" not in ready(you, "Hand 2", "Fold", "You +8")
 
 
-def test_the_readme_shows_the_real_table(processes, monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
-    you = processes.screen(*SOLO)
-    answer(you, "Exchange", "3 4 5")
-    assert [ready(you, "Enter plays on") + "\n"] == blocks("README.md", "screen")
+def test_the_readme_shows_the_real_table(processes):
+    assert as_svg(table_cells(processes)) == PICTURE.read_text("utf-8")
 
 
 def test_arrows_and_space_choose(processes):

@@ -28,8 +28,8 @@ def main():
     big, small = (100 * chips for chips in best_responses(exact, grouped, strategy))
     figure = f"{(big + small) / 2:.2f} chips per 100 hands"
     print(f"The best response wins {figure}: {big:+.2f} as big blind, {small:+.2f} as small.")
-    if figure not in " ".join((ROOT / "common/strategy/README.md").read_text("utf-8").split()):
-        sys.exit("common/strategy/README.md gives another figure")
+    if figure not in " ".join((ROOT / "common/README.md").read_text("utf-8").split()):
+        sys.exit("common/README.md gives another figure")
 
 
 main()
