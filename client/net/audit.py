@@ -198,11 +198,8 @@ class BetAudit:
     def offered(self, turn: BetTurn) -> Iterator[str]:
         self._offers[turn.betting], spot = turn, self.spot
         yield from self.stands_at(turn.betting, turn.pot)
-        if (self._player, turn.to_call, set(turn.legal)) != (
-            spot.player,
-            spot.to_call,
-            set(spot.legal),
-        ):
+        due = spot.player, spot.to_call, set(spot.legal)
+        if (self._player, turn.to_call, set(turn.legal)) != due:
             yield "your choices were not those that the rules give"
 
     def acted(self, acted: Acted, player: int, was_away: bool) -> Iterator[str]:

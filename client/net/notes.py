@@ -17,11 +17,7 @@ from typing import Any, cast
 
 from drawpoker.client.messages import Acted, Deal, Drawn, End, Message, Result, Start
 from drawpoker.client.net.seat import Seat
-from drawpoker.common.files import (
-    LineLog,
-    make_private_folder,
-    try_lock,
-)
+from drawpoker.common.files import LineLog, make_private_folder, try_lock
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
 

@@ -180,11 +180,11 @@ class HumanPlayer:
 
     async def handle_commands(self) -> NoReturn:
         """Obey the commands that come while nothing is asked."""
-        while (
-            line := await self.console.next_command()
-        ) is not None and line.lower() not in LEAVING:
+        while True:
+            line = await self.console.next_command()
+            if line is None or line.lower() in LEAVING:
+                await self.leave()
             await self._run_command(line, None)
-        await self.leave()
 
     async def _run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
         console, word = self.console, command.lower()

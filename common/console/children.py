@@ -1,4 +1,4 @@
-"""Start one of our own programs. That is how the client and the server use each other."""
+"""Start one of our own programs."""
 
 import subprocess
 import sys

@@ -36,11 +36,9 @@ class Lobby:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self._settings = settings
         self._policy = policy
-        self._rematches, self._talk, self._spectators = (
-            Rematches(),
-            Talk(settings, clock),
-            Spectators(),
-        )
+        self._rematches = Rematches()
+        self._talk = Talk(settings, clock)
+        self._spectators = Spectators()
         if settings.spectators:
             observers = [*observers, self._spectators.observe]
         self.seating = Seating(settings, clock, observers, self._match_ended)

@@ -113,10 +113,8 @@ class Spectators:
         if end.reason == "shutdown":
             return
         for seat, name in enumerate(end.terms.players, 1):
-            key, more = (
-                (name, end.terms.game),
-                match_totals(end.score, seat, end.winner, end.reason),
-            )
+            key = name, end.terms.game
+            more = match_totals(end.score, seat, end.winner, end.reason)
             self._totals[key] = self._totals.pop(key, Totals()) + more
             if len(self._totals) > MOST_NAMES:
                 del self._totals[next(iter(self._totals))]

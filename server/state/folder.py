@@ -4,12 +4,7 @@ import os
 from contextlib import closing, suppress
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
-from drawpoker.common.files import (
-    LineLog,
-    make_private_folder,
-    open_private,
-    try_lock,
-)
+from drawpoker.common.files import LineLog, make_private_folder, open_private, try_lock
 
 _JOURNAL, _NEXT, _LOCK = "journal.jsonl", "journal.next", "lock"
 

@@ -19,8 +19,12 @@ def hand(*args, **options):
 def test_five_cards():
     assert run("poker-hand", 29).stdout == "Five of Diamonds\n"
     assert hand("2h;", "Queen", "of", "Hearts,25", "10♦", "5d").splitlines()[:6] == [
-        *("Ace of Clubs", "Queen of Hearts", "Ten of Diamonds", "Five of Diamonds"),
-        *("Two of Hearts", "The rank of the hand is: Nothing (High Card)"),
+        "Ace of Clubs",
+        "Queen of Hearts",
+        "Ten of Diamonds",
+        "Five of Diamonds",
+        "Two of Hearts",
+        "The rank of the hand is: Nothing (High Card)",
     ]
 
 

@@ -41,8 +41,12 @@ def test_all_32_choices():
     list(
         enumerate(
             [
-                *("AS KS QS JS TS", "AH 2H 3H 4H 9C", "9S 9C 9D 9H 2S"),
-                *("6S 6C 6D 3S 3C", "KD JD 9D 5D 3D", "7D 6S 4C 3C 2S"),
+                "AS KS QS JS TS",
+                "AH 2H 3H 4H 9C",
+                "9S 9C 9D 9H 2S",
+                "6S 6C 6D 3S 3C",
+                "KD JD 9D 5D 3D",
+                "7D 6S 4C 3C 2S",
             ]
         )
     ),

@@ -6,7 +6,10 @@ from drawpoker.common.text import quoted, safe
 
 def test_numbers_names_and_codes():
     assert [card_name(n) for n in (0, 25, 29, 51)] == [
-        *("Two of Spades", "Ace of Clubs", "Five of Diamonds", "Ace of Hearts")
+        "Two of Spades",
+        "Ace of Clubs",
+        "Five of Diamonds",
+        "Ace of Hearts",
     ]
     assert [card_code(n) for n in (29, 25, 47)] == ["5D", "AC", "TH"]
     for card in range(52):
@@ -60,9 +63,19 @@ def test_text_cannot_act_on_a_terminal():
 @pytest.mark.parametrize(
     "text",
     [
-        *("QcTd8s5h", "Qc10d8s5h", "Q♣T♦8♠5♥", "CQ D10 S8 H5", "♣Q♦10♠8♥5", "Qc-Td-8s-5h"),
-        *("Qc/Td.8s_5h.", "Qc - Td - 8s - 5h", "Qc:Td:8s\u20135h", "Q ♣ 10 ♦ 8 ♠ 5 ♥", "🃝🃊🂨🂵"),
-        *("♣\ufe0fQ♦\ufe0fT♠\ufe0f8❤\ufe0f5", "Q♧\ufe0f🔟◆8\ufe0f\u20e3♤\u200e\u0665🖤"),
+        "QcTd8s5h",
+        "Qc10d8s5h",
+        "Q♣T♦8♠5♥",
+        "CQ D10 S8 H5",
+        "♣Q♦10♠8♥5",
+        "Qc-Td-8s-5h",
+        "Qc/Td.8s_5h.",
+        "Qc - Td - 8s - 5h",
+        "Qc:Td:8s\u20135h",
+        "Q ♣ 10 ♦ 8 ♠ 5 ♥",
+        "🃝🃊🂨🂵",
+        "♣\ufe0fQ♦\ufe0fT♠\ufe0f8❤\ufe0f5",
+        "Q♧\ufe0f🔟◆8\ufe0f\u20e3♤\u200e\u0665🖤",
         "queen_of_clubs Ten of Diamonds-Eight of Spades, five hearts",
     ],
 )

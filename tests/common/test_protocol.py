@@ -7,8 +7,23 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import LineSplitter, decode
 
 PIECES = [
-    *(b'{"type":"ping"}', b"\n", b"\n", b"\r\n", b"\xef\xbb\xbf", b"\xff", b"[" * 30, b'"', b"{"),
-    *(b"}", b" ", b"\0", "é".encode(), b"NaN", b"1e999", b'{"type":[]}', b'"\\ud800"'),
+    b'{"type":"ping"}',
+    b"\n",
+    b"\n",
+    b"\r\n",
+    b"\xef\xbb\xbf",
+    b"\xff",
+    b"[" * 30,
+    b'"',
+    b"{",
+    b"}",
+    b" ",
+    b"\0",
+    "é".encode(),
+    b"NaN",
+    b"1e999",
+    b'{"type":[]}',
+    b'"\\ud800"',
 ]
 
 

@@ -20,7 +20,8 @@ async def test_the_board_shows_matches_and_standings_and_no_table(serve, monkeyp
     (watcher := await served.peer()).send("list")
     board = await watcher.next()
     assert [(m["match"], m["hand"], m["hands"], m["game"]) for m in board["matches"]] == [
-        *((2, 1, 7, "limit"), (3, 1, 7, "limit"))
+        (2, 1, 7, "limit"),
+        (3, 1, 7, "limit"),
     ]
     assert [(row["player"], row["matches_won"]) for row in board["standings"]] == [
         ("Ann", 1),
@@ -83,8 +84,16 @@ async def test_hidden_cards_change_no_byte_that_a_watcher_gets(serve, monkeypatc
 
     one, two = await watched(1), await watched(2)
     assert types(one) == [
-        *("watching", "deal", "acted", "acted", "drawn", "drawn"),
-        *("acted", "acted", "result", "end"),
+        "watching",
+        "deal",
+        "acted",
+        "acted",
+        "drawn",
+        "drawn",
+        "acted",
+        "acted",
+        "result",
+        "end",
     ]
     public = None if last == "fold" else -2
     assert one[:public] == two[:public]

@@ -25,10 +25,8 @@ def score_band(state: TableState, width: int) -> str:
         deal = "seeded" if start.seeded else "deal verified" if state.end else ""
         if state.end and state.end.mismatch:
             deal = ""
-        hand, score = (
-            f"{title}   {hand}  {colour(deal, PALE)}",
-            f"{colour('Evening', PALE)}  {score}",
-        )
+        hand = f"{title}   {hand}  {colour(deal, PALE)}"
+        score = f"{colour('Evening', PALE)}  {score}"
     return colour(f" {spread(hand, score, width - 2)} ", BAND)
 
 

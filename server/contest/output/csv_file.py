@@ -74,9 +74,10 @@ def check_csv(path: str, history: str | None) -> None:
 
 
 def save_csv(path: str, report: Report) -> None:
-    rows = (
-        [*map(_grade_row, report.rows)] if report.plan.is_grade else [*map(_pair_row, report.pairs)]
-    )
+    if report.plan.is_grade:
+        rows = [_grade_row(row) for row in report.rows]
+    else:
+        rows = [_pair_row(pair) for pair in report.pairs]
     cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if all(cell.isascii() for row in cells for cell in row) else "utf-8-sig"

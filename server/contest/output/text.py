@@ -25,10 +25,8 @@ def report_text(report: Report, style: Style) -> str:
 def _grades(report: Report, style: Style) -> Iterator[str]:
     if report.interrupted:
         yield "Interrupted. Only bots that finished are graded."
-    game, table = (
-        report.plan.game,
-        [["Tier", "Bot", "Loss", "95% interval", "Time-outs", "Illegal"]],
-    )
+    game = report.plan.game
+    table = [["Tier", "Bot", "Loss", "95% interval", "Time-outs", "Illegal"]]
     for row in report.rows:
         figures = ["-", "forfeit"]
         if row.figure:
