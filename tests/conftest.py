@@ -29,7 +29,6 @@ def environment(monkeypatch, tmp_path_factory):
         monkeypatch.delenv(name, raising=False)
     # Or every process that a test starts may compile the source again.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-    monkeypatch.setenv("PYTHONPYCACHEPREFIX", os.fspath(tmp_path_factory.getbasetemp() / "pyc"))
     monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev" / "import"))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path_factory.mktemp("state")))

@@ -78,6 +78,8 @@ def test_the_commands_print_what_is_shown(example, tmp_path):
     echo, _, command = command.rpartition("|")
     typed = " ".join(shlex.split(echo)[1:]) + "\n"
     start = call if command.split()[0] in CALLABLE else run
+    if command.startswith("poker-match"):
+        command += " --jobs 2"  # the same report, in half the time
     printed = start(*shlex.split(command), input=typed, cwd=tmp_path).stdout
     assert [line.rstrip() for line in printed.splitlines()] == shown
 

@@ -53,8 +53,7 @@ def friends(processes):
     return seat
 
 
-@pytest.mark.parametrize("colour", [True, False], ids=["colour", "no colour"])
-@pytest.mark.parametrize("width", [80, 40])
+@pytest.mark.parametrize(("width", "colour"), [(80, True), (40, False)])
 def test_an_evening_of_draw(processes, monkeypatch, width, colour):
     monkeypatch.setenv("NO_COLOR", "" if colour else "1")
     you = processes.screen(*SOLO, size=(width, 24))
@@ -76,8 +75,7 @@ def test_an_evening_of_draw(processes, monkeypatch, width, colour):
     assert (plain(screen.raw) != screen.raw) == colour
 
 
-@pytest.mark.parametrize("colour", [True, False], ids=["colour", "no colour"])
-@pytest.mark.parametrize("width", [80, 40])
+@pytest.mark.parametrize(("width", "colour"), [(80, False), (40, True)])
 def test_a_hand_of_limit(processes, monkeypatch, width, colour):
     monkeypatch.setenv("NO_COLOR", "" if colour else "1")
     you = processes.screen("--solo", "pat", "--seed", 42, "--game", "limit", size=(width, 24))

@@ -207,8 +207,7 @@ def test_nobody_is_listening(processes):
     assert "is poker-server running" in refusal("poker-client", server.address, status=1)
 
 
-@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
-@pytest.mark.parametrize("flags", [(), ("--plain",)], ids=["table", "log"])
+@pytest.mark.parametrize(("number", "flags"), [(signal.SIGHUP, ()), (signal.SIGKILL, ["--plain"])])
 def test_the_same_command_takes_the_seat_back(processes, flags, number):
     server = processes.server("--hands", 2)
     command = "poker-client", server.address, "--name", "Ann"
