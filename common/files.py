@@ -1,12 +1,40 @@
-"""Files that only their owner can read: locks, and a log that survives being cut short."""
+"""Files that survive being cut short: whole replacements, and private logs with their locks."""
 
 import os
+import stat
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 
+def replace_files(contents: Mapping[str, bytes]) -> None:
+    """Write every file whole beside its place before any is replaced, as the disk may be full."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for name, data in contents.items():
+            path = Path(os.path.realpath(name))
+            is_device = os.path.exists(name) and not path.is_file()  # such as /dev/stdout
+            if is_device or not os.access(path.parent, os.W_OK):
+                Path(name).write_bytes(data)
+                continue
+            drafts[path] = path.with_name(f".draft-{os.urandom(8).hex()}")
+            drafts[path].write_bytes(data)
+            with suppress(OSError):
+                drafts[path].chmod(stat.S_IMODE(path.stat().st_mode))
+        for path, draft in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
 def make_private_folder(path: str) -> None:
+    """On Windows a folder has no such mode, and is as private as the one that holds it."""
+    for parent in reversed(Path(path).absolute().parents):
+        if not parent.exists():
+            parent.mkdir(0o700, exist_ok=True)
     os.makedirs(path, 0o700, exist_ok=True)
     os.chmod(path, 0o700)
 

@@ -2,10 +2,10 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from math import hypot, log, sqrt
+from math import comb, erfc, hypot, log, sqrt
 from typing import NamedTuple, TypeVar
 
 from drawpoker.common.rules.betting import VARIANTS
@@ -29,17 +29,40 @@ class Estimate(NamedTuple):
         return self.low, self.high
 
 
-def tiers_of(estimates: Iterable[tuple[float, float]]) -> list[int]:
-    """Take values and margins, best first. A tier holds all that cannot be told from its best."""
-    tiers: list[int] = []
-    top = 0.0, 0.0
-    for value, margin in estimates:
-        if tiers and abs(value - top[0]) <= hypot(margin, top[1]):
-            tiers.append(tiers[-1])
-        else:
-            tiers.append(tiers[-1] + 1 if tiers else 1)
-            top = value, margin
+def sum_of_costs(total: float, spread: float, blunder: float) -> Estimate:
+    """Return the interval of a sum of costs, of which the great ones may be rare.
+
+    `spread` is the sum's variance. This is Fay and Feuer's gamma interval, whose upper end allows
+    for one more `blunder` than was seen.
+    """
+    low = _gamma_quantile(total, spread, -Z_95) if total else 0
+    return Estimate(total, low, _gamma_quantile(total + blunder, spread + blunder**2, Z_95))
+
+
+def _gamma_quantile(mean: float, variance: float, z: float) -> float:
+    """By Wilson and Hilferty: the cube root of a gamma variable is nearly normal."""
+    ninth = variance / mean**2 / 9
+    return mean * max(0, 1 - ninth + z * sqrt(ninth)) ** 3
+
+
+def tiers_of(estimates: Sequence[Estimate]) -> list[int]:
+    """Take them best first. A tier holds all that cannot be told from its best.
+
+    Any two may be compared, so all pairs share the one chance in twenty of a false split.
+    """
+    tiers, tier, top, pairs = [], 0, None, comb(len(estimates), 2)
+    for estimate in estimates:
+        if top is None or _chance_of_gap(top, estimate) * pairs < 0.05:
+            tier, top = tier + 1, estimate
+        tiers.append(tier)
     return tiers
+
+
+def _chance_of_gap(one: Estimate, other: Estimate) -> float:
+    """Return how often two equal players would lie this far apart."""
+    lower, upper = sorted((one, other))
+    deviation = hypot(lower.high - lower.value, upper.value - upper.low) / Z_95
+    return erfc((upper.value - lower.value) / deviation / sqrt(2))
 
 
 @dataclass

@@ -160,6 +160,8 @@ def _main(args: argparse.Namespace) -> int:
             history = stack.enter_context(History(args.history))
         asyncio.run(_serve(args, history, folder))
     gc.freeze()  # or Python would sweep up a full house before it exits
+    if history:
+        history.check_written()
     return 0
 
 

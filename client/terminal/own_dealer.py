@@ -49,6 +49,8 @@ def own_dealer(
         host, port = parse_address(address)
         here, elsewhere = ("localhost", outward_address()) if host in ANY_HOST else (host, host)
         yield join_address(here, port), join_address(elsewhere, port)
+    if history is not None and dealer.returncode:
+        raise Failure(f"hands may be missing from {history}, since the dealer failed")
 
 
 def _place(invite: str) -> list[str]:

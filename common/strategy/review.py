@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from math import sqrt
 from typing import NamedTuple
 
 from drawpoker.common.match.record import HandRecord, replay
@@ -12,13 +11,14 @@ from drawpoker.common.rules.ranking import category_of, fast_strength
 from drawpoker.common.rules.score import hand_score
 from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import CATEGORY_NAMES
-from drawpoker.common.stats import Z_95, Estimate
+from drawpoker.common.stats import Estimate, sum_of_costs
 from drawpoker.common.strategy.costs import values_of
 from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution_file import read_array
 
 REAL_MISTAKE = {"draw": 0.03, "limit": 0.25}  # the least cost that is worth a word
+_BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
 MOST_MISTAKES = 5
 
@@ -97,17 +97,11 @@ class Review:
         return 100 * self.cost / (self.hands or 1)
 
     @property
-    def margin(self) -> float:
-        """Half the width of the loss's 95% interval."""
+    def estimate(self) -> Estimate:
         hands = self.hands or 1
         spread = max(0, self.squares - self.cost**2 / hands)
-        # A few mistakes more, so that a run without any does not claim to be certain.
-        spread += Z_95**2 / 2 * REAL_MISTAKE[self.game] ** 2
-        return 100 * Z_95 * sqrt(spread) / hands
-
-    @property
-    def estimate(self) -> Estimate:
-        return Estimate(self.loss, max(0, self.loss - self.margin), self.loss + self.margin)
+        blunder = max([_BLUNDER[self.game], *(move.cost for move in self.mistakes)])
+        return Estimate(*(100 * end / hands for end in sum_of_costs(self.cost, spread, blunder)))
 
     @property
     def leaks(self) -> list[Leak]:

@@ -4,23 +4,27 @@ import argparse
 import json
 import secrets
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
+from typing import NamedTuple
 
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
-from drawpoker.common.console.exit import BadInput, run, warn
+from drawpoker.common.console.exit import BadInput, Failure, run, warn
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest.entries import Entry, class_paths, read_entries
-from drawpoker.server.contest.output.csv_file import check_csv, save_csv
+from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
 from drawpoker.server.contest.output.site import check_site, is_report_folder, save_site
 from drawpoker.server.contest.output.text import report_text
 from drawpoker.server.contest.plan import Plan
+from drawpoker.server.contest.report import Report
 from drawpoker.server.contest.runner import run_contest
+from drawpoker.server.history.writer import History
 
 _PROG = "poker-match"
 _HANDS_FOR_A_PAIR, _HANDS_FOR_A_GRADE = 10_000, 4_000
@@ -81,8 +85,8 @@ def _entries(args: argparse.Namespace) -> list[Entry]:
         return entries
     outputs = [path for path in (args.report, args.csv, args.history) if path]
     paths, others = class_paths(args.class_folder, outputs, is_report_folder)
-    if others:  # a student's archive must not go missing in silence
-        _say(f"not entered, being neither a folder nor a .py file: {', '.join(others)}")
+    for kind, names in others.items():  # a student's work must not go missing in silence
+        _say(f"not entered, being {kind}: {', '.join(names)}")
     return read_entries(args.bots, paths)
 
 
@@ -105,6 +109,18 @@ def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
         raise BadInput("name at least two bots, such as: poker-match mybot.py textbook")
 
 
+def _warn_of_doubts(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        if entry.submission and (others := entry.submission.passed_over):
+            what = entry.command or entry.bot
+            _say(f"{entry.name}: running {what}, and passing over {' and '.join(others)}")
+        if args.until_clear and entry.may_learn():
+            _say(
+                f"--until-clear assumes that {entry.name} plays as well at first as later; "
+                "if it learns, leave the flag out and play a long match"
+            )
+
+
 def _hands_in_a_leg(args: argparse.Namespace) -> int:
     if args.grade:
         return args.hands or _HANDS_FOR_A_GRADE
@@ -119,6 +135,7 @@ def _hands_in_a_leg(args: argparse.Namespace) -> int:
 def plan_of(args: argparse.Namespace) -> Plan:
     entries = _entries(args)
     _check(args, entries)
+    _warn_of_doubts(args, entries)
     is_class, hands = args.class_folder is not None, _hands_in_a_leg(args)
     bank, margin = args.time_bank, args.margin
     if bank is None and is_class:
@@ -142,19 +159,62 @@ def plan_of(args: argparse.Namespace) -> Plan:
     )
 
 
-def _main(args: argparse.Namespace) -> int:
-    plan = plan_of(args)
+class _Output(NamedTuple):
+    """The file of --csv, or the folder of --report."""
+
+    path: str
+    has_earlier: bool  # results, which only a whole contest's may replace
+    save: Callable[[str, Report], None]
+
+
+def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
+    outputs = []
     if args.report is not None:  # first, since the other files may go in its folder
         check_site(args.report, (entry.name for entry in plan.entries))
+        outputs.append(_Output(args.report, is_report_folder(Path(args.report)), _save_pages))
     if args.csv is not None:
         check_csv(args.csv, args.history)
-    report = run_contest(plan, args.history, _say)
-    has_results = bool(report.rows if plan.is_grade else report.pairs)
-    with ExitStack() as outputs:  # each is written even if another fails
-        if args.report is not None and (has_results or not report.interrupted):
-            outputs.callback(lambda: save_site(args.report, site_pages(report)))
-        if args.csv is not None and has_results:
-            outputs.callback(save_csv, args.csv, report)
+        outputs.append(_Output(args.csv, holds_data(args.csv), save_csv))
+    return outputs
+
+
+def _save_pages(folder: str, report: Report) -> None:
+    save_site(folder, site_pages(report))
+
+
+def _save(output: _Output, report: Report) -> None:
+    has_results = bool(report.rows if report.plan.is_grade else report.pairs)
+    if report.interrupted and (output.has_earlier or not has_results):
+        _leave(output, "the contest was interrupted")
+    elif output.save is save_csv and not has_results:
+        _leave(output, "no pair was played")
+    else:
+        output.save(output.path, report)
+        if report.interrupted:
+            _say(f"{output.path} holds only the results so far")
+
+
+def _leave(output: _Output, why: str) -> None:
+    _say(f"{output.path} is {'left as it was' if output.has_earlier else 'not written'}: {why}")
+
+
+def _main(args: argparse.Namespace) -> int:
+    plan = plan_of(args)
+    outputs = _outputs(args, plan)
+    history = None if args.history is None else History(args.history)
+    try:
+        with history or nullcontext():
+            report = run_contest(plan, [history.observe] if history else [], _say)
+    except Failure:
+        for output in outputs:
+            if output.has_earlier:
+                _leave(output, "the contest failed")
+        raise
+    with ExitStack() as steps:  # each is taken, last first, even if another fails
+        if history:
+            steps.callback(history.check_written)
+        for output in outputs:
+            steps.callback(_save, output, report)
         if args.json:
             print(json.dumps(report_json(report)))
         else:

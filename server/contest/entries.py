@@ -4,6 +4,7 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,14 @@ from drawpoker.client.bots.loader import bot_name, check_bot
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
-from drawpoker.server.contest.submissions import Submission, is_litter, read_submission
+from drawpoker.server.contest.submissions import (
+    Submission,
+    holds_code,
+    is_environment,
+    is_litter,
+    read_submission,
+    source_of,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,14 @@ class Entry:
     def seat_name(self) -> str:
         """Short enough for the protocol. Paths and students' file names differ at their ends."""
         return self.name if len(self.name) <= MAX_NAME else "..." + self.name[3 - MAX_NAME :]
+
+    def may_learn(self) -> bool:
+        """Can it hear the results of its hands? Another program always can."""
+        if self.bot and self.bot not in BOTS:
+            folder = self.submission.root if self.submission else Path()
+            with suppress(OSError):
+                return "on_result" in source_of(folder / self.bot)
+        return bool(self.command)
 
 
 def read_entries(specs: Sequence[str], in_class: Sequence[str] = ()) -> list[Entry]:
@@ -97,29 +113,39 @@ def _submitted(name: str, path: str) -> Entry:
 
 def class_paths(
     folder: str, outputs: Sequence[str], is_report: Callable[[Path], bool]
-) -> tuple[list[str], list[str]]:
-    """Return the path of each folder and bot file in a class, and the names of other files.
+) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the path of each entry in a class, and the names of the rest, by what they are.
 
-    What this contest writes, and an earlier one's report, are neither.
+    Only litter, and what this contest writes, are in neither.
     """
     try:
         paths = [Path(folder, name) for name in sorted(os.listdir(folder))]
     except OSError as error:
         raise BadInput(f"cannot read the class in {folder}: {cause(error)}") from None
     ours = set(map(os.path.realpath, outputs))
-    entries, others = [], []
+    entries, others = [], defaultdict(list)
     for path in paths:
-        if path.name[0] == "." or is_litter(path) or is_report(path):
+        is_only_report = is_report(path) and not holds_code(path)
+        is_ours = os.path.realpath(path) in ours and (is_only_report or _is_only_output(path, ours))
+        if is_ours or is_litter(path):
             continue
-        if os.path.realpath(path) in ours and _is_only_output(path, ours):
-            continue
-        if os.path.isdir(path) or path.suffix.lower() == ".py":
-            entries.append(str(path))
+        if kind := "an earlier report" if is_only_report else _why_no_entry(path):
+            others[kind].append(path.name)
         else:
-            others.append(path.name)
+            entries.append(str(path))
     if not entries:
         raise BadInput(f"{folder} holds no folder and no .py file; unpack any archives first")
     return entries, others
+
+
+def _why_no_entry(path: Path) -> str | None:
+    if path.name[0] == ".":
+        return "hidden"
+    if is_environment(path):
+        return "a virtual environment"
+    if not os.path.isdir(path) and path.suffix.lower() != ".py":
+        return "neither a folder nor a .py file"
+    return None
 
 
 def _is_only_output(path: Path, ours: set[str]) -> bool:

@@ -86,15 +86,18 @@ class PairResult:
 
     @property
     def verdict(self) -> str:
+        has_forfeits = self.forfeits or self.flipped.forfeits
+        can_be_equal = self.margin is not None and not has_forfeits
         if self.better:
             winner = self.sides[self.better - 1]
             verdict = f"{winner.player} beats {winner.opponent}"
-        elif self.margin is not None and are_equal(self.outcome, self.out.leg.game, self.margin):
+        elif self.out.forfeited + self.back.forfeited == self.outcome.hands:
+            return "none, since no hand was played"
+        elif can_be_equal and are_equal(self.outcome, self.out.leg.game, self.margin or 0):
             unit = "chips per 100" if self.has_bets else "points"
             verdict = f"equal within {self.margin:g} {unit}"
         else:
             verdict = "too close to call"
-        has_forfeits = self.forfeits or self.flipped.forfeits
         return f"{verdict}, counting forfeited hands" if has_forfeits else verdict
 
 
@@ -162,7 +165,7 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
             found[name] = ReportRow(name, faults, review, mistakes, figure)
     rows = [found[entry.name] for entry in plan.entries if entry.name in found]
     rows.sort(key=lambda row: (not row.figure, not row.review.hands, row.review.loss))
-    tiers = tiers_of((row.review.loss, row.review.margin) for row in rows if row.figure)
+    tiers = tiers_of([row.figure for row in rows if row.figure])
     tiers += [max(tiers, default=0) + 1] * (len(rows) - len(tiers))
     return [replace(row, tier=tier) for row, tier in zip(rows, tiers, strict=True)]
 
@@ -212,5 +215,6 @@ def _standings(plan: Plan, rows: Sequence[ReportRow]) -> list[ReportRow]:
             low, high = max(0, low), min(1, high)
         ranked.append(replace(row, figure=Estimate(value(row), low, high)))
         # In their own pair one bot's luck is the other's loss, which widens their difference.
-        estimates.append((middle, margin * sqrt(1 + 1 / len(own))))
+        margin *= sqrt(1 + 1 / len(own))
+        estimates.append(Estimate(middle, middle - margin, middle + margin))
     return [replace(row, tier=tier) for row, tier in zip(ranked, tiers_of(estimates), strict=True)]

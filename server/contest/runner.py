@@ -1,9 +1,7 @@
 """Play a plan's legs, a few at a time, until they are done or someone says stop."""
 
 import asyncio
-import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
 from math import inf
 from operator import add
 
@@ -14,28 +12,22 @@ from drawpoker.common.stats import StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
 from drawpoker.server.contest.legs import Leg, LegResult
+from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.plan import TRIAL_HANDS, Plan, count_legs, legs, trial_legs, working
 from drawpoker.server.contest.process import Reaper, Stop, start_reaper
 from drawpoker.server.contest.report import Report, report_of
+from drawpoker.server.contest.time_bank import DealerWork
 from drawpoker.server.contest.wire import WireLeg
 from drawpoker.server.contest.workers import WorkerLeg
-from drawpoker.server.history.writer import History
-from drawpoker.server.net.listener import MAX_REFUSING
-from drawpoker.server.net.sockets import raise_file_limit
 from drawpoker.server.play.clock import FairClock
-
-_OWN_FILES = 12
-_FILES_PER_LEG = 16  # two ports with a connection each, and two processes' pipes
 
 Say = Callable[[str], None]  # tells the user a line that is no part of the report
 
 
-def run_contest(plan: Plan, history: str | None, say: Say) -> Report:
+def run_contest(plan: Plan, observers: Sequence[Observer], say: Say) -> Report:
     jobs = _jobs(plan, say)
-    with ExitStack() as stack:
-        observers = [] if history is None else [stack.enter_context(History(history)).observe]
-        runner = _Runner(plan, jobs, observers, stack.enter_context(start_reaper()), say)
-        return asyncio.run(runner.run())
+    with start_reaper() as reaper:
+        return asyncio.run(_Runner(plan, jobs, observers, reaper, say).run())
 
 
 class _Runner:
@@ -51,6 +43,7 @@ class _Runner:
         self._say = say
         self._said: set[str] = set()
         self._stop = Stop()
+        self._dealer_work = DealerWork()
         self._progress = Progress()
         self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
         self._runs: list[WireLeg | WorkerLeg] = []  # in the order begun
@@ -104,7 +97,7 @@ class _Runner:
         if self._plan.in_process:
             return WorkerLeg(leg, self._reaper, self._say_once)
         observers = () if leg.kind == "trial" else self._observers
-        return WireLeg(leg, self._reaper, self._clock, observers)
+        return WireLeg(leg, self._reaper, self._clock, self._dealer_work, observers)
 
     def _clear_after(self) -> int | None:
         if not self._rule or len(self._runs) < 2:
@@ -133,26 +126,6 @@ def _jobs(plan: Plan, say: Say) -> int:
     if plan.jobs and jobs < wanted:
         say(f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
     return jobs
-
-
-def legs_at_once(jobs: int) -> tuple[int, str]:
-    """Return how many of `jobs` there is room for, and what there is too little of."""
-    cores = _cores()
-    # Ask for enough that a bot which opens many connections starves nobody.
-    files = raise_file_limit(64 + (_FILES_PER_LEG + 4 * MAX_REFUSING) * min(jobs, cores))
-    room = (files - _OWN_FILES) // _FILES_PER_LEG
-    if room < 1:
-        least = _OWN_FILES + _FILES_PER_LEG
-        raise Failure(f"the limit on open files is {files}; raise it to {least} with ulimit -n")
-    return min(jobs, cores, room), "open files" if room < cores else "processors"
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as file:  # in a container
-        quota, period = map(int, file.read().split())
-        cores = min(cores or 1, quota // period)
-    return cores or 1
 
 
 def forecast(plan: Plan, trials: Sequence[LegResult], jobs: int) -> str:

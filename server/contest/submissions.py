@@ -6,14 +6,19 @@ import re
 import shutil
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of, read_lines
 
 MOST_FOLDER_BYTES = 200 * 10**6
+MOST_DEPTH = 50
 _LITTER = {"__pycache__", "__MACOSX", ".DS_Store", ".git", ".ipynb_checkpoints", "Thumbs.db"}
+_COMMAND_FILES = ("command.txt", "command.txt.txt")  # Windows hides the first ".txt"
+_COPY_NUMBER = re.compile(r" ?\(\d+\)")  # as in "bot (1).py"
 _MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 
 
@@ -21,6 +26,7 @@ _MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 class Submission:
     root: Path
     paths: tuple[Path, ...]  # within the root, each folder before what it holds
+    passed_over: tuple[str, ...] = ()  # files that its author may have meant instead
 
     def copy_to(self, target: str) -> None:
         for path in self.paths:
@@ -32,12 +38,48 @@ class Submission:
                 copy.mkdir()
             else:
                 shutil.copyfile(source, copy)
-                copy.chmod(source.stat().st_mode & 0o777 | 0o600)
+                facts = source.stat()
+                copy.chmod(facts.st_mode & 0o777 | 0o600)
+                os.utime(copy, ns=(facts.st_atime_ns, facts.st_mtime_ns))  # `make` goes by them
+
+
+@contextmanager
+def passing_folder() -> Iterator[str]:
+    """Yield an empty folder, and then remove it, whatever a bot has made of it."""
+    with TemporaryDirectory(prefix="poker-match-", ignore_cleanup_errors=True) as name:
+        folder = os.path.realpath(name)
+        try:
+            yield folder
+        finally:
+            _flatten(folder)
+
+
+def _flatten(top: str) -> None:
+    """Move every folder to the top, since the standard library cannot remove a deep tree."""
+    folders = [top]
+    while folders:
+        with suppress(OSError):
+            for path in list(Path(folders.pop()).iterdir()):
+                if path.is_dir() and path.resolve() == path:  # never through a link
+                    path.chmod(0o700)
+                    folders.append(os.path.join(top, os.urandom(8).hex()))
+                    path.rename(folders[-1])
 
 
 def is_litter(path: Path) -> bool:
-    """Was it left by an editor, an archiver or a package manager?"""
-    return path.name in _LITTER or path.name.startswith("._") or os.path.isfile(path / "pyvenv.cfg")
+    """Was it left by an editor or an archiver?"""
+    return path.name in _LITTER or path.name.startswith("._")
+
+
+def holds_code(folder: Path) -> bool:
+    with suppress(OSError):
+        return any(name.lower().endswith((".py", *_COMMAND_FILES)) for name in os.listdir(folder))
+    return False
+
+
+def is_environment(path: Path) -> bool:
+    """Is it a virtual environment and no more? `python3 -m venv .` makes one of a bot's folder."""
+    return os.path.isfile(path / "pyvenv.cfg") and not holds_code(path)
 
 
 def read_submission(path: str) -> tuple[Submission, str, bool]:
@@ -56,21 +98,31 @@ def read_submission(path: str) -> tuple[Submission, str, bool]:
         while len(top := _visible(root)) == 1 and top[0].is_dir() and not top[0].is_symlink():
             root = top[0]
         submission = _checked(root, [found.relative_to(root) for found in _walk(root, root)])
-        return submission, *_what_to_run([file for file in top if file.is_file()])
+        files = [file for file in top if file.is_file()]
+        chosen = _file_to_run(files)
+        submission = replace(submission, passed_over=tuple(_passed_over(files, chosen)))
+        if chosen.name.lower() in _COMMAND_FILES:
+            return submission, _command_in(chosen), True
+        return submission, chosen.name, False
     except OSError as error:
         raise BadInput(f"cannot read {Path(error.filename or path).name}: {cause(error)}") from None
 
 
+def _contents(folder: Path) -> list[Path]:
+    paths = sorted(folder.iterdir())
+    return [path for path in paths if not (is_litter(path) or is_environment(path))]
+
+
 def _visible(folder: Path) -> list[Path]:
-    return [
-        path for path in sorted(folder.iterdir()) if not (is_litter(path) or path.name[0] == ".")
-    ]
+    return [path for path in _contents(folder) if path.name[0] != "."]
 
 
 def _walk(root: Path, folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if is_litter(path):
-            continue
+    if len(folder.parts) - len(root.parts) > MOST_DEPTH:
+        raise BadInput(f"its folders are nested more than {MOST_DEPTH} deep")
+    if folder.name == "site-packages" and (root / "pyvenv.cfg").exists():
+        return
+    for path in _contents(folder):
         if os.path.isfile(path):
             yield path
         elif os.path.isdir(path) and path.resolve().is_relative_to(root):
@@ -89,20 +141,31 @@ def _checked(root: Path, paths: Sequence[Path]) -> Submission:
     return Submission(root, tuple(paths))
 
 
-def _what_to_run(files: Sequence[Path]) -> tuple[str, bool]:
+def _file_to_run(files: Sequence[Path]) -> Path:
     by_name = {file.name.lower(): file for file in files}
-    # First, since it may well say "python3 bot.py". Windows hides the first ".txt".
-    if file := by_name.get("command.txt") or by_name.get("command.txt.txt"):
-        return _command_in(file), True
-    if file := by_name.get("bot.py"):
-        return file.name, False
+    for name in (*_COMMAND_FILES, "bot.py"):  # in this order, since a command may run bot.py
+        if name in by_name:
+            return by_name[name]
     sources = [file for file in files if file.suffix.lower() == ".py"]
-    names = [file.name for file in sources if len(sources) == 1 or _defines_exchange(file)]
-    if len(names) > 1:
-        raise BadInput(f"{' and '.join(names)} each define exchange; call the right one bot.py")
-    if not names:
+    bots = [file for file in sources if len(sources) == 1 or _defines_exchange(file)]
+    if len(bots) > 1:
+        names = " and ".join(file.name for file in bots)
+        raise BadInput(f"{names} each define exchange; call the right one bot.py")
+    if not bots:
         raise BadInput("it has no bot.py, no file that defines exchange, and no command.txt")
-    return names[0], False
+    return bots[0]
+
+
+def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
+    """Yield the numbered copies of other files, and the other Python bots beside a Python bot."""
+    for file in files:
+        rival = file.parent / _COPY_NUMBER.sub("", file.name)
+        if rival == file or rival not in files:
+            are_sources = file.suffix.lower() == chosen.suffix.lower() == ".py"
+            rival = chosen if are_sources and _defines_exchange(file) else file
+        if file not in (rival, chosen):
+            is_newer = file.stat().st_mtime > rival.stat().st_mtime
+            yield f"the newer {file.name}" if is_newer else file.name
 
 
 def _command_in(file: Path) -> str:
@@ -118,10 +181,14 @@ def _command_in(file: Path) -> str:
     return command.replace("\xa0", " ")  # as pasted from a web page
 
 
-def _defines_exchange(file: Path) -> bool:
+def source_of(file: Path) -> str:
     data = file.read_bytes()
-    source = data.decode(encoding_of(data), "replace")
-    if len(data) <= _MOST_SOURCE_BYTES:
+    return data.decode(encoding_of(data), "replace")
+
+
+def _defines_exchange(file: Path) -> bool:
+    source = source_of(file)
+    if len(source) <= _MOST_SOURCE_BYTES:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return any(map(_binds_exchange, ast.parse(source).body))

@@ -1,7 +1,6 @@
 """A leg over sockets: a dealer of its own and two fresh processes, which end after one match."""
 
 import asyncio
-import os
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -9,17 +8,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from drawpoker.common.console.children import python_command
 from drawpoker.common.console.exit import Failure, cause
 from drawpoker.common.match.events import Event, HandEnded, Observer, Terms
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.legs import Fault, Leg, LegResult
+from drawpoker.server.contest.machine import path_with_our_python
 from drawpoker.server.contest.process import SECONDS_TO_EXIT, BotProcess, Reaper, Stop
 from drawpoker.server.contest.referee import Output, Referee
 from drawpoker.server.contest.seats import SeatByPort, SeatPort
-from drawpoker.server.contest.time_bank import TimeBank
+from drawpoker.server.contest.submissions import passing_folder
+from drawpoker.server.contest.time_bank import DealerWork, TimeBank
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.lobby import Lobby
@@ -34,11 +34,16 @@ _SEATS = (1, 2)
 
 class WireLeg:
     def __init__(
-        self, leg: Leg, reaper: Reaper, clock: FairClock, observers: Sequence[Observer]
+        self,
+        leg: Leg,
+        reaper: Reaper,
+        clock: FairClock,
+        work: DealerWork,
+        observers: Sequence[Observer],
     ) -> None:
         self.hands = Hands()  # so far
         self._leg = leg
-        self._new_attempt = partial(_Attempt, reaper, clock, observers)
+        self._new_attempt = partial(_Attempt, reaper, clock, work, observers)
 
     async def play(self, stop: Stop) -> LegResult:
         """Play it; and again, if a bot gives up on us while we are paused."""
@@ -56,7 +61,12 @@ class WireLeg:
 
 class _Attempt:
     def __init__(
-        self, reaper: Reaper, clock: FairClock, observers: Sequence[Observer], leg: Leg
+        self,
+        reaper: Reaper,
+        clock: FairClock,
+        work: DealerWork,
+        observers: Sequence[Observer],
+        leg: Leg,
     ) -> None:
         self.is_void = False
         self.referee = referee = Referee(leg)
@@ -67,7 +77,7 @@ class _Attempt:
         self._times = [time.monotonic()]  # of a trial's start, and the end of each of its hands
         names = [entry.seat_name for entry in leg.entries]
         self._policy = SeatByPort(leg.game, names, referee, self._settle)
-        self._bank = bank = TimeBank(leg.banks, clock, self._overdrawn)
+        self._bank = bank = TimeBank(leg.banks, clock, work, self._overdrawn)
         observers = [referee.observe, *observers]
         if leg.kind == "trial":
             observers.append(self._time_hand)
@@ -113,8 +123,7 @@ class _Attempt:
         if entry.submission is None:
             return None
         try:
-            copy = TemporaryDirectory(prefix="poker-match-", ignore_cleanup_errors=True)
-            folder = os.path.realpath(self._copies.enter_context(copy))
+            folder = self._copies.enter_context(passing_folder())
             await asyncio.to_thread(entry.submission.copy_to, folder)
         except OSError as error:
             raise Failure(f"cannot make a copy of {entry.name}: {cause(error)}") from None
@@ -127,6 +136,8 @@ class _Attempt:
         self._bots[seat] = process, output
         command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
         variables = {"POKER_ADDRESS": f"{host}:{port}", "POKER_GAME": self._leg.game}
+        if entry.submission and entry.command:
+            variables["PATH"] = path_with_our_python()
         await process.start(command, variables, folder)
 
     async def _finish(self, patience: float) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Self
 
-from drawpoker.common.console.exit import BadInput, cause
+from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.match.events import (
     BetMade,
     Event,
@@ -53,6 +53,7 @@ class History:
         self._trouble = ""
         self._retry: asyncio.TimerHandle | None = None
         self._given_up = 0
+        self._has_lost_records = False
 
     def __enter__(self) -> Self:
         return self
@@ -62,10 +63,16 @@ class History:
             self._retry.cancel()
         lost = sum(map(_drain, self._sinks))
         if lost:
+            self._has_lost_records = True
             log.warning("history: %s never reached %s", counted(lost, "record"), self._path)
         if self._given_up:
             matches = counted(self._given_up, "match", "matches")
             log.warning("history: %s could not be recorded in full", matches)
+
+    def check_written(self) -> None:
+        """Once it is closed, raise Failure if the file would not take all that it was given."""
+        if self._has_lost_records:
+            raise Failure(f"the history in {self._path} is not complete: it could not be written")
 
     def observe(self, terms: Terms, event: Event) -> None:
         match event:
@@ -130,6 +137,7 @@ class History:
         if len(sink.backlog) >= MAX_BACKLOG:
             self._flush()
         if len(sink.backlog) >= MAX_BACKLOG:
+            self._has_lost_records = True
             self._give_up(terms, "no more records fit in memory")
         elif sink.is_wiped():
             self._give_up(terms, "its file was removed or emptied")

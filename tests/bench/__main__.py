@@ -6,7 +6,18 @@ import platform
 import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
-from tests.bench import best_play, bots, classroom, library, release, restarts, scale, soak, speed
+from tests.bench import (
+    best_play,
+    bots,
+    classroom,
+    grading,
+    library,
+    release,
+    restarts,
+    scale,
+    soak,
+    speed,
+)
 
 GROUPS = {
     "speed": [
@@ -30,7 +41,7 @@ GROUPS = {
         bots.until_clear,
         bots.other_programs,
     ],
-    "grades": [best_play.grades],
+    "grades": [best_play.grades, grading.loss_coverage, grading.equal_tiers],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
 }

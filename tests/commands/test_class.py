@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import sys
 
 import pytest
 
@@ -61,6 +62,13 @@ def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_pat
         ("empty", False, "cannot"),
     ]
     assert "No module named" in next(tmp_path.glob("c/out/entry-crash-*")).read_text()
+
+
+def test_python3_in_a_command_has_drawpoker(match, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    write(tmp_path, {"ann/command.txt": "python3 -c 'import sys; sys.exit(sys.prefix)'"})
+    (grade,) = json.loads(match("ann", "--grade", "--json").stdout)["grades"]
+    assert grade["output"].strip() == sys.prefix
 
 
 def test_a_time_bank_ends_a_slow_bot(match, tmp_path):

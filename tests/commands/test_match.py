@@ -8,9 +8,11 @@ from collections import Counter
 
 import pytest
 
-from drawpoker.server.contest import wire
-from drawpoker.server.contest.runner import legs_at_once
+from drawpoker.server.contest import cli, wire
+from drawpoker.server.contest.machine import count_cores, legs_at_once
+from drawpoker.server.contest.report import report_of
 from tests.support.commands import Output, blocks, call, refusal, run
+from tests.support.contests import results_of, write
 from tests.support.peers import PATIENCE
 
 PYTHON = shlex.quote(sys.executable)
@@ -124,6 +126,22 @@ def test_no_more_legs_at_once_than_processors(monkeypatch):
     assert legs_at_once(8) == (1, "processors")
 
 
+@pytest.mark.parametrize(
+    ("groups", "files", "cores"),
+    [
+        ("0::/a/b", {"a/cpu.max": "300000 100000", "a/b/cpu.max": "max 100000"}, 3),
+        ("0::/", {"cpu.max": "50000 100000"}, 1),
+        ("4:cpu,cpuacct:/a", {"cpu/cpu.cfs_quota_us": "20", "cpu/cpu.cfs_period_us": "10"}, 2),
+        ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "10"}, 8),
+    ],
+)
+def test_a_control_groups_quota_counts(monkeypatch, tmp_path, groups, files, cores):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(8))
+    write(tmp_path, {"proc/self/cgroup": groups})
+    write(tmp_path / "sys/fs/cgroup", files)
+    assert count_cores(tmp_path) == cores
+
+
 @pytest.mark.parametrize("body", ["threading.Event().wait()", "while True: print('x' * 999)"])
 def test_a_bot_that_hangs(match, body):
     source = f"import threading\ndef exchange(turn):\n    {body}"
@@ -180,6 +198,31 @@ def test_csv_spares_other_files(tmp_path):
     (tmp_path / "amy.py").write_text("precious")
     assert "overwrite" in refusal("poker-match", "--csv", tmp_path / "amy.py", "pat", "pat")
     assert (tmp_path / "amy.py").read_text() == "precious"
+
+
+def test_a_history_that_was_not_written_fails_the_run_but_keeps_the_report():
+    done = call("poker-match", "pat", "pat", "--hands", 2, "--history", "/dev/full", status=1)
+    assert "Verdict" in done.stdout
+    assert "the history in /dev/full is not complete" in done.stderr
+
+
+def test_an_interrupted_run_leaves_earlier_results_as_they_were(tmp_path, monkeypatch):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+    def contest(interrupted, csv):
+        def run_contest(plan, *_):
+            return report_of(plan, results_of(plan, [1 + interrupted], [1]), interrupted)
+
+        monkeypatch.setattr(cli, "run_contest", run_contest)
+        args = "pat", "expert", "--csv", csv, "--report", "out"
+        return call("poker-match", *args, cwd=tmp_path, status=130 * interrupted).stderr
+
+    contest(False, "a.csv")
+    before = files()
+    assert contest(True, "a.csv").count("is left as it was: the contest was interrupted") == 2
+    assert files() == before
+    assert "b.csv holds only the results so far" in contest(True, "b.csv")
 
 
 def test_progress_shows_on_a_terminal(processes):

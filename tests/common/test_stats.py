@@ -81,3 +81,23 @@ def test_a_leg_that_is_played_again_is_counted_afresh():
     assert rule.clear_after(even, even) is None
     assert rule.clear_after(even, hands_of([2] * 99)) is None
     assert rule.clear_after(even, hands_of([2] * 250)) == 100
+
+
+def test_equal_players_are_seldom_split_into_tiers_and_a_worse_one_is():
+    rng, split = random.Random(1), 0
+    for _ in range(300):
+        values = [*sorted(rng.gauss(0, 1) for _ in range(20)), 10]
+        *tiers, last = stats.tiers_of([stats.Estimate(x, x - 1.96, x + 1.96) for x in values])
+        split += tiers[-1] > 1
+        assert last > 1
+    assert 1 <= split <= 15
+
+
+@pytest.mark.parametrize("blunders", [1, 3, 10, 50])
+def test_the_interval_of_a_sum_of_costs_holds_when_great_ones_are_rare(blunders):
+    rng, held = random.Random(1), 0
+    for _ in range(300):
+        seen = sum(rng.random() < blunders / 500 for _ in range(500))
+        low, high = stats.sum_of_costs(5 + 4 * seen, 0.1 + 16 * seen, 4).interval
+        held += low <= 5 + 4 * blunders <= high
+    assert held >= 0.93 * 300

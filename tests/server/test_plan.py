@@ -31,6 +31,13 @@ def test_the_defaults(tmp_path):
     assert plan_from("pat pat --until-clear --game limit").margin == 2
 
 
+def test_until_clear_warns_of_a_bot_that_may_learn(tmp_path, capsys):
+    write(tmp_path, {"fixed.py": PAT, "learner.py": PAT + "def on_result(result): pass"})
+    plan_from(f"{tmp_path}/fixed.py {tmp_path}/learner.py --until-clear")
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert "assumes that learner plays as well at first as later" in warning
+
+
 def test_each_pair_gets_deals_of_its_own_in_both_legs():
     plan = plan_for(*"abc")
     assert ["".join(leg.names) for leg in legs(plan, [])] == ["ab", "ba", "ac", "ca", "bc", "cb"]

@@ -1,20 +1,23 @@
 """From finished legs to the report and its outputs. No result here is symmetric."""
 
 import csv
+import errno
 import random
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from drawpoker.common.console.columns import columns
+from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.style import Style
 from drawpoker.common.strategy.review import Review
 from drawpoker.server.contest.legs import Fault, Faults, LegResult
 from drawpoker.server.contest.output.csv_file import save_csv
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
-from drawpoker.server.contest.output.site import page_name
+from drawpoker.server.contest.output.site import page_name, save_site
 from drawpoker.server.contest.output.text import report_text
 from drawpoker.server.contest.plan import legs
 from drawpoker.server.contest.report import report_of
@@ -151,6 +154,35 @@ def test_grades_go_by_loss_with_forfeits_last_and_a_part_of_one_left_out(tmp_pat
         ("weak", "2", "9.00000", ""),
         ("crash", "3", "", "closed its connection"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("forfeited", "verdict"),
+    [
+        (0, "equal within 2 points"),
+        (2, "too close to call, counting forfeited hands"),
+        (2000, "none, since no hand was played"),
+    ],
+)
+def test_bots_are_called_equal_only_on_hands_that_they_played(forfeited, verdict):
+    plan = plan_for("a", "b", margin=2)
+    faults = (Faults(fault=Fault.LEFT if forfeited else None),) * 2
+    done = results_of(plan, [0] * 2000, [0] * 2000)
+    done = [replace(one, forfeited=forfeited, faults=faults) for one in done]
+    assert report_of(plan, done).pairs[0].verdict == verdict
+
+
+def test_pages_are_replaced_all_together_or_not_at_all(tmp_path, monkeypatch):
+    def write_bytes(path, data):
+        path.write_text("half")
+        if data == b"2":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    save_site(tmp_path, {"a": "old", "b": "old"})
+    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+    with pytest.raises(Failure, match="it is left as it was"):
+        save_site(tmp_path, {"a": "1", "b": "2"})
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
 
 
 def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):

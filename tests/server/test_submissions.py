@@ -3,8 +3,9 @@ import os
 import pytest
 
 from drawpoker.common.console.exit import BadInput
-from drawpoker.server.contest.output.site import page_name
-from drawpoker.server.contest.submissions import read_submission
+from drawpoker.server.contest.entries import class_paths
+from drawpoker.server.contest.output.site import PAGE_MARK, is_report_folder, page_name
+from drawpoker.server.contest.submissions import passing_folder, read_submission
 from tests.support.contests import write
 
 BOT = "def exchange(turn): return []\n"
@@ -18,6 +19,7 @@ BOT = "def exchange(turn): return []\n"
         ({"a.py": "from b import exchange", "b.py": BOT.encode("utf-16")}, "b.py"),
         ({"a.py": "", "b.py": BOT + "syntax error"}, "b.py"),
         ({"x/a.py": BOT, "__MACOSX/x/a.py": "", ".DS_Store": "", "env/pyvenv.cfg": ""}, "a.py"),
+        ({"pyvenv.cfg": "", "a.py": BOT, "lib/site-packages/b.py": BOT}, "a.py"),
         ({"bot.py": "", "command.txt": "\ufeff# mine\r\nnode bot.js \r\n\r\n"}, "node bot.js"),
     ],
 )
@@ -30,6 +32,7 @@ def test_what_is_run(tmp_path, files, what):
     [
         ({"a.py": BOT, "b.py": BOT}, "a.py and b.py each define exchange"),
         ({"notes.txt": ""}, "no bot.py"),
+        ({"bot.py": "", "a/" * 52 + "x": ""}, "nested more than 50 deep"),
         ({"command.txt": "make\n./bot"}, "one line, not 2"),
         ({"command.txt": "node\0 x"}, "not plain text"),
     ],
@@ -52,6 +55,40 @@ def test_a_copy_has_no_litter_and_no_way_back(tmp_path):
     for name in ("in", "out"):
         (copy / name).write_text("changed")
     assert [(tmp_path / name).read_text() for name in ("a/bot.py", "data")] == [BOT, "1"]
+
+
+def test_a_copy_keeps_file_times_and_goes_however_deep_a_bot_makes_it(tmp_path, monkeypatch):
+    write(tmp_path, {"bot.py": BOT})
+    os.utime(tmp_path / "bot.py", (5, 5))
+    with passing_folder() as copy:
+        read_submission(str(tmp_path))[0].copy_to(copy)
+        monkeypatch.chdir(copy)
+        assert os.stat("bot.py").st_mtime == 5
+        for _ in range(1100):
+            os.mkdir("a")
+            os.chdir("a")
+    assert not os.path.exists(copy)
+
+
+def test_files_that_may_have_been_meant_are_named(tmp_path):
+    write(tmp_path, {"bot.py": BOT, "bot (1).py": "", "old.py": BOT, "helper.py": ""})
+    for age, name in enumerate(["bot (1).py", "bot.py", "old.py"]):
+        os.utime(tmp_path / name, (9 - age, 9 - age))
+    assert read_submission(str(tmp_path))[0].passed_over == ("the newer bot (1).py", "old.py")
+
+
+def test_nothing_in_a_class_is_left_out_in_silence(tmp_path):
+    files = "ann/bot.py ann/pyvenv.cfg ben/bot.py env/pyvenv.cfg .cy/bot.py dan.zip .DS_Store"
+    write(tmp_path, dict.fromkeys(files.split(), ""))
+    write(tmp_path, {"ben/index.html": PAGE_MARK, "old/index.html": PAGE_MARK})
+    entries, others = class_paths(str(tmp_path), [], is_report_folder)
+    assert list(map(os.path.basename, entries)) == ["ann", "ben"]
+    assert others == {
+        "hidden": [".cy"],
+        "neither a folder nor a .py file": ["dan.zip"],
+        "a virtual environment": ["env"],
+        "an earlier report": ["old"],
+    }
 
 
 def test_page_names_are_safe_and_distinct():

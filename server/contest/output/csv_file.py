@@ -1,9 +1,11 @@
 """--csv: a row for each pair, or for each grade. A new column goes after the others."""
 
 import csv
+import io
 import os
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.files import replace_files
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 Row = dict[str, object]
@@ -55,15 +57,16 @@ def _grade_row(grade: ReportRow) -> Row:
     }
 
 
+def holds_data(path: str) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
 def check_csv(path: str, history: str | None) -> None:
     """Find out before the contest, and leave what the file holds until there are results."""
     existed = os.path.lexists(path)
     is_history = history and os.path.realpath(history) == os.path.realpath(path)
     # `--csv *.py`, with the name forgotten, must not cost a student their file.
-    is_precious = (
-        os.path.isfile(path) and os.path.getsize(path) and not path.lower().endswith(".csv")
-    )
-    if is_history or is_precious:
+    if is_history or (holds_data(path) and not path.lower().endswith(".csv")):
         raise BadInput(f"--csv would overwrite {path}; name a new file, or one that ends in .csv")
     try:
         open(path, "a").close()
@@ -81,11 +84,11 @@ def save_csv(path: str, report: Report) -> None:
     cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if all(cell.isascii() for row in cells for cell in row) else "utf-8-sig"
+    csv.writer(text := io.StringIO()).writerows(cells)
     try:
-        with open(path, "w", encoding=encoding, newline="") as file:
-            csv.writer(file).writerows(cells)
+        replace_files({path: text.getvalue().encode(encoding)})
     except OSError as error:
-        raise Failure(f"cannot write {path}: {cause(error)}") from None
+        raise Failure(f"cannot write {path}: {cause(error)}; it is left as it was") from None
 
 
 def _cell(value: object) -> str:

@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.files import replace_files
 
 INDEX_PAGE = "index.html"
 PAGE_MARK = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'
@@ -59,11 +60,11 @@ def check_site(folder: str, names: Iterable[str]) -> None:
 def save_site(folder: str, pages: Mapping[str, str]) -> None:
     try:
         os.makedirs(folder, exist_ok=True)
-        for name, text in pages.items():
-            Path(folder, name).write_bytes(text.encode())
-        # The page of an entry that has left would be published with its old result.
-        for path in Path(folder).iterdir():
-            if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and _is_our_page(path):
-                path.unlink()
+        replace_files({os.path.join(folder, name): text.encode() for name, text in pages.items()})
     except OSError as error:
-        raise Failure(f"cannot write pages in {folder}: {cause(error)}") from None
+        why = f"{cause(error)}; it is left as it was"
+        raise Failure(f"cannot write pages in {folder}: {why}") from None
+    # The page of an entry that has left would be published with its old result.
+    for path in Path(folder).iterdir():
+        if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and _is_our_page(path):
+            path.unlink()
