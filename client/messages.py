@@ -88,6 +88,13 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
+class OtherGame:
+    """Someone waits at your table, but for this game."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
 class Start:
     """You are paired."""
 
@@ -275,6 +282,7 @@ class Reconnected:
 
 Message = (
     Waiting
+    | OtherGame
     | Start
     | Deal
     | Turn

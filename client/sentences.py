@@ -5,6 +5,7 @@ from drawpoker.client.messages import (
     End,
     Message,
     Opponent,
+    OtherGame,
     Reconnected,
     Reconnecting,
     Result,
@@ -31,6 +32,11 @@ def notice(message: Message, opponent: str) -> str | None:
             how = "capitals matter in a table's name; " if table else ""
             return (
                 f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... ({how}Ctrl-C quits)"
+            )
+        case OtherGame(game):
+            return (
+                f"Someone waits at this table to play {GAME_TITLES.get(game, game)}. "
+                f"To meet them, start again with --game {game}."
             )
         case Opponent("away", seconds):
             limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"

@@ -138,13 +138,13 @@ async def _serve(
         print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()
     finally:
-        if suspend:
-            suspend()
-        await listener.close()
+        is_done = lobby.is_done
+        is_suspended = bool(suspend and suspend())
+        await listener.close(for_good=is_done or not is_suspended)
 
 
 def _main(args: argparse.Namespace) -> int:
-    # A full house makes no cyclic garbage, yet each sweep of it would stall every table.
+    # Play makes no cyclic garbage, yet each sweep of a full house would stall every table.
     gc.set_threshold(100_000)
     with ExitStack() as stack:
         handler = BackgroundLog()

@@ -54,3 +54,7 @@ def log_match(terms: Terms, event: Event) -> None:
         if terms.has_bets:
             score = f"chips {signed(event.score.chips)} and {signed(-event.score.chips)}"
         log.info("match %d: %s (%s), %s", terms.number, who, how, score)
+
+
+def log_lost_moves(terms: Terms) -> None:
+    log.warning("state: match %d has lost its last moves, so it ends with no winner", terms.number)

@@ -2,7 +2,6 @@ import asyncio
 import os
 import shutil
 import signal
-import subprocess
 
 import pytest
 
@@ -12,7 +11,7 @@ from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes
-from tests.support.peers import Peer, Served
+from tests.support.peers import Peer, Served, make_certificate
 
 
 def pytest_configure():
@@ -65,10 +64,4 @@ async def serve():
 def certificate(tmp_path_factory):
     if not shutil.which("openssl"):
         pytest.skip("needs the openssl command to make a certificate")
-    folder = tmp_path_factory.mktemp("tls")
-    command = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem "
-        "-subj /CN=drawpoker -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    return str(folder / "cert.pem"), str(folder / "key.pem")
+    return make_certificate(tmp_path_factory.mktemp("tls"))

@@ -19,6 +19,7 @@ from drawpoker.client.messages import (
     End,
     Message,
     Opponent,
+    OtherGame,
     Reconnected,
     Reconnecting,
     Refusal,
@@ -68,7 +69,7 @@ class BotLog(AbstractContextManager["BotLog"]):
                 self.say(f"Hand {message.hand}: the bot ran out of time to bet.")
             case Drawn(timed_out=True, seat=self._seat):
                 self.say(f"Hand {message.hand}: the bot ran out of time and kept all five.")
-            case Waiting() | Opponent() | Reconnecting() | Reconnected():
+            case Waiting() | OtherGame() | Opponent() | Reconnecting() | Reconnected():
                 if line := sentences.notice(message, self.opponent):
                     self.say(line)
 

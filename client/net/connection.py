@@ -244,9 +244,8 @@ class Connection:
             self._close_seat(for_good=True)  # the note was stale
             self._open_seat(seat.request)
         elif code == "bad_token":
-            self._fail(
-                ConnectionFailed("the dealer no longer holds your seat, so the match is lost", code)
-            )
+            why = "the dealer no longer holds your seat, so the match cannot go on"
+            self._fail(ConnectionFailed(why, code))
         elif code in TALK_CODES or (self._seat and self._seat.started and not fatal):
             self._deliver(Refusal(code, str(failure)))
         elif code not in LATE_CODES:  # those are left over from the last match

@@ -19,6 +19,7 @@ from drawpoker.client.messages import (
     Fairness,
     Message,
     Opponent,
+    OtherGame,
     Result,
     Start,
     Turn,
@@ -75,13 +76,14 @@ class Seat:
         self._has_bets = VARIANTS[self._game].has_bets
         self._entropy = from_hex(self.secrets["entropy"])
         self._entropy_hash = sha256(self._entropy).hexdigest()
-        self._greeting = encode(
+        self._join_line = encode(
             "join",
             **{field: value for field, value in request.items() if value is not None},
             protocol=VERSION,
             entropy_hash=self._entropy_hash,
             ticket=from_hex(self.secrets["ticket"]).hex(),
         )
+        self._token = ""
         self._sockets = 0
         self._waiting = False
         self._audited = audited
@@ -102,7 +104,13 @@ class Seat:
         self._sockets += 1
         if self._audit:
             self._audit.was_away = True
-        self._send(self._greeting + (_LEAVE if self._leaving else ""))
+        greeting = self._resume_line() if self.started else self._join_line
+        self._send(greeting + (_LEAVE if self._leaving else ""))
+
+    def _resume_line(self) -> str:
+        moves = sum(type(seen) is tuple and seen[0] in ("drawn", "acted") for seen in self._seen)
+        seen, rematch = (self._played, moves), self.request.get("rematch")
+        return encode("resume", token=self._token, seen=seen, rematch=rematch)
 
     def leave(self) -> None:
         self._leaving = True
@@ -159,6 +167,8 @@ class Seat:
         if kind == "start":
             return self._begin(fields)
         if not self.started:
+            if kind == "other_game":
+                return OtherGame(read_text(fields["game"]))
             if kind != "waiting" or self._waiting:
                 return None
             self._waiting = True
@@ -195,7 +205,7 @@ class Seat:
         )
         if self._audited:
             self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)
-        self._greeting = encode("resume", token=read_text(fields.get("token") or ""))
+        self._token = read_text(fields.get("token") or "")
         self.started = True
         return self._start
 

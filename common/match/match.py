@@ -76,6 +76,11 @@ class Match:
         return self._game.betting if self.to_move else ""
 
     @property
+    def progress(self) -> tuple[int, int]:
+        """The hands that have ended, and the moves made since."""
+        return self.score.hands, len(self._moves) if self.to_move else 0
+
+    @property
     def _spot(self) -> Spot | None:
         return self._game.spot if self.to_move else None
 

@@ -58,6 +58,9 @@ class SeatByPort:
     def is_waiting(self, player: Player) -> bool:
         return any(waiter.player is player for waiter in self._waiting.values())
 
+    def waiting_at(self, table: str, game: str) -> None:
+        """A leg has no named tables."""
+
     def withdraw(self, player: Player) -> None:
         if self.is_waiting(player):
             del self._waiting[self._seats[player]]

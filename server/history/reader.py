@@ -20,8 +20,11 @@ def read_history(path: str) -> Iterator[tuple[int, Line]]:
     matches = LineReader()
     # Held back until a record shows that this is a history file at all.
     doubts: list[tuple[int, Unreadable]] | None = []
+    first_line: str | None = ""
     for number, line in read_lines(path):
         fields = _fields(line)
+        if doubts == []:
+            first_line = line
         if not isinstance(fields, Unreadable):
             yield from doubts or ()
             doubts = None
@@ -35,10 +38,24 @@ def read_history(path: str) -> Iterator[tuple[int, Line]]:
                     break
                 yield from doubts  # torn lines are ours, and records may still follow
                 doubts = None
-    for number, doubt in doubts or ():
-        if not doubt.torn:
-            raise BadInput(f"{path} is not a history file: line {number} is no record")
+    if doubts and not all(doubt.torn for _, doubt in doubts):
+        number = next(number for number, doubt in doubts if not doubt.torn)
+        why = _other_shape(first_line) or f"line {number} is no record"
+        raise BadInput(f"{path} is not a history file: {why}")
     yield from doubts or ()
+
+
+def _other_shape(first_line: str | None) -> str | None:
+    """Name what an editor or a script may have made of a history."""
+    if first_line is None:
+        shape = "one very long line, such as a JSON array"
+    elif re.match(r"\s*\[\s*(\{|$)", first_line):
+        shape = "a JSON array"
+    elif first_line.strip() == "{":
+        shape = "JSON spread over many lines"
+    else:
+        return None
+    return f"it holds {shape}, and a history has one whole record on each line"
 
 
 def _fields(line: str | None) -> Fields | Unreadable:

@@ -1,11 +1,13 @@
 """Recorded hands in words."""
 
+from datetime import datetime, timedelta
+
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import bet_text, explain, score_text, winner_text
-from drawpoker.common.text import counted
+from drawpoker.common.text import counted, quoted
 from drawpoker.server.history.lines import EndLine, HandLine, StartLine
 
 _JSON_FIELDS = (
@@ -32,10 +34,8 @@ def hand_json(hand: HandLine) -> Fields:
 
 def hand_text(hand: HandLine, style: Style) -> str:
     match, names = hand.match, seat_names(hand.match)
-    when = match.time[:16].replace("T", " ")
-    rows = [
-        style.bold(f"Match {match.place}, hand {hand.hand} of {match.hands}") + f" ({when} UTC)"
-    ]
+    title = style.bold(f"Match {match.place}, hand {hand.hand} of {match.hands}")
+    rows = [f"{title} ({_time_text(match.time)})"]
     record, order = hand.record, (hand.first - 1, 2 - hand.first)
     dealt = [style.cards(known.dealt) for known in record.seats]
     if match.has_bets:
@@ -55,6 +55,14 @@ def hand_text(hand: HandLine, style: Style) -> str:
     one, two = record.seats
     why = "" if hand.spot.folded else f": {explain(one.final, two.final)}"
     return "\n".join([*rows, f"{style.bold(verdict)}{why}.", f"Score: {_score(hand)}.", ""])
+
+
+def _time_text(time: str) -> str:
+    try:
+        moment = datetime.fromisoformat(time)
+        return f"{moment - (moment.utcoffset() or timedelta()):%Y-%m-%d %H:%M} UTC"
+    except (ValueError, OverflowError):
+        return f"at {quoted(time)}"
 
 
 def _round_text(hand: HandLine, after_draw: bool) -> list[str]:

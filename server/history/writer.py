@@ -17,6 +17,7 @@ from drawpoker.common.match.events import (
     MatchStarted,
     Terms,
 )
+from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.common.text import counted
@@ -92,18 +93,27 @@ class History:
         return terms in self._matches and self._matches[terms][1] is self._sink
 
     def take_over(
-        self, mark: str | None, matches: Iterable[tuple[Terms, bool, list[Event]]]
-    ) -> None:
-        """After a restart, write what the file lacks. Each match comes with whether it was
-        recorded up to `mark`, and with its events since."""
+        self, mark: str | None, matches: Iterable[tuple[Match, bool, list[Event]]]
+    ) -> list[Match]:
+        """After a restart, write what the file lacks. Return the matches of which it has more.
+
+        Each match comes with whether it was recorded up to `mark`, and with its events since.
+        """
         is_same_file, lines = self._sink.lines_after(mark)
-        written = set(map(record_name, lines))
-        for terms, was_recorded, events in matches:
+        written, cut_short = set(map(record_name, lines)), []
+        for match, was_recorded, events in matches:
+            terms, played = match.terms, match.score.hands
             key, is_new = id_of(terms), bool(events) and isinstance(events[0], MatchStarted)
+            if not match.ending and {(key, "hand", played + 1), (key, "end", None)} & written:
+                cut_short.append(match)
+                continue
             # In a file that has been replaced, a start that is missing may lie in the old one.
             has_start = (key, "start", None) in written
             can_begin = self._sink.is_file and (is_same_file or has_start or mark is None)
-            if not (can_begin if is_new else was_recorded and is_same_file):
+            # There is no mark if records were waiting, but they may have been written since.
+            last = _last_hand_before(match, events)
+            has_caught_up = has_start and (not last or (key, "hand", last) in written)
+            if not (can_begin if is_new else was_recorded and (is_same_file or has_caught_up)):
                 self._give_up(terms, "the file does not hold all that came before the restart")
                 continue
             if not is_new or has_start:
@@ -114,6 +124,7 @@ class History:
                     self.observe(terms, event)
                 elif isinstance(event, MatchEnded):
                     self._forget(terms)
+        return cut_short
 
     def _start(self, terms: Terms) -> None:
         if not self._sink.is_at(self._path) or self._sink.is_wiped():
@@ -183,6 +194,11 @@ class History:
         if trouble != self._trouble:
             self._trouble = trouble
             log.warning("history: %s", trouble)
+
+
+def _last_hand_before(match: Match, events: list[Event]) -> int:
+    ended = [event.deal.hand for event in events if isinstance(event, HandEnded)]
+    return max(0, min(ended, default=match.hand) - 1)
 
 
 def _drain(sink: Sink) -> int:

@@ -1,6 +1,7 @@
 """Accepts connections for a handler, keeps their number within limits, and shuts down."""
 
 import asyncio
+import gc
 import socket
 import ssl
 from collections import Counter
@@ -24,6 +25,7 @@ from drawpoker.server.settings import Settings
 MAX_REFUSING = 32
 _ACCEPTS_AT_ONCE = 128  # so that a burst of arrivals does not hold up the games
 _CLOSING_SECONDS = 0.5
+_LEAST_TO_SWEEP = 32  # closed TLS connections
 _TLS_HANDSHAKE = b"\x16"
 _SHUTTING_DOWN = ProtocolError("shutting_down", "the dealer is shutting down")
 _TLS_REQUIRED = ProtocolError("tls_required", "this port speaks TLS; connect with TLS")
@@ -43,6 +45,7 @@ class Listener:
             settings, clock, handler, PasswordCheck(settings, clock), self._opened, self._closed
         )
         self._tls = tls
+        self._unswept = 0
         self._stopping = False
         self._hello = encode(
             "hello",
@@ -68,12 +71,15 @@ class Listener:
         address = self._sockets[0].getsockname()
         return address[0], address[1]
 
-    async def close(self) -> None:
-        """Stop accepting, tell everyone, give them a moment to read it, and hang up."""
+    async def close(self, for_good: bool = True) -> None:
+        """Stop accepting and hang up. Those who are not told that it is for good will come back."""
         deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS
         self._handler.abandon_all()
         for peer in list(self._open):
-            peer.refuse(_SHUTTING_DOWN)
+            if for_good:
+                peer.refuse(_SHUTTING_DOWN)
+            else:
+                peer.hang_up()
         self._stopping = True
         for task in self._tasks:
             task.cancel()
@@ -112,6 +118,18 @@ class Listener:
                 del self._per_address[peer.address]
         if not self._open:
             self._all_closed.set()
+        if self._tls and not self._stopping:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        """asyncio leaves a TLS connection's 256 KiB in a cycle, which only the collector frees.
+
+        That stalls the tables for longer the more there are, so a full house is swept less often.
+        """
+        self._unswept += 1
+        if self._unswept >= max(_LEAST_TO_SWEEP, len(self._open) // 4):
+            self._unswept = 0
+            gc.collect()
 
     async def _accept(self, listener: socket.socket) -> None:
         # asyncio's own server offers no look at a peer before the TLS handshake, and

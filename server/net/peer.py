@@ -135,6 +135,8 @@ class Peer(asyncio.BufferedProtocol):
             self._work()
 
     def send(self, text: str) -> None:
+        if self._closing:
+            return
         if not self._unsent:
             self._shared.outbox.add(self)
         self._unsent += text
@@ -183,7 +185,7 @@ class Peer(asyncio.BufferedProtocol):
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        if idle and (limit := self._shared.settings.idle_seconds):
+        if idle and not self._closing and (limit := self._shared.settings.idle_seconds):
             self._timer = self._shared.clock.call_later(limit, self._idled)
 
     def _work(self) -> None:

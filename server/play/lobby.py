@@ -9,15 +9,17 @@ from drawpoker.common.match.events import Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.text import quoted
 from drawpoker.server.play import requests
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.rematches import Rematches
-from drawpoker.server.play.requests import Join
-from drawpoker.server.play.seating import Place, Seating
+from drawpoker.server.play.requests import Join, Resume
+from drawpoker.server.play.seating import Key, Place, Seating
 from drawpoker.server.play.spectators import Spectators
+from drawpoker.server.play.table import Table
 from drawpoker.server.play.talk import Talk
 from drawpoker.server.play.waiting import PairingPolicy, Waiter
 from drawpoker.server.settings import Settings
@@ -36,7 +38,7 @@ class Lobby:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self._settings = settings
         self._policy = policy
-        self._rematches = Rematches()
+        self._rematches = Rematches(clock, settings.grace_seconds)
         self._talk = Talk(settings, clock)
         self._spectators = Spectators()
         if settings.spectators:
@@ -44,6 +46,11 @@ class Lobby:
         self.seating = Seating(settings, clock, observers, self._match_ended)
         self._matches = 0
         self.next_number = settings.first_match
+
+    @property
+    def is_done(self) -> bool:
+        """Have all of `settings.matches` ended?"""
+        return self._has_had_enough() and not self.seating
 
     def handle(self, player: Player, message: Fields) -> None:
         """Act on a message, or raise ProtocolError and change nothing."""
@@ -65,19 +72,12 @@ class Lobby:
             case "leave":
                 self._leave(player)
             case "resume":
-                token = requests.read_token(message)
-                self._check_free(player)
-                if not self.seating.resume(player, token):
-                    raise ProtocolError(
-                        "bad_token", 'no seat is held for this token; "join" a new match'
-                    )
-                self._rematches.part(player)
+                self._resume(player, requests.read_resume(message))
             case "say":
                 self._say(player, requests.read_talk(message))
             case "list":
                 player.send(self._allowed_spectators().board())
-                if not self._occupation(player):
-                    player.set_idle(True)  # afresh, so that a board can stay up all day
+                self._restart_idling(player)  # so that a board can stay up all day
             case "watch":
                 spectators, number = self._allowed_spectators(), requests.read_match_number(message)
                 if not spectators.is_watching(player):
@@ -98,7 +98,8 @@ class Lobby:
 
     def lost(self, player: Player) -> None:
         self.seating.drop(player)
-        self._forget(player)
+        self._rematches.drop(player)
+        self._withdraw(player)
 
     def reopen(self, match: Match) -> None:
         """Take up a match from before a restart."""
@@ -116,9 +117,23 @@ class Lobby:
         for table in self.seating.tables():
             table.advance(table.match.abandon())
 
+    def _resume(self, player: Player, request: Resume) -> None:
+        self._check_free(player)
+        self.seating.end_if_moves_are_lost(request.token, request.seen)
+        if not self._take_back(player, request.token, request.rematch):
+            raise ProtocolError("bad_token", 'no seat is held for this token; "join" a new match')
+
+    def _take_back(self, player: Player, key: Key, rematch: bool | None) -> bool:
+        if not self.seating.resume(player, key):
+            return False
+        self._rematches.part(player)
+        if rematch is not None and (place := self.seating.place_of(player)):
+            table, seat = place
+            table.memories[seat - 1].is_told_of_leaving = True  # the journal does not keep that
+        return True
+
     def _join(self, player: Player, request: Join) -> None:
-        if request.ticket and self.seating.resume(player, request.ticket):
-            self._rematches.part(player)
+        if request.ticket and self._take_back(player, request.ticket, request.rematch):
             return
         pair = self._rematches.meet(Waiter(player, request))
         if not pair and not request.rematch:
@@ -128,15 +143,23 @@ class Lobby:
             player.send(encode("waiting", table=request.table, game=request.game))
             if request.rematch:
                 self._rematches.offer(player)
+            elif request.table is not None:
+                self._tell_of_other_games(player, request.table, request.game)
         elif self._has_had_enough():
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
             (one, first), (two, second) = pair
             self._policy.withdraw(one)
             self._policy.withdraw(two)
-            self._rematches.seated(one, two)
-            terms = self._next_terms(first, second)
-            self.seating.open_table(terms, (one, two))
+            memories = self._rematches.seated(*pair)
+            self.seating.open_table(self._next_terms(first, second), (one, two), memories)
+
+    def _tell_of_other_games(self, player: Player, table: str, game: str) -> None:
+        """Friends who ask for different games would wait for each other for ever."""
+        for other_game in VARIANTS.keys() - {game}:
+            if other := self._policy.waiting_at(table, other_game):
+                player.send(encode("other_game", game=other_game))
+                other.send(encode("other_game", game=game))
 
     def _next_terms(self, first: Join, second: Join) -> Terms:
         settings = self._settings
@@ -188,10 +211,13 @@ class Lobby:
     def _say(self, player: Player, text: str) -> None:
         if place := self.seating.place_of(player):
             table, seat = place
-            self._talk.say(player, seat, text, table.player(3 - seat))
-        elif last_match := self._rematches.opponent_of(player):
-            opponent, seat = last_match
-            self._talk.say(player, seat, text, opponent)
+            self._talk.say(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
+        elif (last := self._rematches.last_match(player)) and not self._rematches.is_away(
+            last.opponent
+        ):
+            self._talk.say(last.seat, last.memory, text, (player, last.opponent))
+            self._restart_idling(player)
+            self._restart_idling(last.opponent)
         else:
             raise ProtocolError("nobody_listens", "there is nobody at your table")
 
@@ -200,16 +226,22 @@ class Lobby:
             raise ProtocolError("no_spectators", "this dealer was not started with --spectators")
         return self._spectators
 
+    def _restart_idling(self, player: Player) -> None:
+        if not self._occupation(player):
+            player.set_idle(True)
+
     def _forget(self, player: Player) -> None:
+        self._rematches.part(player)
+        self._withdraw(player)
+
+    def _withdraw(self, player: Player) -> None:
         self._policy.withdraw(player)
-        self._rematches.lost(player)
-        self._talk.lost(player)
         self._spectators.leave(player)
 
     def _has_had_enough(self) -> bool:
         return self._settings.matches is not None and self._matches >= self._settings.matches
 
-    def _match_ended(self, terms: Terms, one: Player | None, two: Player | None) -> None:
-        self._rematches.match_ended(terms, one, two)
-        if self._has_had_enough() and not self.seating:
+    def _match_ended(self, table: Table, one: Player | None, two: Player | None) -> None:
+        self._rematches.match_ended(table, one, two)
+        if self.is_done:
             self.finished.set()

@@ -11,7 +11,5 @@ class Player(Protocol):
     def refuse(self, error: ProtocolError) -> None:
         """Report an error, and hang up if it is fatal."""
 
-    def hang_up(self) -> None: ...
-
     def set_idle(self, idle: bool) -> None:
         """Start or stop the limit on neither waiting nor playing."""

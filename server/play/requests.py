@@ -35,6 +35,13 @@ class Join:
     rematch: bool | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Resume:
+    token: str
+    seen: tuple[int, int]  # results, and moves since the last
+    rematch: bool | None
+
+
 def _bad(field: str, need: object) -> ProtocolError:
     return ProtocolError("bad_message", f'"{field}" {need}')
 
@@ -75,8 +82,6 @@ def read_join(message: Fields) -> Join:
     game = message["game"] if "game" in given else "draw"
     if type(game) is not str or game not in VARIANTS:
         raise _bad("game", f"must be {' or '.join(map(quoted, VARIANTS))}")
-    if "rematch" in given and type(message["rematch"]) is not bool:
-        raise _bad("rematch", "must be true or false")
     return Join(
         name,
         table,
@@ -84,15 +89,23 @@ def read_join(message: Fields) -> Join:
         read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
         read_bytes(message, "ticket") if "ticket" in given else None,
         game,
-        message.get("rematch"),
+        _rematch(message),
     )
 
 
-def read_token(message: Fields) -> str:
-    token = message.get("token")
+def _rematch(message: Fields) -> bool | None:
+    if (rematch := message.get("rematch")) is not None and type(rematch) is not bool:
+        raise _bad("rematch", "must be true or false")
+    return rematch
+
+
+def read_resume(message: Fields) -> Resume:
+    token, seen = message.get("token"), message.get("seen") or [0, 0]
     if type(token) is not str:
         raise _bad("token", 'must be the text that "start" gave')
-    return token
+    if type(seen) is not list or list(map(type, seen)) != [int, int]:
+        raise _bad("seen", "must be a list of two whole numbers")
+    return Resume(token, (seen[0], seen[1]), _rematch(message))
 
 
 def read_talk(message: Fields) -> str:

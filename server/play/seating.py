@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from drawpoker.common.match.events import Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.server.log import log_lost_moves
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.player import Player
-from drawpoker.server.play.table import Table
+from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.views import views_of
 from drawpoker.server.settings import Settings
 
@@ -36,7 +37,7 @@ class Seating:
         settings: Settings,
         clock: Clock,
         observers: Sequence[Observer],
-        on_end: Callable[[Terms, Player | None, Player | None], None],
+        on_end: Callable[[Table, Player | None, Player | None], None],
     ) -> None:
         self._settings = settings
         self._clock = clock
@@ -55,8 +56,10 @@ class Seating:
     def tables(self) -> list[Table]:
         return list(self._keys)
 
-    def open_table(self, terms: Terms, players: Sequence[Player]) -> None:
-        table = self._new_table(Match(terms), players)
+    def open_table(
+        self, terms: Terms, players: Sequence[Player], memories: Sequence[SeatMemory]
+    ) -> None:
+        table = self._new_table(Match(terms), players, memories)
         for seat, player in enumerate(players, 1):
             self._places[player] = table, seat
             player.set_idle(False)
@@ -64,7 +67,7 @@ class Seating:
 
     def reopen_table(self, match: Match) -> None:
         """Hold both seats of a match from before a restart."""
-        table = self._new_table(match, (None, None))
+        table = self._new_table(match, (None, None), (SeatMemory(), SeatMemory()))
         for seat in (1, 2):
             table.hold(seat, self._settings.grace_seconds)
 
@@ -78,10 +81,9 @@ class Seating:
         self._endings.update((key, (until, text)) for key, text in endings.items())
 
     def suspend(self) -> None:
-        """Let go of every match as it stands. With no error, clients try to come back."""
+        """Let go of every match as it stands."""
         for player in list(self._places):
             self._unseat(player)
-            player.hang_up()
         for table in self._keys:
             table.stop_clocks()
         self._keys.clear()
@@ -103,6 +105,15 @@ class Seating:
                 if 2 * len(self._deserted) > self._settings.max_connections:
                     next(iter(self._deserted)).end_grace()
 
+    def end_if_moves_are_lost(self, key: Key, seen: tuple[int, int]) -> None:
+        """A power cut can take the journal's last moves. They must not be played again."""
+        if (place := self._held.get(key)) and place[0].has_lost_moves(place[1], seen):
+            table, keys = place[0], self._keys[place[0]]
+            log_lost_moves(table.match.terms)
+            table.advance(table.match.abandon())
+            for forgotten in keys:  # to one who has seen more, that ending would be a lie
+                self._endings.pop(forgotten, None)
+
     def resume(self, player: Player, key: Key) -> bool:
         """Return whether the key found a seat, or the end of its match."""
         self._forget_endings()
@@ -122,8 +133,10 @@ class Seating:
             return False
         return True
 
-    def _new_table(self, match: Match, players: Sequence[Player | None]) -> Table:
-        table = Table(match, players, self._clock, self._observers, self._ended)
+    def _new_table(
+        self, match: Match, players: Sequence[Player | None], memories: Sequence[SeatMemory]
+    ) -> Table:
+        table = Table(match, players, memories, self._clock, self._observers, self._ended)
         fresh = {key: seat for key, seat in keys_of(match.terms).items() if key not in self._held}
         self._held.update((key, (table, seat)) for key, seat in fresh.items())
         self._keys[table] = list(fresh)
@@ -146,7 +159,7 @@ class Seating:
         for player in filter(None, (one, two)):
             self._unseat(player)
             player.set_idle(True)
-        self._on_end(table.match.terms, one, two)
+        self._on_end(table, one, two)
 
     def _forget_endings(self) -> None:
         endings, now = self._endings, self._clock.time()

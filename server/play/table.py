@@ -1,6 +1,7 @@
 """A match in time: the players in its seats, the turn clock and the grace for a drop."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from drawpoker.common.match.events import EntropyGiven, Event, Observer, SeatAway, SeatBack
@@ -10,18 +11,29 @@ from drawpoker.server.play.player import Player
 from drawpoker.server.play.views import views_of
 
 
+@dataclass(slots=True)
+class SeatMemory:
+    """What stays with a seat through a drop, after the match, and in a rematch."""
+
+    is_told_of_leaving: bool = False  # it has asked to be
+    talk_rested: float = 0  # when it may say a whole burst again
+
+
 class Table:
     def __init__(
         self,
         match: Match,
         players: Sequence[Player | None],
+        memories: Sequence[SeatMemory],
         clock: Clock,
         observers: Sequence[Observer],
         on_end: Callable[["Table"], None],
     ) -> None:
         self.match = match
+        self.memories = memories
         self._players: list[Player | None] = [*players]
         self._unclaimed: tuple[int, ...] = () if any(players) else (1, 2)  # since a restart
+        self._first_progress = match.progress
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
@@ -60,6 +72,10 @@ class Table:
             return
         self._away[seat] = self._clock.call_later(grace, partial(self._give_up, seat))
         self._tell([SeatAway(seat, grace)])
+
+    def has_lost_moves(self, seat: int, seen: tuple[int, int]) -> bool:
+        """Had this seat seen more before the restart than the dealer has kept?"""
+        return seat in self._unclaimed and seen > self._first_progress
 
     def resume(self, seat: int, player: Player) -> int:
         """Put a player back, with the clock running on. Return their returns in this turn."""

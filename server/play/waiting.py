@@ -20,6 +20,8 @@ class PairingPolicy(Protocol):
 
     def is_waiting(self, player: Player) -> bool: ...
 
+    def waiting_at(self, table: str, game: str) -> Player | None: ...
+
     def withdraw(self, player: Player) -> None:
         """Forget a player, who may not be waiting."""
 
@@ -45,6 +47,10 @@ class FirstCome:
 
     def is_waiting(self, player: Player) -> bool:
         return player in self._tables
+
+    def waiting_at(self, table: str, game: str) -> Player | None:
+        waiter = self._by_table.get((table, game))
+        return waiter.player if waiter else None
 
     def withdraw(self, player: Player) -> None:
         if player in self._tables:

@@ -4,10 +4,10 @@ from drawpoker.common.console.exit import cause
 from drawpoker.common.match.events import Event, MatchEnded, MatchStarted, Terms
 from drawpoker.common.text import counted
 from drawpoker.server.history.writer import History
-from drawpoker.server.log import log
+from drawpoker.server.log import log, log_lost_moves
 from drawpoker.server.play.clock import Clock, Timer
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.seating import ending_lines, keys_of
+from drawpoker.server.play.seating import Key, ending_lines, keys_of
 from drawpoker.server.settings import Settings
 from drawpoker.server.state.folder import StateFolder
 from drawpoker.server.state.journal import (
@@ -20,6 +20,7 @@ from drawpoker.server.state.journal import (
 )
 
 SLACK_BYTES = 256 * 1024  # by which the journal may outgrow twice what it has to hold
+ENDING_BYTES = 256 * 1024  # for the last messages of the matches that ended last
 RETRY_SECONDS = 5
 
 
@@ -42,15 +43,14 @@ class StateWriter:
     def restore(self, lobby: Lobby) -> None:
         saved = read_journal(self._folder.read(), self._folder.journal_path)
         self._lobby, lobby.next_number = lobby, saved.next_match
-        if self._history:
-            matches = [
-                (m.terms, recorded, events) for m, recorded, events in saved.matches.values()
-            ]
-            self._history.take_over(saved.mark, matches)
-        for match, _, _ in saved.matches.values():
+        matches = saved.matches.values()
+        cut_short = self._history.take_over(saved.mark, matches) if self._history else []
+        for match, _, _ in matches:
             if match.ending:
                 texts = ending_lines(match)
                 saved.endings |= {key: texts[seat] for key, seat in keys_of(match.terms).items()}
+            elif match in cut_short:
+                log_lost_moves(match.terms)
             else:
                 lobby.reopen(match)
         lobby.seating.reopen_endings(saved.endings)
@@ -58,13 +58,15 @@ class StateWriter:
             log.info("state: %s taken up again", counted(count, "match", "matches"))
         self._write_afresh()
 
-    def suspend(self) -> None:
+    def suspend(self) -> bool:
+        """Return whether the matches are saved. If not, they end as they do with no state."""
         self._write_afresh()
         if self._rewrite:
             self._rewrite.cancel()
-        if not self._failing:  # otherwise they end as they do with no state
+        if not self._failing:
             log.info("state: %s suspended", counted(len(self._lobby.seating), "match", "matches"))
             self._lobby.seating.suspend()
+        return not self._failing
 
     def observe(self, terms: Terms, event: Event) -> None:
         if isinstance(event, MatchStarted):
@@ -99,8 +101,8 @@ class StateWriter:
         for table in seating.tables():
             recorded = bool(history and history.is_recording(table.match.terms))
             lines.append(checkpoint_line(table.match, recorded))
-        endings = seating.endings()
-        text = "".join(lines + [ending_line(*ending) for ending in endings.items()])
+        endings = _latest_endings(seating.endings())
+        text = "".join(lines + endings)
         try:
             self._folder.replace(text)
         except OSError as error:
@@ -122,3 +124,13 @@ class StateWriter:
         self._failing = True
         self._folder.discard(header_line(self._lobby.next_number, None))
         self._write_afresh_in(RETRY_SECONDS)
+
+
+def _latest_endings(endings: dict[Key, str]) -> list[str]:
+    lines, room = [], ENDING_BYTES
+    for ending in reversed(endings.items()):
+        room -= len(line := ending_line(*ending))
+        if room < 0:
+            break
+        lines.append(line)
+    return lines[::-1]

@@ -43,7 +43,7 @@ GROUPS = {
     ],
     "grades": [best_play.grades, grading.loss_coverage, grading.equal_tiers],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
-    "soak": [soak.storm, restarts.kills, scale.churn, scale.replay],
+    "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],
 }
 
 

@@ -5,14 +5,17 @@ import heapq
 import json
 import random
 import socket
+import ssl
 import struct
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 
 from tests.bench.harness import dealer, megabytes
 from tests.bench.load import Crowd, answer
 from tests.support.commands import argv
+from tests.support.peers import make_certificate
 
 FLAT = 2e6  # bytes of growth that still count as flat
 
@@ -104,6 +107,27 @@ def churn():
         before = server.memory()
         visit(server.port, 100_000)
         yield _flat("Server memory over 100,000 short connections", before, server.memory())
+
+
+def tls_churn():
+    """Visits that read the greeting and go, and as many that fail their handshake."""
+
+    def visit(port, count):
+        for _ in range(count // 2):
+            sock = socket.create_connection(("127.0.0.1", port), 10)
+            with context.wrap_socket(sock, server_hostname="127.0.0.1") as secure:
+                assert b"hello" in secure.recv(4096)
+            with socket.create_connection(("127.0.0.1", port), 10) as sock:
+                sock.sendall(b"\x16 is how a handshake starts")
+        return server.memory()
+
+    with tempfile.TemporaryDirectory() as folder:
+        cert, key = make_certificate(Path(folder))
+        context = ssl.create_default_context(cafile=cert)
+        with dealer("--tls-cert", cert, "--tls-key", key) as server:
+            # Closed connections are swept in batches, so compare the peaks.
+            peaks = [max(visit(server.port, 10) for _ in range(rounds)) for rounds in (50, 1000)]
+    yield _flat("Peak server memory over 500 TLS visits, and 10,000 more", *peaks)
 
 
 def replay():

@@ -157,6 +157,28 @@ def test_other_files_are_named_and_left_alone(tmp_path, text):
     assert "cannot read" in refusal("poker-replay", tmp_path / "none")
 
 
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        (json.dumps(RECORDS), "a JSON array"),
+        (json.dumps(RECORDS, indent=2), "a JSON array"),
+        (json.dumps(RECORDS[0], indent=2), "JSON spread over many lines"),
+    ],
+    ids=["array", "indented array", "indented record"],
+)
+def test_a_history_in_another_shape_is_refused_with_the_cause(tmp_path, text, shape):
+    (tmp_path / "h").write_text(text)
+    assert f"it holds {shape}" in refusal("poker-replay", tmp_path / "h")
+
+
+@pytest.mark.parametrize(
+    ("time", "shown"), [("2026-03-01T03:30:00+05:30", "2026-02-28 22:00 UTC"), ("x", 'at "x"')]
+)
+def test_a_time_is_shown_in_utc(tmp_path, time, shown):
+    records = [{**one, "time": time} if one["type"] == "start" else one for one in RECORDS]
+    assert f"({shown})" in call("poker-replay", save(tmp_path / "h", records)).stdout
+
+
 def test_records_after_many_torn_lines_are_read(tmp_path):
     (tmp_path / "h").write_text('{"format":1,"ty\n' * 30 + SAMPLE.read_text())
     assert verify(tmp_path / "h") == verify(SAMPLE)

@@ -1,7 +1,9 @@
 import asyncio
+import gc
 import json
 import socket
 import ssl
+import weakref
 from unittest.mock import Mock
 
 import pytest
@@ -10,6 +12,7 @@ from drawpoker.server.net import listener
 from drawpoker.server.net.password import PasswordCheck
 from drawpoker.server.net.peer import Peer as DealersPeer
 from drawpoker.server.net.peer import Shared
+from drawpoker.server.net.sockets import load_certificate
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.peers import PATIENCE, Peer, types
@@ -216,6 +219,22 @@ async def test_a_plain_client_at_a_tls_port_is_told(serve, certificate, speaks_f
     if speaks_first:
         peer.send("join", name="Cy")
     assert await peer.dismissed() == "tls_required"
+
+
+async def test_closed_tls_connections_do_not_pile_up(serve, certificate, monkeypatch):
+    monkeypatch.setattr("drawpoker.server.net.listener._LEAST_TO_SWEEP", 4)
+    served = serve(tls=load_certificate(*certificate))
+    context, peers = ssl.create_default_context(cafile=certificate[0]), weakref.WeakSet()
+    gc.disable()
+    try:
+        for _ in range(12):
+            visitor = await Peer.connect(served.port, ssl=context)
+            await visitor.unread()
+            peers.update(peer._transport for peer in served.listener._open)
+            await visitor.drop()
+        assert 1 <= len(peers) <= 6
+    finally:
+        gc.enable()
 
 
 async def test_a_loop_that_cannot_watch_sockets_still_accepts(serve, monkeypatch):

@@ -83,6 +83,56 @@ async def test_a_ticket_takes_back_a_wait_for_a_rematch(finished):
     assert (await again.until("start"))["seat"] == 2
 
 
+@pytest.mark.parametrize("comes_back", [True, False])
+async def test_an_offer_is_held_through_a_drop_for_the_grace(finished, comes_back):
+    served, ann, ben = await finished()
+    offer = {"name": "Ann", "rematch": True, "ticket": "ab" * 32}
+    ann.send("join", **offer)
+    await ben.until("rematch")
+    await ann.drop()
+    again = await served.peer()
+    ben.send("join", name="Ben", rematch=True)
+    ben.send("say", text="hello?")
+    assert [one.get("code") for one in await ben.unread()] == [None, "nobody_listens"]
+    if comes_back:
+        again.send("join", **offer)
+        await again.until("start")
+    served.clock.advance(30)
+    assert statuses(await ben.unread())[0] == ("start" if comes_back else "declined")
+
+
+async def test_a_seat_keeps_its_limit_on_talk_and_its_request_to_be_told(serve):
+    served = serve()
+    ann, ben = await served.pair(rematch=False)
+    for _ in range(5):
+        ann.send("say", text="hi")
+    await ann.unread()
+    (again := await served.peer()).send("resume", token=ann.start["token"])
+    again.send("say", text="hi")
+    assert (await again.until("error"))["code"] == "too_much_talk"
+    ben.send("leave")
+    await ben.drop()
+    assert (await again.until("rematch"))["status"] == "declined"
+
+
+async def test_neither_the_speaker_nor_the_listener_is_idle(finished):
+    served, ann, ben = await finished()
+    for _ in range(2):
+        served.clock.advance(299)
+        ann.send("say", text="hi")
+        assert statuses(await ann.unread()) == statuses(await ben.unread()) == ["said"]
+    served.clock.advance(300)
+    assert await ben.dismissed() == "idle"
+
+
+@pytest.mark.parametrize("table", ["ours", None])
+async def test_friends_who_ask_for_different_games_are_told(serve, table):
+    served = serve()
+    ann, ben = await served.waiter(table=table), await served.waiter(table=table, game="limit")
+    told = [[message["game"] for message in await peer.unread()] for peer in (ann, ben)]
+    assert told == ([["limit"], ["draw"]] if table else [[], []])
+
+
 async def test_a_program_of_the_kit_that_asks_for_neither_gets_neither(serve):
     served = serve()
     ann = await served.waiter()

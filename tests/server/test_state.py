@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.client import Connection, Result, Turn
+from drawpoker.client import Connection, ConnectionFailed, Result, Turn
 from drawpoker.common.files import LineLog
+from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.server.history.sink import Sink
 from drawpoker.server.history.writer import History
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
@@ -22,7 +24,7 @@ from drawpoker.server.state.folder import StateFolder
 from drawpoker.server.state.writer import StateWriter
 from tests.support.clock import SteppedClock
 from tests.support.commands import call, refusal
-from tests.support.peers import PATIENCE
+from tests.support.peers import PATIENCE, Served
 
 ENTROPY = b"\1" * 32
 
@@ -39,7 +41,7 @@ class Ear:
     def set_idle(self, idle):
         pass
 
-    def hang_up(self):
+    def refuse(self, error):
         pass
 
 
@@ -140,8 +142,7 @@ async def test_the_journal_follows_the_matches_under_way(tmp_path, monkeypatch):
     with Dealer(tmp_path, seed=1) as dealer:
         ears = dealer.pair(hands=300)
         for hand in range(1, 301):
-            for ear in ears[:: 1 if hand % 2 else -1]:
-                dealer.lobby.handle(ear, {"type": "exchange", "hand": hand, "discard": []})
+            keep_all(dealer, ears, hand)
             await asyncio.sleep(0)
             sizes.append(journal.stat().st_size)
         dealer.clock.advance(62)
@@ -231,6 +232,93 @@ async def test_a_full_disk_stops_no_game_and_brings_no_hand_back(
         assert (start["match"], sum(start.get("wins", []))) == ((1, 1) if recovers else (2, 0))
 
 
+def keep_all(dealer, ears, *hands):
+    for hand in hands:
+        for ear in ears[:: 1 if hand % 2 else -1]:
+            dealer.lobby.handle(ear, {"type": "exchange", "hand": hand, "discard": []})
+
+
+def lose_last_steps(place, count):
+    journal = place / "state/journal.jsonl"
+    journal.write_text("".join(journal.read_text().splitlines(True)[:-count]))
+
+
+def resume(dealer, ear, **fields):
+    token = next(message["token"] for message in ear.heard if message["type"] == "start")
+    dealer.lobby.handle(again := Ear(), {"type": "resume", "token": token, **fields})
+    return again
+
+
+async def test_a_journal_that_lags_the_history_plays_no_hand_twice(tmp_path, caplog):
+    with Dealer(tmp_path, seed=1) as dealer:
+        ears = dealer.pair(hands=9)
+        keep_all(dealer, ears, 1, 2, 3)
+    lose_last_steps(tmp_path, 1)
+    with Dealer(tmp_path) as dealer, pytest.raises(ProtocolError, match="no seat is held"):
+        resume(dealer, ears[0])
+    assert "match 1 has lost its last moves" in caplog.text
+    assert [verify(tmp_path / "h")[key] for key in ("ok", "unfinished")] == [True, 1]
+
+
+async def test_a_player_who_has_seen_more_than_the_journal_ends_the_match_with_no_blame(tmp_path):
+    with Dealer(tmp_path, seed=1) as dealer:
+        ann, ben = dealer.pair(hands=9)
+        keep_all(dealer, (ann, ben), 1)
+        dealer.lobby.handle(ben, {"type": "exchange", "hand": 2, "discard": []})
+    lose_last_steps(tmp_path, 1)
+    with Dealer(tmp_path) as dealer:
+        ann = resume(dealer, ann, seen=[1, 0])
+        ann = resume(dealer, ann, seen=[9, 9])  # it is believed on its first return only
+        with pytest.raises(ProtocolError, match="no seat is held"):
+            resume(dealer, ben, seen=[1, 1])
+    assert (ann.heard[-1]["reason"], ann.heard[-1]["winner"]) == ("shutdown", 0)
+    assert verify(tmp_path / "h")["verified"] == 1
+
+
+@pytest.mark.parametrize("catches_up", [True, False])
+async def test_a_history_that_has_caught_up_goes_on_after_a_restart(
+    tmp_path, monkeypatch, catches_up
+):
+    def full(sink):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with Dealer(tmp_path, seed=1) as dealer:
+        ears = dealer.pair(hands=4)
+        keep_all(dealer, ears, 1)
+        size = (tmp_path / "h").stat().st_size
+        with monkeypatch.context() as patch:
+            patch.setattr(Sink, "flush", full)
+            keep_all(dealer, ears, 2)
+            dealer.state_writer._write_afresh()
+        keep_all(dealer, ears, 3)
+    if not catches_up:
+        os.truncate(tmp_path / "h", size)
+    with Dealer(tmp_path, seed=1) as dealer:
+        keep_all(dealer, dealer.pair(), 4)
+    totals = verify(tmp_path / "h")
+    assert (totals["ok"], totals["hands"]) == (True, 4 * catches_up)
+
+
+async def test_the_journal_keeps_only_the_latest_endings(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "ENDING_BYTES", 5000)
+    with Dealer(tmp_path, seed=1) as dealer:
+        for _ in range(30):
+            keep_all(dealer, ears := dealer.pair(ticket=None), 1)
+        dealer.state_writer.suspend()
+    assert (tmp_path / "state/journal.jsonl").stat().st_size < 5100
+    with Dealer(tmp_path) as dealer:
+        assert resume(dealer, ears[0]).heard[-1]["type"] == "end"
+
+
+async def test_a_request_to_be_told_is_made_again_after_a_restart(tmp_path):
+    with Dealer(tmp_path) as dealer:
+        ann, _ = dealer.pair(rematch=False)
+    with Dealer(tmp_path) as dealer:
+        ann = resume(dealer, ann, rematch=False)
+        dealer.clock.advance(30)
+    assert ann.heard[-1] == {"type": "rematch", "status": "declined"}
+
+
 async def test_format_1_opens_whole(tmp_path):
     (tmp_path / "state").mkdir()
     (tmp_path / "state/lock").touch()
@@ -293,3 +381,28 @@ async def test_clients_play_on_through_a_restart(processes, tmp_path, signal):
 
     assert await asyncio.gather(player(True), player(False)) == [("complete", "verified")] * 2
     assert verify(tmp_path / "h")["hands"] == 3
+
+
+async def test_a_stop_says_nothing_to_one_who_waits_and_so_will_come_back(serve, processes):
+    server = processes.server("--state", "state")
+    ann = await Served(server.port).waiter()
+    server.terminate()
+    assert await ann.next() is None
+
+
+async def test_the_kit_calls_no_dealer_a_cheat_for_losing_its_last_move(processes, tmp_path):
+    server = processes.server("--state", "state")
+    ann = await Served(server.port).waiter()
+    async with asyncio.timeout(PATIENCE), Connection(server.address) as dealer:
+        await dealer.join("Ben")
+        await ann.until("turn")
+        ann.send("exchange", hand=1, discard=[])
+        while not isinstance(await dealer.receive(), Turn):
+            pass
+        server.kill()
+        server.wait()
+        lose_last_steps(tmp_path, 1)
+        processes.server("--state", "state", "--port", server.port)
+        with pytest.raises(ConnectionFailed, match="the match cannot go on"):
+            [message async for message in dealer]
+        await ann.drop()

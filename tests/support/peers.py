@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import subprocess
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import ClassVar
@@ -105,6 +106,16 @@ class Served:
         ben.send("join", name="Ben", **join)
         ann.start, ben.start = await ann.until("start"), await ben.until("start")
         return ann, ben
+
+
+def make_certificate(folder):
+    """Return the paths of a self-signed certificate for loopback, and of its key."""
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem "
+        "-subj /CN=drawpoker -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return str(folder / "cert.pem"), str(folder / "key.pem")
 
 
 def types(messages):
