@@ -77,7 +77,8 @@ def end_line(end: End, me: str, opponent: str) -> str:
     winner, loser = (me, opponent) if end.winner == end.seat else (opponent, me)
     if end.reason == "forfeit":
         cause = _CAUSES.get(end.cause or "", "forfeited")
-        return f"{loser} {cause}. {does(winner, 'win')} by forfeit: {score}."
+        # No score: it counts hands that were never played, and need not agree with the winner.
+        return f"{loser} {cause}. {does(winner, 'win')} by forfeit."
     return f"{does(winner, 'win')} the match: {score}."
 
 

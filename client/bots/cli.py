@@ -63,4 +63,5 @@ def _print_ending(end: End, name: str, opponent: str) -> None:
     if end.score.hands:
         unit = " chips per 100 hands" if VARIANTS[end.game].has_bets else ""
         hands = counted(end.score.hands, "hand")
-        print(f"{name} scored {rate_text(end.score, end.game)}{unit} over {hands}.")
+        note = ", counting forfeited hands" if end.reason == "forfeit" else ""
+        print(f"{name} scored {rate_text(end.score, end.game)}{unit} over {hands}{note}.")

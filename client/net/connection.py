@@ -12,6 +12,7 @@ from drawpoker.client.messages import (
     BetTurn,
     End,
     Message,
+    OtherGame,
     Reconnected,
     Reconnecting,
     Refusal,
@@ -62,11 +63,17 @@ class Connection:
         self._wants_talk = False  # a program that knows nothing of talk and rematches gets none
         self._has_played = False
         self.keeps_notes = False  # for poker-client alone: see notes.py
+        self.hears_of_other_games = False  # for the kit alone, since OtherGame is not public
 
     @property
     def features(self) -> frozenset[str]:
         """What the dealer offers around a match."""
         return self._offered("features")
+
+    @property
+    def is_up(self) -> bool:
+        """For poker-client alone: would a line that is sent now go out?"""
+        return self._reconnector.socket is not None and not self._reconnector.is_reconnecting
 
     async def __aenter__(self) -> Self:
         await self._open()
@@ -230,6 +237,8 @@ class Connection:
                 self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
             elif fields["type"] == "rematch" and self._wants_talk:
                 self._on_rematch(Rematch(read_text(fields["status"])))
+            elif fields["type"] == "other_game" and self.hears_of_other_games:
+                self._deliver(OtherGame(read_text(fields["game"])))
             elif self._seat:
                 self._on_play(self._seat, fields)
         except (ProtocolError, *MALFORMED):

@@ -19,7 +19,6 @@ from drawpoker.client.messages import (
     Fairness,
     Message,
     Opponent,
-    OtherGame,
     Result,
     Start,
     Turn,
@@ -167,8 +166,6 @@ class Seat:
         if kind == "start":
             return self._begin(fields)
         if not self.started:
-            if kind == "other_game":
-                return OtherGame(read_text(fields["game"]))
             if kind != "waiting" or self._waiting:
                 return None
             self._waiting = True

@@ -7,7 +7,8 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -39,11 +40,16 @@ class Console:
         self.exit_parts: Callable[[], list[str]] = list  # what to leave behind, however play ends
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
+        self._writer: ThreadPoolExecutor | None = None
 
     async def run(self, play: Coroutine[Any, Any, T]) -> T:
+        # Ctrl-S stops whoever writes to a terminal, and that must not be the network's thread.
+        self._writer = ThreadPoolExecutor(1) if is_terminal(sys.stdout) else None
         try:
             return await play
         finally:
+            if self._writer:
+                self._writer.shutdown()
             print(self.exit_text(), end="", flush=True)
 
     def exit_text(self) -> str:
@@ -55,6 +61,15 @@ class Console:
     def say_in_log(self, text: str) -> None:
         """Say what a live table shows by itself."""
         self.say(text)
+
+    def say_talk(self, line: str) -> None:
+        self.say(line)
+
+    def repeat_talk(self, lines: Sequence[str]) -> None:
+        self.say("\n".join(lines))
+
+    def clear_news(self) -> None:
+        """What was said of the last hand does not belong under new cards. A log scrolls on."""
 
     def wait_with(self, text: str) -> None:
         """Say what we are waiting for between matches, which is soon out of date."""
@@ -70,7 +85,7 @@ class Console:
     def teach(self, has_bets: bool, keys: str = "") -> None:
         """Show the help on what to type, or with none the rules."""
         if keys:
-            more = "\nAlso: keep 1 2; rules, to learn the game; say TEXT and mute, to talk."
+            more = "\nAlso: keep 1 2; rules, to learn the game; say TEXT, talk and mute."
             self.say(keys + more if self.interactive else keys)
         else:
             parts = lesson_parts(has_bets, lambda cards: self.style.cards(cards, 3), True)
@@ -82,29 +97,32 @@ class Console:
 
     def say(self, text: str = "") -> None:
         """Print a line. An open prompt is shown again below it, and keeps what was typed."""
-        if self._prompt is None:
-            print(text, flush=True)
-        else:
-            print(f"\n{text}\n{self._prompt}", end="", flush=True)
+        self._write(f"{text}\n" if self._prompt is None else f"\n{text}\n{self._prompt}")
 
     def close_prompt(self) -> None:
         if self._prompt is not None:
             self._prompt = None
-            print(flush=True)
+            self._write("\n")
 
     def hide(self) -> None:
-        print("\n" * 24, end="", flush=True)
+        self._write("\n" * 24)
         if takes_escapes(sys.stdout):
-            print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)  # screen, then scrollback
-        elif os.name == "nt" and is_terminal(sys.stdout):
-            os.system("cls")
+            self._write("\x1b[H\x1b[2J\x1b[3J")  # screen, then scrollback
+        elif os.name == "nt" and self._writer:
+            self._writer.submit(os.system, "cls")
+
+    def _write(self, text: str) -> None:
+        if self._writer:
+            self._writer.submit(print, text, end="", flush=True)
+        else:
+            print(text, end="", flush=True)
 
     async def ask(self, prompt: str, turn: Turn | BetTurn | None = None) -> str | None:
         """Return the next line, or None at the end of input."""
         self._discard_typing()
         if self.interactive and self._reading and self._reading.done():
             self._reading = None  # an answer to a prompt that had closed
-        print(prompt, end="", flush=True)
+        self._write(prompt)
         self._prompt = prompt
         try:
             # A thread can read terminals, pipes and files on every system; the loop cannot.
@@ -118,7 +136,7 @@ class Console:
             if self.interactive and is_terminal(sys.stdout) and line.endswith(b"\n"):
                 self._prompt = None  # the terminal has echoed the line
             else:
-                print(safe(text), end="")
+                self._write(safe(text))
             return text if line else None
         finally:
             self.close_prompt()

@@ -78,6 +78,7 @@ Type one of these, then Enter:
   none      keep all five
   hint      what each choice costs
   say TEXT  talk; mute hides talk
+  talk      read the talk again
   rules     how to play
   q         leave, and forfeit
 The arrow keys and space choose too."""

@@ -33,6 +33,8 @@ class Modes:
         async with self.connect() as connection:
             person = HumanPlayer(console, connection, request.game)
             connection.keeps_notes = console.interactive
+            connection.hears_of_other_games = True
+            person.has_rematches = console.interactive and "rematch" in connection.features
             console.has_talk = "say" in connection.features
             lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
             if lacks and console.interactive:
@@ -40,7 +42,7 @@ class Modes:
 
             async def match() -> End:
                 again = None
-                if console.interactive and "rematch" in connection.features:
+                if person.has_rematches:
                     again = bool(person.state.end) and not person.opponent_has_gone
                 if again:
                     console.wait_with(f"Waiting for {person.state.opponent} to play on...")

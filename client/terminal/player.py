@@ -12,12 +12,15 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import (
     Acted,
     BetTurn,
+    Deal,
     Drawn,
     End,
     Message,
+    Reconnecting,
     Refusal,
     Rematch,
     Result,
+    Start,
     Turn,
     Waiting,
 )
@@ -72,8 +75,10 @@ class HumanPlayer:
         self.talk = Chat(console, connection, self.state)
         self.leaving = False
         self.input_ran_out = False
+        self.has_rematches = False  # at a dealer that remembers the last opponent
         self.opponent_has_gone = False
         self.awaits_rematch = False
+        self.was_cut_off = False  # since the last deal, which may have cost the rematch
         self._ahead: deque[tuple[Message, float]] = deque()  # read, and not yet shown
 
     async def next(self) -> Message:
@@ -81,6 +86,10 @@ class HumanPlayer:
         if not self._ahead:
             await self._read()
         message, arrived = self._ahead.popleft()
+        if isinstance(message, Deal | Start):
+            self.was_cut_off = False
+            if self.state.result or self.state.end:
+                self.console.clear_news()
         self.state.see(message, arrived)
         return message
 
@@ -89,11 +98,14 @@ class HumanPlayer:
             try:
                 message = await self.connection.receive()
             except ConnectionFailed:
+                self._note_drop()
                 if self.leaving:
                     raise Quit from None
                 raise
             if self.talk.hear(message):
                 continue
+            if isinstance(message, Reconnecting):
+                self._note_drop()
             if isinstance(message, Refusal):
                 # The prompt lets only legal answers through, so this one came too late.
                 self.console.say("Your answer came after the turn was over.")
@@ -106,6 +118,10 @@ class HumanPlayer:
             else:
                 self._ahead.append((message, monotonic()))
                 return message
+
+    def _note_drop(self) -> None:
+        self.was_cut_off = True
+        self.talk.connection_lost()
 
     async def until(self, kind: type[T]) -> T | End:
         while not isinstance(message := await self.next(), (kind, End)):
@@ -149,7 +165,7 @@ class HumanPlayer:
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
         start = self.state.start
-        if self.console.is_live and start and result.hand < start.hands:
+        if self.console.is_live and start and result.hand < start.hands and not self.leaving:
             await race(self._read_ahead(), self._until_enter())
 
     async def _until_enter(self) -> None:
@@ -157,13 +173,18 @@ class HumanPlayer:
             await self.leave()
 
     async def _read_ahead(self) -> None:
+        """Return when the result must give way. A later result waits its turn."""
         until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.state) else 1)
         with suppress(TimeoutError):
-            async with asyncio.timeout(None) as timeout:
-                while not isinstance(message := await self._read(), Result | End):
-                    if isinstance(message, Turn | BetTurn) and message.seconds is not None:
-                        left = min(until - monotonic(), message.seconds / 4)
-                        timeout.reschedule(asyncio.get_running_loop().time() + left)
+            while not (self._ahead and isinstance(self._ahead[-1][0], End)):
+                limits = [
+                    min(until, arrived + message.seconds / 4) - monotonic()
+                    for message, arrived in self._ahead
+                    if isinstance(message, Turn | BetTurn) and message.seconds is not None
+                ]
+                async with asyncio.timeout(min(limits, default=None)):
+                    await self._read()
+            await asyncio.sleep(0 if self.leaving else until - monotonic())
 
     async def ask(
         self, prompt: str | Callable[[], str], turn: Turn | BetTurn | None = None

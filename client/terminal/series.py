@@ -43,7 +43,7 @@ class MatchSeries:
                 return 0
             del self._ending[:-1]
             if host.opponent_has_gone:
-                host.state.new_evening()
+                host.state.clear_hand()
 
     def _show_end(self, end: End) -> int:
         console, state, bold = self._console, self._host.state, self._console.style.bold
@@ -88,8 +88,12 @@ class MatchSeries:
         return parts
 
     def _lose_opponent(self) -> None:
-        self._host.opponent_has_gone = True
-        self._console.say(f"{self._host.state.opponent} has left the table.")
+        host = self._host
+        host.opponent_has_gone = True
+        if host.was_cut_off:  # then the dealer cannot say whether the other has left
+            self._console.say("The connection was lost for a while, and there is no rematch.")
+        else:
+            self._console.say(f"{host.state.opponent} has left the table.")
 
     async def _plays_on(self) -> bool:
         # It is asked anew when the opponent goes, so that Enter fetches no stranger unasked.
@@ -101,7 +105,9 @@ class MatchSeries:
         host, interactive = self._host, self._console.interactive
         prompt = "Play another match? (y/N)"
         if interactive:
-            does = "waits for a new opponent" if host.opponent_has_gone else "plays on"
+            does = "plays on"
+            if host.opponent_has_gone:
+                does = "joins the table again" if host.was_cut_off else "waits for a new opponent"
             prompt = f"Enter {does}; q stops."
         while (answer := await host.ask(f"\n{prompt} > ")) is not None:
             if answer.lower() in ("y", "yes") or (interactive and not answer):
@@ -124,9 +130,13 @@ class MatchSeries:
                     self._lose_opponent()
                     return None
         except ConnectionFailed as failure:
-            if failure.code == "idle":
-                await asyncio.Future()  # `join` will connect again
+            can_go_on = failure.code in ("idle", None)  # `join` will connect again
+            if can_go_on and (host.opponent_has_gone or not host.has_rematches):
+                await asyncio.Future()
             console.close_prompt()
+            if can_go_on:
+                self._lose_opponent()
+                return None
             console.say(f"No more matches: {failure}.")
             self._ending.append(f"No more matches: {failure}.")
             return False

@@ -34,14 +34,14 @@ class TableState:
         self.since = monotonic()  # the last thing that happened in the hand
         self.past: list[tuple[str, Score]] = []  # earlier opponents
         self._earlier = self._score = NO_SCORE
-        self._clear()
+        self.clear_hand()
 
-    def new_evening(self) -> None:
+    def _new_evening(self) -> None:
         self.past.append((self.opponent, self.total))
         self._earlier = self._score = NO_SCORE
-        self._clear()
+        self.clear_hand()
 
-    def _clear(self) -> None:
+    def clear_hand(self) -> None:
         self.hand = 0
         self.is_first = False
         self.is_covered = self.is_shared
@@ -81,12 +81,12 @@ class TableState:
         match message:
             case Start():
                 if self.start and self.start.opponent != message.opponent:
-                    self.new_evening()
+                    self._new_evening()
                 self._earlier, self._score = self.total, message.score
                 self.start, self.end, self.away_until = message, None, None
                 self.result, self._deal, self.turn_seconds = None, None, message.turn_seconds
             case Deal():
-                self._clear()
+                self.clear_hand()
                 self._deal, self.hand, self.cards = message, message.hand, message.cards
                 self.is_first = message.first == seat
             case Turn() | BetTurn():

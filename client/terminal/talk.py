@@ -1,5 +1,7 @@
 """Talk between two players."""
 
+from collections import deque
+
 from drawpoker.client.messages import Message, Refusal, Said
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
@@ -14,11 +16,15 @@ class Chat:
         self._connection = connection
         self._state = state
         self._is_muted = False
+        self._lines: deque[str] = deque(maxlen=100)
+        self._unconfirmed: deque[str] = deque()  # sent, and the dealer has not answered yet
 
     async def run_command(self, command: str) -> None:
-        """Carry out `say TEXT`, `mute` or `unmute`."""
+        """Carry out `say TEXT`, `talk`, `mute` or `unmute`."""
         console, (word, *text) = self._console, command.split(maxsplit=1)
-        if word.lower() != "say":
+        if word.lower() == "talk":
+            console.repeat_talk(self._lines or ["Nothing has been said."])
+        elif word.lower() != "say":
             self._is_muted = word.lower() == "mute"
             console.say(
                 "Talk is muted; unmute brings it back." if self._is_muted else "Talk is on."
@@ -30,20 +36,41 @@ class Chat:
         elif not text:
             console.complain("Type say and your words, like: say nice hand")
         else:
-            try:
-                await self._connection.say(text[0])
-            except ValueError as error:
-                console.complain(f"Not sent: {error}.")
+            await self._send(text[0])
 
     def hear(self, message: Message) -> bool:
         """Show a message if it is about talk, and say whether it was."""
-        state, bold = self._state, self._console.style.bold
+        state = self._state
         if isinstance(message, Refusal) and message.code in TALK_CODES:
-            self._console.say(f"Not sent: {safe(message.message)}.")
+            self._show(f"Not sent ({safe(message.message)}):", self._confirm())
         elif not isinstance(message, Said):
             return False
         elif state.start and message.seat == state.start.seat:
-            self._console.say(f'{bold("You say:")} "{safe(message.text)}"')
+            self._confirm()
+            self._show("You say:", message.text)
         elif not self._is_muted:
-            self._console.say(f'{bold(f"{state.opponent} says:")} "{safe(message.text)}"')
+            self._show(f"{state.opponent} says:", message.text)
         return True
+
+    def connection_lost(self) -> None:
+        while self._unconfirmed:
+            self._show("Perhaps not sent (the connection was lost):", self._confirm())
+
+    async def _send(self, text: str) -> None:
+        if not self._connection.is_up:
+            self._show("Not sent (the connection is down):", text)
+        elif self._state.away_until is not None:
+            self._show(f"Not sent ({self._state.opponent} is away):", text)
+        else:
+            try:
+                await self._connection.say(text)
+                self._unconfirmed.append(text)
+            except ValueError as error:
+                self._show(f"Not sent ({error}):", text)
+
+    def _confirm(self) -> str:
+        return self._unconfirmed.popleft() if self._unconfirmed else ""
+
+    def _show(self, head: str, text: str) -> None:
+        self._lines.append(f'{self._console.style.bold(head)} "{safe(text)}"')
+        self._console.say_talk(self._lines[-1])

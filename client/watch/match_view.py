@@ -91,4 +91,4 @@ class MatchView:
         elif fields["winner"]:
             verdict += " the match"
         self.is_over, self._middle = True, f"{verdict}."
-        return f"{verdict}: {self._score}."
+        return self._middle if fields["reason"] == "forfeit" else f"{verdict}: {self._score}."

@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 
 COLOUR_CODE = re.compile(r"(\x1b\[[0-9;]*m)")
 RESET = "\x1b[0m"
+# In decomposed Hangul, a syllable's vowel and last consonant share the cells of its first.
+_JOINING_JAMO = re.compile("[\u1160-\u11ff\ud7b0-\ud7ff]")
 
 
 def columns(text: str) -> int:
@@ -15,7 +17,7 @@ def columns(text: str) -> int:
         return len(text)
     return sum(
         2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
+        for char in _JOINING_JAMO.sub("", text)
         if unicodedata.category(char) not in ("Mn", "Me", "Cf")
     )
 

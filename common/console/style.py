@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from drawpoker.common.console.columns import columns, fit
-from drawpoker.common.console.terminal import takes_escapes
+from drawpoker.common.console.terminal import shows_colour
 from drawpoker.common.rules.cards import SUIT_CODES, SUIT_SYMBOLS, face_of, is_red
 from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import describe
@@ -32,7 +32,7 @@ class Style:
             unicode = False
         else:
             unicode = True
-        return cls(takes_escapes(stream) and not os.environ.get("NO_COLOR"), unicode)
+        return cls(shows_colour(stream), unicode)
 
     def bold(self, text: str) -> str:
         return f"\x1b[1m{text}\x1b[0m" if self.colour else text

@@ -27,6 +27,9 @@ if sys.platform == "win32":
     def _switch_escapes_on(fd: int) -> bool:
         return bool(_kernel.SetConsoleMode(_handle(fd), (_console_mode(fd) or 0) | _ESCAPES))
 
+    def _abilities(fd: int) -> tuple[bool, bool]:
+        return True, True
+
 else:
 
     def _is_console(fd: int) -> bool:
@@ -34,6 +37,17 @@ else:
 
     def _switch_escapes_on(fd: int) -> bool:
         return True
+
+    def _abilities(fd: int) -> tuple[bool, bool]:
+        """Say from TERM whether it has ANSI's cursor moves, and whether it has colour."""
+        with suppress(ImportError):  # some builds of Python lack it
+            import curses
+
+            with suppress(curses.error):
+                curses.setupterm(fd=fd)
+                moves = curses.tigetstr("cup") or b""
+                return moves.startswith(b"\x1b["), curses.tigetnum("colors") >= 8
+        return True, True  # a terminal that this machine does not know is most likely a new one
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -43,8 +57,14 @@ def is_terminal(stream: TextIO) -> bool:
 
 def takes_escapes(stream: TextIO) -> bool:
     """Say whether an output obeys escape sequences. A Windows console is first told to."""
-    dumb = os.environ.get("TERM") == "dumb"
-    return is_terminal(stream) and not dumb and _switch_escapes_on(stream.fileno())
+    if not is_terminal(stream) or os.environ.get("TERM") == "dumb":
+        return False
+    return _abilities(stream.fileno())[0] and _switch_escapes_on(stream.fileno())
+
+
+def shows_colour(stream: TextIO) -> bool:
+    is_wanted = not os.environ.get("NO_COLOR")
+    return is_wanted and takes_escapes(stream) and _abilities(stream.fileno())[1]
 
 
 def decode_line(line: bytes, encoding: str | None = None) -> str:

@@ -80,7 +80,8 @@ def end_text(end: EndLine) -> str:
         verdict += " by forfeit" if end.reason == "forfeit" else ""
     else:
         verdict = "stopped by the dealer" if end.reason == "shutdown" else "tied"
-    return f"Match {end.match.place}: {verdict}. {_score(end)}.\n"
+    note = ", counting forfeited hands" if end.reason == "forfeit" else ""
+    return f"Match {end.match.place}: {verdict}. {_score(end)}{note}.\n"
 
 
 def verdict_text(totals: Fields, unfinished: list[tuple[StartLine, int]]) -> str:

@@ -1,11 +1,17 @@
 """The pieces under the live table that need no terminal."""
 
+import unicodedata
+from collections import Counter
+
 import pytest
 
-from drawpoker.client.messages import Deal, Hand, Result, Start
+from drawpoker.client.messages import Deal, End, Hand, Result, Start
+from drawpoker.client.sentences import end_line
+from drawpoker.client.terminal.live.guard import EnterGuard
+from drawpoker.client.terminal.live.talk_rows import TalkRows
 from drawpoker.client.terminal.screen.colour import ALARM, FELT, colour
 from drawpoker.client.terminal.screen.grid import grid_row
-from drawpoker.client.terminal.screen.keys import keys_in
+from drawpoker.client.terminal.screen.keys import Pasted, keys_in
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import columns, fit, wrap
 from drawpoker.common.rules.score import Score
@@ -20,14 +26,76 @@ def test_wide_and_coloured_text_fits(width):
     assert plain("".join(rows)).replace(" ", "") == plain(text).replace(" ", "")
 
 
-def test_keys_that_mean_nothing_type_nothing():
-    assert keys_in("a\x1b[1;5C\x1b[3~\x1bOP\x1b[[A♥\r\n\x7f") == [
-        "a",
-        "right",
-        "♥",
-        "enter",
-        "backspace",
-    ]
+def test_decomposed_text_is_as_wide_as_composed():
+    assert columns(unicodedata.normalize("NFD", "김민수 Zoë が")) == columns("김민수 Zoë が") == 13
+
+
+@pytest.mark.parametrize(
+    ("sent", "keys"),
+    [
+        ("a♥\x1bOC\r\n\x7f\x1b", ["a", "♥", "right", "enter", "backspace", "escape"]),
+        ("\x1b[1;5C\x1b[3~\x1bOP\x1b[[A\x13\x1b]11;rgb:0/0/0\x1b\\", []),
+        ("\x1bf\x1b\x7f\x1b\r\x1b\x1b[C", []),
+        ("1\x1b[200~a\r\nq\x1b[31m\x04\r\x1b[201~\r", ["1", Pasted("a q "), "enter"]),
+        ("\rsay hi", [Pasted(" say hi")]),
+        ("say type\rexit\r", [Pasted("say type exit ")]),
+    ],
+)
+def test_what_a_terminal_sends(sent, keys):
+    assert keys_in(sent) == keys
+
+
+def answers(enters, keys=()):
+    """Count the answers that Enters at these times give, to a question at 0 and after each."""
+    guard, count = EnterGuard(), 0
+    guard.question(0)
+    for tick in range(600):
+        now = tick / 100
+        if now in keys:
+            guard.key(now)
+        if now in enters:
+            guard.enter(now, may_answer=True)
+        if guard.take_answer(now):
+            count += 1
+            guard.question(now)
+    return count
+
+
+@pytest.mark.parametrize("delay", [25, 50, 66, 100, 200])
+def test_a_held_enter_answers_once(delay):
+    assert answers([1, *(tick / 100 for tick in range(100 + delay, 500, 3))]) == 1
+
+
+@pytest.mark.parametrize(
+    ("enters", "keys", "count"),
+    [([0.3], [], 0), ([1, 1.6], [], 1), ([1, 1.6], [1.3], 2), ([1, 2, 3], [], 3)],
+)
+def test_an_enter_counts_unless_it_is_hasty(enters, keys, count):
+    assert answers(enters, keys) == count
+
+
+@pytest.mark.parametrize("room", [1, 3])
+def test_every_row_of_talk_is_in_view_for_long_enough(room):
+    talk, lines = TalkRows(), [" ".join(f"{who}{n}" for n in range(50)) for who in "ab"]
+    for line in lines:
+        talk.add(line)
+    frames = [talk.show(39, room, 0.5) for _ in range(100)]
+    seen = Counter(word for frame in frames for row in frame for word in row.split())
+    assert min(seen[word] for line in lines for word in line.split()) >= 4
+    assert (max(map(len, frames)), frames[-1]) == (room, [])
+
+
+def test_talk_that_has_been_read_makes_way_at_once():
+    talk = TalkRows()
+    talk.add("old")
+    talk.show(39, 1, 2)
+    talk.add("new")
+    assert talk.show(39, 1, 0) == ["new"]
+
+
+def test_a_win_by_forfeit_shows_no_score_that_could_contradict_it():
+    end = End(1, "forfeit", "left", 1, Score(1, 1, 0, -4), "verified", None, "limit")
+    assert end_line(end, "You", "Ann") == "Ann left the match. You win by forfeit."
 
 
 def test_a_row_in_a_windows_consoles_cells():

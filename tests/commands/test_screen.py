@@ -1,7 +1,9 @@
 """The live table, read off a pseudo-terminal that runs the real command."""
 
 import asyncio
+import codecs
 import fcntl
+import os
 import re
 import shlex
 import signal
@@ -11,7 +13,8 @@ import termios
 import pytest
 
 from tests.support.commands import QUICK_TABLE, argv, plain
-from tests.support.peers import PATIENCE, proxy
+from tests.support.contests import PAT
+from tests.support.peers import CUT, PATIENCE, proxy
 from tests.tools.draw_table import PICTURE, as_svg, table_cells
 
 SOLO = "--solo", "--seed", 42
@@ -68,7 +71,8 @@ def test_an_evening_of_draw(processes, monkeypatch, width, colour):
     assert "░" not in answer(you, "Jacks beat Eights")
     answer(you, "expert draws first", "hint")
     assert "K♠" in answer(you, "90.3%", "all")
-    answer(you, "A mistake: better to", "q")
+    answer(you, "A mistake: better to")
+    assert "mistake" not in answer(you, "Exchange which", "q")
     assert you.wait(PATIENCE) == 0
     assert re.search(r"(?s)The evening, after 2 hands: You \d.*Review of 2 hands", screen.rest())
     assert screen.is_restored and is_cooked(you)
@@ -97,7 +101,7 @@ def test_the_readme_shows_the_real_table(processes):
 def test_arrows_and_space_choose(processes):
     you = processes.screen(*SOLO)
     ready(you)
-    you.type("\x1b[D \x1bOD\x1b[A\x1b[D \x1b[D  \x1b[15~")
+    you.type("\x1b[D \x1bOD \x1b[D \x1b[D  \x1b[15~" + "\x1b[A" * 3 + "\x1bf")  # the wheel, and Alt
     assert "» 3 4 5 █" in you.screen.shows("[2]", "3 out", "4 out", "5 out")
     you.type("\r")
     you.screen.shows("Jacks beat Eights")
@@ -142,13 +146,19 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
     assert {row[-1][0] for row in ann.screen.cells[2:17]} == {"█"}
     ann.type("mute\r")
     ann.screen.shows("Talk is muted")
-    ben.type("say blah\r" * 12)
-    ben.screen.shows("Not sent")
+    for count in range(6):
+        ben.type(f"say blah {count}\r")
+        ben.screen.shows(f'"blah {count}"')
+    assert 'Not sent (wait 2 s before you say more): "blah 5"' in ben.screen.text
+    ben.type("talk\r")
+    ben.screen.shows("Talk, latest first", "good luck")
     ben.type("?\r")
     ben.screen.shows("How to play", "keep 1 2")
     ben.type("\r")
     ben.screen.shows("Full House", "8♠  8♦  8♥  K♣  K♦")
-    ben.type("xq\r")
+    ben.type("q")
+    ben.screen.shows("Enter leaves, and forfeits the match")
+    ben.type("\r")
     assert ben.wait(PATIENCE) == 0
     ann.screen.shows("has left the table")
     assert "blah" not in ann.screen.raw
@@ -182,6 +192,84 @@ def test_it_follows_a_resize(processes):
         you.screen.resize(width, height)
         you.screen.shows(text)
         assert not you.screen.overflowed
+
+
+def test_a_paste_only_fills_the_line(processes):
+    you = processes.screen(*SOLO)
+    ready(you)
+    assert you.screen.modes["2004"]
+    you.type("\x1b[200~1\r3\r")
+    you.type("\x1b[201~")
+    assert "Enter exchanges 2 cards" in you.screen.shows("1 3 █")
+
+
+def test_a_showdown_stays_when_the_next_hand_is_folded_at_once(processes, tmp_path):
+    source = PAT.replace("'call'", "'fold' if turn.hand == 3 else 'call'")
+    source += "def on_result(result): open(f'ended {result.hand}', 'w')"
+    (tmp_path / "bot.py").write_text(source)
+    os.mkfifo(tmp_path / "ended 3")
+    you = processes.screen("--solo", "bot.py", "--game", "limit", "--seed", 42)
+    for question in 2 * ("Your bet", "Exchange", "Your bet", "Enter deals"):
+        if "Enter" in question and "Hand 2" in ready(you, question):
+            (tmp_path / "ended 3").read_text()  # waits for the bot to have heard of its fold
+            assert "Hand 2" in answer(you, question, "x")
+        else:
+            answer(you, question, "c" if "bet" in question else "")
+    you.screen.shows("Hand 3", "bot folded")
+
+
+def test_the_keyboard_is_taken_again_after_sigstop_and_ctrl_s_stops_nothing(processes):
+    you = processes.screen(*SOLO)
+    cooked = termios.tcgetattr(you.screen.fd)
+    ready(you)
+    you.send_signal(signal.SIGSTOP)
+    os.waitpid(you.pid, os.WUNTRACED)
+    termios.tcsetattr(you.screen.fd, termios.TCSANOW, cooked)
+    you.send_signal(signal.SIGCONT)
+    you.screen.until(lambda: you.screen.raw.count("\x1b[?1049h") == 2)
+    you.type("\x131")
+    you.screen.shows("Enter exchanges 1 card.")
+
+
+def test_a_plain_terminal_in_latin_1(friends, monkeypatch):
+    monkeypatch.setenv("TERM", "vt100")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    _, ann, _ = friends()
+    ann.screen.decoder = codecs.getincrementaldecoder("latin-1")()
+    os.write(ann.screen.fd, "say déjà vu\r".encode("latin-1"))
+    ann.screen.shows('You say: "déjà vu"')
+    assert plain(ann.screen.raw) == ann.screen.raw
+    ann.type("\x03")
+    ann.screen.rest()
+    assert ann.screen.text.isspace()  # it may have been the only screen
+
+
+async def test_a_drop_between_matches_loses_no_talk_in_silence_and_blames_nobody(serve, processes):
+    served = serve()
+    opponent = await served.pat_opponent()
+
+    def play(address):
+        you = processes.screen(address)
+        answer(you, "Exchange")
+        answer(you, "Enter plays on", "say bye")
+        text = answer(you, "Enter joins the table again", "say hello?")
+        assert "Perhaps not sent" in text and "has left" not in text
+        answer(you, 'Not sent (the connection is down): "hello?"')
+        you.screen.shows("Waiting for an opponent")
+
+    async with proxy(served.port, lambda _, one: CUT if one["type"] == "say" else one) as address:
+        await asyncio.to_thread(play, address)
+    await opponent
+
+
+def test_friends_who_ask_for_different_games_both_read_of_it(processes):
+    server = processes.server()
+    ann = processes.screen(server.address, "--table", "ours")
+    ben = processes.start(
+        "poker-client", server.address, "--table=ours", "--game=limit", "--bot=pat"
+    )
+    ben.err.expect("start again with --game draw")
+    ann.screen.shows("Someone waits at this table to play limit")
 
 
 def test_ascii(processes, monkeypatch):

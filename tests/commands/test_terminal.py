@@ -8,7 +8,7 @@ import signal
 import pytest
 
 from tests.support.commands import call, plain, refusal, run
-from tests.support.peers import PATIENCE, proxy
+from tests.support.peers import CUT, PATIENCE, proxy
 
 PROMPT = "Exchange which cards?"
 
@@ -225,3 +225,23 @@ def test_the_same_command_takes_the_seat_back(processes, flags, number):
         ann.out.expect("> ")
         ann.type("\n")
         ann.out.expect("Deal verified")
+
+
+async def test_ctrl_s_in_the_log_does_not_stop_the_network(serve, processes):
+    served = serve()
+    ann, returns = await served.waiter(), asyncio.Event()
+
+    def meddle(_, message):
+        if message["type"] == "resume":
+            returns.set()
+        return CUT if message.get("text") == "cut" else message
+
+    async with proxy(served.port, meddle) as address:
+        ben = processes.log(address)
+        await asyncio.to_thread(ben.out.expect, "Waiting for Ann")
+        ben.type("\x13")
+        for text in ("something to print", "cut"):
+            ann.send("say", text=text)
+        await asyncio.wait_for(returns.wait(), PATIENCE)
+        ben.type("\x11")
+        await asyncio.to_thread(ben.out.expect, "Reconnected")

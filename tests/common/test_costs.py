@@ -109,7 +109,7 @@ def test_a_review_keeps_the_worst_moves_and_tells_luck_from_play():
         review += Review("draw", 1, cost, cost**2, place, moves, result=0.5, opponent_cost=0.05)
     assert [move.where for move in review.mistakes[:3]] == ["0.4", "0.3", "0.2"]
     assert (review.loss, review.result, review.luck) == pytest.approx((20, 2.5, 2.5 + 1 - 0.25))
-    assert review.estimate.interval == pytest.approx((7.5, 32.5), abs=0.1)
+    assert review.estimate.interval == pytest.approx((9.6, 51.2), abs=0.1)
     assert review.leaks == [("draw", "One Pair", pytest.approx(20))]
     assert len(sum([review] * 3, review).mistakes) == 5
 

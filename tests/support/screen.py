@@ -18,7 +18,7 @@ class Screen:
 
     def __init__(self, fd, width, height):
         self.fd, self.raw, self.scrollback, self.modes = fd, "", "", {"7": True, "25": True}
-        self._decoder, self._read, self._pen = codecs.getincrementaldecoder("utf-8")(), 0, ""
+        self.decoder, self._read, self._pen = codecs.getincrementaldecoder("utf-8")(), 0, ""
         self.resize(width, height)
 
     def resize(self, width, height):
@@ -71,7 +71,7 @@ class Screen:
         if select.select([self.fd], [], [], max(0, deadline - time.monotonic()))[0]:
             with suppress(OSError):  # how a pseudo-terminal ends
                 data = os.read(self.fd, 65536)
-        self.raw += self._decoder.decode(data)
+        self.raw += self.decoder.decode(data)
         while token := TOKEN.match(self.raw, self._read):
             self._read = token.end()
             self._obey(*token.groups()) if token[3] else self._put(token[0])

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
@@ -14,14 +14,18 @@ from drawpoker.client.terminal.live.frame import (
     bet_buttons,
     entry_row,
     event_rows,
+    exchange_question,
     pages_of,
     score_band,
 )
+from drawpoker.client.terminal.live.guard import EnterGuard
 from drawpoker.client.terminal.live.picture import FLIP_SECONDS, WIDE, Picture, is_short
-from drawpoker.client.terminal.prompt import is_command, marked_by
+from drawpoker.client.terminal.live.talk_rows import TalkRows
+from drawpoker.client.terminal.prompt import LEAVING, is_command, marked_by
 from drawpoker.client.terminal.screen.cards import small_cards
 from drawpoker.client.terminal.screen.colour import ALARM, BAND, BOLD, GOLD, colour, table_border
 from drawpoker.client.terminal.screen.display import Display
+from drawpoker.client.terminal.screen.keys import Key, Pasted
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
@@ -32,9 +36,8 @@ from drawpoker.common.strategy.situation import Situation
 T = TypeVar("T")
 
 _FRAME_SECONDS = 0.06
-_SETTLE_SECONDS = 0.45  # Enter answers nothing so soon after a question, or after itself
-_PAUSE_SECONDS = 1.5  # between two keys of one line
 _WIDEST = 100
+_PAGE_STEPS: dict[Key, int] = {" ": 1, "down": 1, "right": 1, "up": -1, "left": -1}
 
 
 class LiveConsole(Console):
@@ -51,13 +54,15 @@ class LiveConsole(Console):
         self._turn: Turn | BetTurn | None = None
         self._answer: asyncio.Future[str | None] | None = None
         self._commands: asyncio.Queue[str | None] = asyncio.Queue()
-        self._opens = self._last_key = self._result_at = 0.0
-        self._early_until = 0.0  # while keys may belong to a line begun before the question
+        self._guard = EnterGuard()
+        self._talk = TalkRows()
+        self._result_at = self._drawn_at = 0.0
         self._has_rung = False
         self._result: Result | None = None
         self._complaint = self._waiting = ""
         self._hints: list[str] = []  # wide, and narrow
-        self._help: list[str] = []
+        self._pages: list[str] = []  # the parts of the help, or of the talk so far
+        self._title = ""
         self._page = 0
 
     async def run(self, play: Coroutine[Any, Any, T]) -> T:
@@ -71,6 +76,12 @@ class LiveConsole(Console):
         self._events += filter(None, text.split("\n"))
         if not self._state.end:
             self._waiting = ""
+
+    def say_talk(self, line: str) -> None:
+        self._talk.add(line)
+
+    def clear_news(self) -> None:
+        self._events.clear()
 
     def say_in_log(self, text: str) -> None:
         """The table shows it."""
@@ -86,10 +97,13 @@ class LiveConsole(Console):
         self._hints = [hint_text(situation, style, narrow) for narrow in (False, True)]
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
-        self._help = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
+        self._pages = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
         if keys:
-            self._help.insert(0, f"{KEYS}\n{BET_KEYS}" if has_bets else KEYS)
-        self._page = 0
+            self._pages.insert(0, f"{KEYS}\n{BET_KEYS}" if has_bets else KEYS)
+        self._title, self._page = "How to play", 0
+
+    def repeat_talk(self, lines: Sequence[str]) -> None:
+        self._pages, self._title, self._page = list(reversed(lines)), "Talk, latest first", 0
 
     def hide(self) -> None:
         self._state.is_covered = True
@@ -98,12 +112,11 @@ class LiveConsole(Console):
         return await self._commands.get()
 
     async def ask(self, prompt: str, turn: Turn | BetTurn | None = None) -> str | None:
-        now = monotonic()
-        if self._entry.text and not self._entry.is_talk:
+        is_typing = bool(self._entry.text) and not self._entry.is_talk
+        if is_typing:
             self._entry.take()
-            self._early_until = self._last_key + _PAUSE_SECONDS
+        self._guard.question(monotonic(), is_typing)
         self._question, self._turn = prompt.strip("\n >"), turn
-        self._opens = max(self._opens, now + _SETTLE_SECONDS)
         self._answer, self._waiting = asyncio.Future(), ""
         try:
             return await self._answer
@@ -115,38 +128,49 @@ class LiveConsole(Console):
         while True:
             self._display.paint(self._draw(*self._display.size))
             for key in await self._display.keys(_FRAME_SECONDS):
-                self._press(key)
+                self._press(key, monotonic())
+                self._answer_if_due()
+            self._answer_if_due()
 
-    def _press(self, key: str) -> None:
+    def _press(self, key: Key, now: float) -> None:
         """Act on a key, by the name that `screen/keys.py` gives it."""
         turn, entry, self._complaint = self._turn, self._entry, ""
-        if self._help:
-            self._opens = monotonic() + _SETTLE_SECONDS
-            if step := {"enter": 1, " ": 1, "down": 1, "right": 1, "up": -1, "left": -1}.get(key):
-                self._page = max(0, self._page + step)
-            else:
-                self._help = []
-        elif key == "enter":
-            self._submit()
+        if key == "enter":
+            self._enter(now)
+            return
+        self._guard.key(now)
+        if self._pages and key in _PAGE_STEPS:
+            self._page = max(0, self._page + _PAGE_STEPS[key])
+        elif self._pages and key in ("escape", "end"):
+            self._pages = []
         elif key == "end" and not entry.text:
             self._hand_over(None)
+        elif isinstance(key, Pasted):
+            self._pages = []
+            entry.add(key.text)
         else:
+            self._pages = []
             entry.press(key, turn.cards if isinstance(turn, Turn) else (), self._actions())
-        self._last_key = monotonic()
-        if self._last_key < self._early_until:
-            self._early_until = self._last_key + _PAUSE_SECONDS
 
-    def _submit(self) -> None:
-        now = monotonic()
-        if is_command(self._entry.text):
+    def _enter(self, now: float) -> None:
+        may_answer = False
+        if self._pages:
+            self._page += 1
+        elif is_command(self._entry.text):
             self._hand_over(self._entry.take())
-        elif not self._answer or now < self._early_until:
-            if self._entry.take():
-                self._complaint = "That was typed before your turn."
-        elif now >= self._opens:
+        elif self._is_asking and not self._guard.is_early(now):
+            may_answer = True
+        elif self._entry.take():
+            self._complaint = "That was typed before your turn."
+        self._guard.enter(now, may_answer)
+
+    def _answer_if_due(self) -> None:
+        if self._guard.take_answer(monotonic()) and self._is_asking:
             self._hand_over(self._entry.take())
-        self._early_until = 0
-        self._opens = max(self._opens, now + _SETTLE_SECONDS)
+
+    @property
+    def _is_asking(self) -> bool:
+        return self._answer is not None and not self._answer.done()
 
     def _hand_over(self, text: str | None) -> None:
         if self._answer and not self._answer.done():
@@ -165,7 +189,7 @@ class LiveConsole(Console):
         if state.result is not self._result:
             self._result, self._result_at = state.result, now
             if state.result and state.result.theirs.cards:
-                self._opens = now + 5 * FLIP_SECONDS + _SETTLE_SECONDS
+                self._guard.question(now + 5 * FLIP_SECONDS)
         turn, entry = self._turn, self._entry
         marked = marked_by(entry.text, turn.cards) if isinstance(turn, Turn) else []
         cursor, tall = entry.cursor if turn else None, height >= (22 if width >= WIDE else 24)
@@ -176,7 +200,8 @@ class LiveConsole(Console):
         if window < 40 or height < 18:
             lines = wrap("Please make the window at least 40 by 18.", width)
             return [*lines, picture.clock(True, 0)]
-        lines = self._help_page(picture, height) or self._table(picture, height)
+        lines = self._open_page(picture, height) or self._table(picture, height)
+        self._drawn_at = now
         return [" " * ((window - width) // 2) + line for line in lines]
 
     def _warn(self, now: float) -> None:
@@ -184,15 +209,15 @@ class LiveConsole(Console):
         is_late = deadline is not None and is_short(self._state, deadline - now)
         if is_late and not self._has_rung:
             self._display.ring()
-            self._help = []
+            self._pages = []
         self._has_rung = is_late or (self._has_rung and self._state.deadline is not None)
 
-    def _help_page(self, picture: Picture, height: int) -> list[str]:
-        pages, width = pages_of(self._help, picture.width, height - 2), picture.width
-        if not self._help or self._page >= len(pages):
-            self._help = []
+    def _open_page(self, picture: Picture, height: int) -> list[str]:
+        pages, width = pages_of(self._pages, picture.width, height - 2), picture.width
+        if not self._pages or self._page >= len(pages):
+            self._pages = []
             return []
-        page, title = pages[self._page], colour(" How to play", GOLD)
+        page, title = pages[self._page], colour(f" {self._title}", GOLD)
         turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
         foot = f" {self._page + 1} of {len(pages)} · Enter goes on · Esc closes"
         body = page + [""] * (height - 2 - len(page))
@@ -214,8 +239,7 @@ class LiveConsole(Console):
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
             upper = [fit(row, max(map(columns, hint))) for row in hint]
         table = table_border([*gap, *upper, *lower], width, self.style)
-        is_asking = self._answer is not None and not self._answer.done()
-        is_open = is_asking and picture.now >= max(self._opens, self._early_until)
+        is_open = self._is_asking and self._guard.is_open(picture.now)
         tips = "? help · q leave"
         if width >= WIDE and self.has_talk:
             tips = f"say TEXT · {tips}"
@@ -224,26 +248,26 @@ class LiveConsole(Console):
         foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
         foot.append(entry_row(self._entry.text, is_open, tips, width))
         room = min(height - 1 - len(table) - len(foot), 8 if lower else 12)
-        rows = [band, *table, *event_rows(events, width, room, bool(lower))]
+        # One row is left for the game's news, if there are two. A stall is no time to read in.
+        seconds = min(picture.now - self._drawn_at, 0.5)
+        talk = [f" {row}" for row in self._talk.show(width - 1, room - (room > 1), seconds)]
+        rows = [band, *table, *event_rows(events, width, room - len(talk), bool(lower)), *talk]
         return rows[: height - len(foot)] + foot
 
     def _asking(self, picture: Picture) -> str:
         state, turn = self._state, self._turn
         if self._complaint:
             return colour(f" {self._complaint} ", ALARM)
+        if self._entry.text.strip().lower() in LEAVING:
+            is_playing = state.start and not state.end
+            return colour(f"Enter leaves{', and forfeits the match' if is_playing else ''}.", BOLD)
         if isinstance(turn, BetTurn):
             buttons = bet_buttons(limit_spots()[turn.betting], self._entry.text)
             if picture.width < WIDE:
                 return buttons
             return f"{colour('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
         if turn:
-            count = len(picture.marked)
-            does = f"Enter exchanges {count}." if count else "Enter keeps all five."
-            if picture.width < WIDE:
-                return f"{colour('Exchange which?', BOLD)} {does}"
-            return (
-                f"{colour('Exchange which cards?', BOLD)} Type 1 3, or use arrows and space. {does}"
-            )
+            return exchange_question(self._entry.text, turn.cards, picture.width >= WIDE)
         if not self._question and state.my_move is False:
             verb = "draw" if state.is_drawing else "bet"
             return f"Waiting for {clip(state.opponent, 15)} to {verb}..."

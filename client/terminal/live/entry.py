@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from drawpoker.client.terminal.prompt import marked_by
-from drawpoker.common.text import is_safe
 
 _LONGEST = 300
 
@@ -22,6 +21,9 @@ class Entry:
         text, self.text, self.cursor = self.text.strip(), "", None
         return text
 
+    def add(self, text: str) -> None:
+        self.text, self.cursor = (self.text + text).lstrip()[:_LONGEST], None
+
     def press(self, key: str, cards: Sequence[int], actions: Sequence[str]) -> None:
         """`cards` or `actions` are what there is to choose from, if anything."""
         step = {"left": -1, "right": 1}.get(key, 0)
@@ -32,23 +34,23 @@ class Entry:
             self.text = actions[max(0, min(at, len(actions) - 1))]
         elif cards and step:
             self.cursor = min(step, 0) % 5 if self.cursor is None else (self.cursor + step) % 5
-        elif cards and self.cursor is None and (key in ("up", "down") or self.text + key == " "):
+        elif cards and self.cursor is None and self.text + key == " ":
             self.cursor = 0
-        elif cards and self.cursor is not None and key in (" ", "up", "down"):
-            places = {cards.index(card) for card in marked_by(self.text, cards)}
-            is_out = key == "up" or (key == " " and self.cursor not in places)
-            places = places | {self.cursor} if is_out else places - {self.cursor}
+        elif cards and self.cursor is not None and key == " ":
+            # Not up or down, which is what many terminals send for the mouse wheel.
+            places = {cards.index(card) for card in marked_by(self.text, cards)} ^ {self.cursor}
             self.text = "".join(f"{place + 1} " for place in sorted(places))
         else:
             self._edit(key)
 
     def _edit(self, key: str) -> None:
-        self.cursor = None
+        if key not in ("up", "down"):
+            self.cursor = None
         if key == "backspace":
             self.text = self.text[:-1]
         elif key == "word":
             self.text = "".join(self.text.rstrip().rpartition(" ")[:2])
         elif key in ("clear", "escape"):
             self.text = ""
-        elif len(key) == 1 and is_safe(key) and len(self.text) < _LONGEST:
-            self.text = (self.text + key).lstrip()
+        elif len(key) == 1:
+            self.add(key)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from drawpoker.client.terminal.prompt import read_action_word
+from drawpoker.client.terminal.prompt import read_action_word, read_discard
 from drawpoker.client.terminal.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.words import choice_text, score_text
+from drawpoker.common.text import counted
 
 
 def score_band(state: TableState, width: int) -> str:
@@ -32,6 +33,8 @@ def score_band(state: TableState, width: int) -> str:
 
 def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> list[str]:
     """Return `room` rows with the last events, of which the older ones may fade."""
+    if room < 1:
+        return []
     rows: list[str] = []
     for age, event in enumerate(reversed(events[-room:])):
         more = [
@@ -40,7 +43,7 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
         if rows and len(rows) + len(more) > room:
             break
         rows = more + rows
-    return ([""] * room + rows[:room])[-room:] if room > 0 else []
+    return ([""] * room + rows[:room])[-room:]
 
 
 def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
@@ -63,6 +66,18 @@ def pages_of(parts: Sequence[str], width: int, height: int) -> list[list[str]]:
                 pages.append([])
             pages[-1].append(row)
     return pages
+
+
+def exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:
+    """Ask for the exchange, and say what Enter would now do."""
+    try:
+        count = len(read_discard(typed.strip(), cards))
+        does = f"Enter exchanges {counted(count, 'card')}." if count else "Enter keeps all five."
+    except ValueError:
+        count, does = 0, ""
+    if is_wide:
+        return f"{colour('Exchange which cards?', BOLD)} Type 1 3, or arrows and space. {does}"
+    return does if count else f"{colour('Exchange which?', BOLD)} {does}"
 
 
 def bet_buttons(spot: Spot, typed: str) -> str:

@@ -11,13 +11,16 @@ from typing import Self
 
 from drawpoker.client.terminal.screen.colour import as_shown
 from drawpoker.client.terminal.screen.grid import Painter, open_grid
-from drawpoker.client.terminal.screen.keys import read_keys, take_keyboard
+from drawpoker.client.terminal.screen.keyboard import read_keys, take_keyboard
+from drawpoker.client.terminal.screen.keys import Key
 from drawpoker.common.console.columns import COLOUR_CODE, RESET, clip
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import is_terminal, takes_escapes
 
-# The alternate screen, with no cursor and no wrapping.
-_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[?7h\x1b[?25h\x1b[?1049l"
+# The alternate screen, with no cursor and no wrapping, and with pastes marked.
+_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
+# It is cleared first, for a terminal that has only one screen.
+_LEAVE = "\x1b[2J\x1b[1;1H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
 _MOST_HELD = 100_000
 
 
@@ -58,6 +61,8 @@ class Display:
             for number in (signal.SIGTSTP, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
                 loop.add_signal_handler(number, self._on_signal, number)
                 self._signals.callback(loop.remove_signal_handler, number)
+            loop.add_signal_handler(signal.SIGCONT, self._take_again)
+            self._signals.callback(loop.remove_signal_handler, signal.SIGCONT)
         self._enter()
         return self
 
@@ -91,7 +96,7 @@ class Display:
         if text and not self._grid:
             self._write(f"\x1b[?2026h{text}\x1b[?2026l")  # as one frame, where that is known
 
-    async def keys(self, seconds: float) -> list[str]:
+    async def keys(self, seconds: float) -> list[Key]:
         """Return the keys pressed, or none after about `seconds`. Ctrl-L paints afresh."""
         keys = await read_keys(seconds)
         if "redraw" in keys:
@@ -119,6 +124,12 @@ class Display:
         undo.enter_context(redirect_stdout(held))
         if is_terminal(sys.stderr):
             undo.enter_context(redirect_stderr(held))
+        self._painted_size = 0, 0
+
+    def _take_again(self) -> None:
+        """SIGSTOP gives no warning, and a shell may have reset the terminal since."""
+        take_keyboard()
+        self._write(_LEAVE + _ENTER)
         self._painted_size = 0, 0
 
     def _on_signal(self, number: int) -> None:

@@ -6,6 +6,7 @@ Wine's is one: it accepts the mode, and then stores the sequences as text.
 import re
 import struct
 import sys
+import unicodedata
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
@@ -33,7 +34,7 @@ def grid_row(line: str, width: int, plain: int) -> list[tuple[int, int]]:
     """Return each cell's UTF-16 unit and its attributes. `plain` is the console's own colours."""
     row: list[tuple[int, int]] = []
     pen = plain
-    for codes, char in re.findall(r"\x1b\[([0-9;]*)m|(.)", line):
+    for codes, char in re.findall(r"\x1b\[([0-9;]*)m|(.)", unicodedata.normalize("NFC", line)):
         pen = plain if codes == "0" else pen
         for layer, colour in re.findall(r"([34])8;5;(\d+)", codes):
             shift = 4 * (layer == "4")

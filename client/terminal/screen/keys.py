@@ -1,106 +1,77 @@
-"""Keys as they are pressed: a character, or a name such as "left"."""
+"""Turn what a terminal sends into keys: a character, a name such as "left", or a paste."""
 
-import asyncio
-import codecs
-import os
 import re
-import select
-import signal
-import struct
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+from typing import NamedTuple
+
+from drawpoker.common.text import is_safe
+
+
+class Pasted(NamedTuple):
+    text: str  # on one line
+
+
+Key = str | Pasted
 
 _NAMES = {
-    **{"\r": "enter", "\n": "enter", "\x7f": "backspace", "\b": "backspace", "\x1b": "escape"},
-    **{"\x04": "end", "\x1a": "end", "\x15": "clear", "\x17": "word", "\x0c": "redraw"},
+    "\r": "enter",
+    "\n": "enter",
+    "\r\n": "enter",
+    "\x7f": "backspace",
+    "\b": "backspace",
+    "\x1b": "escape",
+    "\x04": "end",
+    "\x1a": "end",
+    "\x15": "clear",
+    "\x17": "word",
+    "\x0c": "redraw",
+    "\x1b[A": "up",
+    "\x1bOA": "up",
+    "\x1b[B": "down",
+    "\x1bOB": "down",
+    "\x1b[C": "right",
+    "\x1bOC": "right",
+    "\x1b[D": "left",
+    "\x1bOD": "left",
 }
-_ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-_KEY = re.compile(r"\x1b[\[O]\[?[0-?]*[ -/]*[@-~]|\r\n|.", re.DOTALL)
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_SEQUENCE = re.compile(
+    r"""
+      \x1b\[200~ (?P<paste>.*?) (\x1b\[201~|\Z)
+    | \x1b[]P_^] .*? (\a|\x1b\\)                  # a terminal's report
+    | \x1b?\x1b[\[O] \[? [0-?]* [ -/]* [@-~]      # a key with no character, perhaps with Alt
+    | \x1b[^\x1b]                                 # Alt and a key
+    | \r\n
+    | .
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _UNFINISHED = re.compile(r"\x1b([\[O][0-?]*)?\Z")
+_MANY_LINES = re.compile(r"[\r\n]\s*[^\s\x00-\x1f\x7f]")
 
 
-def keys_in(text: str) -> list[str]:
-    """Name the keys that a terminal has sent. A sequence that is no arrow is left out."""
-    keys = []
-    for key in _KEY.findall(text):
-        if len(key) > 2:
-            keys += [_ARROWS[key[-1]]] if key[-1] in _ARROWS and "[[" not in key else []
-        else:
-            keys.append(_NAMES.get(key[0], key))
+def keys_in(text: str) -> list[Key]:
+    """Name the keys that came together. Those that mean nothing here are left out."""
+    # Not every terminal marks a paste, but nobody types past Enter within one read.
+    if _PASTE_START not in text and _MANY_LINES.search(text):
+        return [_pasted(text)]
+    keys: list[Key] = []
+    for found in _SEQUENCE.finditer(text):
+        if found["paste"] is not None:
+            keys.append(_pasted(found["paste"]))
+        elif found[0] in _NAMES:
+            keys.append(_NAMES[found[0]])
+        elif is_safe(found[0]):
+            keys.append(found[0])
     return keys
 
 
-if sys.platform == "win32":
-    import ctypes
-    import msvcrt
-    from ctypes import wintypes
-
-    _kernel = ctypes.WinDLL("kernel32")
-    _VIRTUAL_ARROWS = {0x25: "\x1b[D", 0x26: "\x1b[A", 0x27: "\x1b[C", 0x28: "\x1b[B"}
-    _decoder = codecs.getincrementaldecoder("utf-16-le")("ignore")
-
-    def _take() -> Callable[[], None]:
-        """A console's events can be read in any mode, so there is nothing to give back."""
-        return lambda: None
-
-    async def _typed(seconds: float) -> str:
-        handle, count = wintypes.HANDLE(msvcrt.get_osfhandle(0)), wintypes.DWORD()
-        record, text = ctypes.create_string_buffer(20), ""
-        while _kernel.PeekConsoleInputW(handle, record, 1, ctypes.byref(count)) and count.value:
-            _kernel.ReadConsoleInputW(handle, record, 1, ctypes.byref(count))
-            kind, down, code, char = struct.unpack("<H2xi2xH2x2s4x", record.raw)
-            if kind == 1 and down:
-                text += _decoder.decode(char) if any(char) else _VIRTUAL_ARROWS.get(code, "")
-        await asyncio.sleep(0 if text else min(seconds, 0.03))
-        return text
-
-else:
-    import termios
-
-    _decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-
-    def _take() -> Callable[[], None]:
-        before, modes = termios.tcgetattr(0), termios.tcgetattr(0)
-        modes[3] &= ~(termios.ICANON | termios.ECHO)
-        modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
-        termios.tcsetattr(0, termios.TCSANOW, modes)
-
-        def give_back() -> None:
-            with suppress(termios.error):  # the window may have closed
-                termios.tcflush(0, termios.TCIFLUSH)  # or the shell would get our keys
-                termios.tcsetattr(0, termios.TCSANOW, before)
-
-        return give_back
-
-    async def _typed(seconds: float) -> str:
-        loop, ready, data = asyncio.get_running_loop(), asyncio.Event(), b""
-        loop.add_reader(0, ready.set)
-        try:
-            async with asyncio.timeout(seconds):
-                await ready.wait()
-        except TimeoutError:
-            return ""
-        finally:
-            loop.remove_reader(0)
-        if not select.select([0], [], [], 0)[0]:
-            return ""  # Ctrl-C and Ctrl-Z throw away what was typed
-        with suppress(OSError):
-            data = os.read(0, 4096)
-        if not data:  # the window has closed, and the signal may be slow to follow
-            signal.signal(signal.SIGHUP, signal.SIG_DFL)
-            signal.raise_signal(signal.SIGHUP)
-        return _decoder.decode(data)
+def _pasted(text: str) -> Pasted:
+    pieces = (found[0] for found in _SEQUENCE.finditer(re.sub(r"[\r\n\t]+", " ", text)))
+    return Pasted("".join(filter(is_safe, pieces)))
 
 
-def take_keyboard() -> Callable[[], None]:
-    """Have keys come at once, with no echo. Return what gives the keyboard back."""
-    return _take()
-
-
-async def read_keys(seconds: float) -> list[str]:
-    """Return the keys pressed, waiting at most about `seconds` for one."""
-    text = await _typed(seconds)
-    while _UNFINISHED.search(text) and (more := await _typed(0.05)):
-        text += more
-    return keys_in(text)
+def seconds_to_finish(text: str) -> float:
+    """Return how long to wait for the rest of a paste or a key, or 0 if none is open."""
+    if text.rfind(_PASTE_START) > text.rfind(_PASTE_END):
+        return 1
+    return 0.05 if _UNFINISHED.search(text) else 0
