@@ -36,7 +36,7 @@ def notice(message: Message, opponent: str) -> str | None:
         case OtherGame(game):
             return (
                 f"Someone waits at this table to play {GAME_TITLES.get(game, game)}. "
-                f"To meet them, start again with --game {game}."
+                "To meet, one of you must start again with the other's --game."
             )
         case Opponent("away", seconds):
             limit = "" if seconds is None else f" up to {round(seconds, 1):g} s"

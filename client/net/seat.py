@@ -90,7 +90,8 @@ class Seat:
         self._audit: Audit | None = None  # from the start
         self._played = 0
         self._score = NO_SCORE
-        self._seen: set[object] = set()  # what tells this hand's messages apart
+        self._seen: set[object] = set()  # this hand's deal and turns
+        self._moves_seen: set[int | str] = set()  # each draw by its seat, each bet by the betting
         self._cards: tuple[Card, ...] = ()
         self._due: Turn | BetTurn | None = None  # until it has a legal answer
         self._move = ""  # our answer to the last turn, kept in case it never arrives
@@ -107,8 +108,7 @@ class Seat:
         self._send(greeting + (_LEAVE if self._leaving else ""))
 
     def _resume_line(self) -> str:
-        moves = sum(type(seen) is tuple and seen[0] in ("drawn", "acted") for seen in self._seen)
-        seen, rematch = (self._played, moves), self.request.get("rematch")
+        seen, rematch = (self._played, len(self._moves_seen)), self.request.get("rematch")
         return encode("resume", token=self._token, seen=seen, rematch=rematch)
 
     def leave(self) -> None:
@@ -244,16 +244,16 @@ class Seat:
         if not self._has_bets:
             return None
         acted = read_acted(hand, fields)
-        if ("acted", acted.betting) in self._seen:
+        if acted.betting in self._moves_seen:
             return None
-        self._seen.add(("acted", acted.betting))
+        self._moves_seen.add(acted.betting)
         return acted
 
     def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
         drawn = read_drawn(hand, fields, self._start.seat)
-        if ("drawn", drawn.seat) in self._seen:
+        if drawn.seat in self._moves_seen:
             return None
-        self._seen.add(("drawn", drawn.seat))
+        self._moves_seen.add(drawn.seat)
         self._cards = drawn.cards or self._cards
         return drawn
 
@@ -261,6 +261,7 @@ class Seat:
         seat, held = self._start.seat, self._cards
         self._score = read_score(fields, self._has_bets).for_seat(seat)
         self._seen.clear()
+        self._moves_seen.clear()
         self._played, self._move, self._due, self._cards = hand, "", None, ()
         if not self.wants_results:
             return None

@@ -170,13 +170,19 @@ class HumanPlayer:
 
     async def _until_enter(self) -> None:
         if await self.ask("Enter deals the next hand.") is None:
-            await self.leave()
+            if not self._is_end_ahead:
+                await self.leave()
+            self.leaving = True  # but only once the ending has been shown
+
+    @property
+    def _is_end_ahead(self) -> bool:
+        return any(isinstance(message, End) for message, _ in self._ahead)
 
     async def _read_ahead(self) -> None:
         """Return when the result must give way. A later result waits its turn."""
         until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.state) else 1)
         with suppress(TimeoutError):
-            while not (self._ahead and isinstance(self._ahead[-1][0], End)):
+            while not self._is_end_ahead:
                 limits = [
                     min(until, arrived + message.seconds / 4) - monotonic()
                     for message, arrived in self._ahead

@@ -10,6 +10,7 @@ from drawpoker.client.messages import (
     End,
     Message,
     Opponent,
+    Reconnected,
     Result,
     Start,
     Turn,
@@ -108,6 +109,8 @@ class TableState:
                     self.is_covered = False
             case Opponent(status, seconds):
                 self.away_until = arrived + (seconds or 0) if status == "away" else None
+            case Reconnected():
+                self.away_until = None  # the dealer says so again if it still holds
             case End():
                 self.end, self.away_until = message, None
         if isinstance(message, Deal | Drawn | Acted | Result):

@@ -165,6 +165,7 @@ class _Output(NamedTuple):
     path: str
     has_earlier: bool  # results, which only a whole contest's may replace
     save: Callable[[str, Report], None]
+    needs_results: bool = False  # the pages can say why there are none
 
 
 def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
@@ -174,7 +175,7 @@ def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
         outputs.append(_Output(args.report, is_report_folder(Path(args.report)), _save_pages))
     if args.csv is not None:
         check_csv(args.csv, args.history)
-        outputs.append(_Output(args.csv, holds_data(args.csv), save_csv))
+        outputs.append(_Output(args.csv, holds_data(args.csv), save_csv, needs_results=True))
     return outputs
 
 
@@ -186,7 +187,7 @@ def _save(output: _Output, report: Report) -> None:
     has_results = bool(report.rows if report.plan.is_grade else report.pairs)
     if report.interrupted and (output.has_earlier or not has_results):
         _leave(output, "the contest was interrupted")
-    elif output.save is save_csv and not has_results:
+    elif output.needs_results and not has_results:
         _leave(output, "no pair was played")
     else:
         output.save(output.path, report)

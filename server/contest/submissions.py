@@ -159,13 +159,17 @@ def _file_to_run(files: Sequence[Path]) -> Path:
 def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
     """Yield the numbered copies of other files, and the other Python bots beside a Python bot."""
     for file in files:
-        rival = file.parent / _COPY_NUMBER.sub("", file.name)
-        if rival == file or rival not in files:
-            are_sources = file.suffix.lower() == chosen.suffix.lower() == ".py"
-            rival = chosen if are_sources and _defines_exchange(file) else file
-        if file not in (rival, chosen):
-            is_newer = file.stat().st_mtime > rival.stat().st_mtime
-            yield f"the newer {file.name}" if is_newer else file.name
+        original = file.parent / _COPY_NUMBER.sub("", file.name)
+        if file == chosen:
+            continue
+        if original != file and original in files:
+            yield _name_beside(file, original)
+        elif file.suffix.lower() == chosen.suffix.lower() == ".py" and _defines_exchange(file):
+            yield _name_beside(file, chosen)
+
+
+def _name_beside(file: Path, other: Path) -> str:
+    return f"the newer {file.name}" if file.stat().st_mtime > other.stat().st_mtime else file.name
 
 
 def _command_in(file: Path) -> str:

@@ -15,7 +15,7 @@ from drawpoker.common.text import quoted
 from drawpoker.server.play import requests
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.player import Player
-from drawpoker.server.play.rematches import Rematches
+from drawpoker.server.play.rematches import Rematches, decline
 from drawpoker.server.play.requests import Join, Resume
 from drawpoker.server.play.seating import Key, Place, Seating
 from drawpoker.server.play.spectators import Spectators
@@ -127,9 +127,12 @@ class Lobby:
         if not self.seating.resume(player, key):
             return False
         self._rematches.part(player)
-        if rematch is not None and (place := self.seating.place_of(player)):
-            table, seat = place
-            table.memories[seat - 1].is_told_of_leaving = True  # the journal does not keep that
+        if rematch is not None:
+            if place := self.seating.place_of(player):
+                table, seat = place
+                table.memories[seat - 1].is_told_of_leaving = True  # no journal keeps that
+            else:  # the match has ended meanwhile, and its players have parted
+                decline(player)
         return True
 
     def _join(self, player: Player, request: Join) -> None:

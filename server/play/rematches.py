@@ -66,7 +66,7 @@ class Rematches:
             if last.request and last.request.ticket:
                 self._tickets[last.request.ticket] = player
         else:
-            _decline(player)
+            decline(player)
 
     def is_waiting(self, player: Player) -> bool:
         last = self._last.get(player)
@@ -90,7 +90,7 @@ class Rematches:
             opponent = self._take(player).opponent
             theirs = self._take(opponent)
             if theirs.request and theirs.request.rematch:
-                _decline(opponent)
+                decline(opponent)
             elif not theirs.request and theirs.memory.is_told_of_leaving:
                 opponent.send(_DECLINED)
 
@@ -121,6 +121,6 @@ class Rematches:
             old.refuse(REPLACED)
 
 
-def _decline(waiter: Player) -> None:
+def decline(waiter: Player) -> None:
     waiter.send(_DECLINED)
     waiter.set_idle(True)

@@ -24,7 +24,7 @@ def _pool(game, rate):
 
     bot = Bot(lambda turn: player().exchange(turn), lambda turn: player().bet(turn))
     events = play_locally(seeded_match(game, POOL, 1), [bot, BOTS["expert"]])
-    return [review_hand(game, one.record, 1, "") for one in events if isinstance(one, HandEnded)]
+    return [review_hand(game, one.record(), 1, "") for one in events if isinstance(one, HandEnded)]
 
 
 def _grade(game, rate, hands):

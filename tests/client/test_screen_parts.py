@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from drawpoker.client.messages import Deal, End, Hand, Result, Start
+from drawpoker.client.messages import Deal, End, Hand, Opponent, Reconnected, Result, Start
 from drawpoker.client.sentences import end_line
 from drawpoker.client.terminal.live.guard import EnterGuard
 from drawpoker.client.terminal.live.talk_rows import TalkRows
@@ -35,7 +35,7 @@ def test_decomposed_text_is_as_wide_as_composed():
     [
         ("a♥\x1bOC\r\n\x7f\x1b", ["a", "♥", "right", "enter", "backspace", "escape"]),
         ("\x1b[1;5C\x1b[3~\x1bOP\x1b[[A\x13\x1b]11;rgb:0/0/0\x1b\\", []),
-        ("\x1bf\x1b\x7f\x1b\r\x1b\x1b[C", []),
+        ("\x1bf\x1b\x7f\x1b\r\x1b\x1b[C\x1b\x1b\x1b[3$a", ["a"]),
         ("1\x1b[200~a\r\nq\x1b[31m\x04\r\x1b[201~\r", ["1", Pasted("a q "), "enter"]),
         ("\rsay hi", [Pasted(" say hi")]),
         ("say type\rexit\r", [Pasted("say type exit ")]),
@@ -115,6 +115,14 @@ def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_oppone
         state.see(Result(5, 1, 1, unseen, unseen, Score(3, 2, 0, 9), "f", 1), 0)
         assert state.total == total
     assert state.past == [("Ben", Score(6, 4, 0, 18))]
+
+
+def test_an_opponent_may_have_come_back_while_we_were_away_too():
+    state = TableState("draw", "You")
+    state.see(Opponent("away", 30), 0)
+    assert state.away_until == 30
+    state.see(Reconnected(), 1)
+    assert state.away_until is None
 
 
 def test_at_a_shared_keyboard_every_deal_comes_face_down():

@@ -268,7 +268,7 @@ def test_friends_who_ask_for_different_games_both_read_of_it(processes):
     ben = processes.start(
         "poker-client", server.address, "--table=ours", "--game=limit", "--bot=pat"
     )
-    ben.err.expect("start again with --game draw")
+    ben.err.expect("Someone waits at this table to play draw")
     ann.screen.shows("Someone waits at this table to play limit")
 
 

@@ -115,6 +115,12 @@ async def test_a_seat_keeps_its_limit_on_talk_and_its_request_to_be_told(serve):
     assert (await again.until("rematch"))["status"] == "declined"
 
 
+async def test_one_who_comes_back_after_the_end_is_told_that_there_is_no_rematch(finished):
+    served, ann, _ = await finished()
+    (again := await served.peer()).send("resume", token=ann.start["token"], rematch=False)
+    assert statuses(await again.unread())[-2:] == ["end", "declined"]
+
+
 async def test_neither_the_speaker_nor_the_listener_is_idle(finished):
     served, ann, ben = await finished()
     for _ in range(2):

@@ -36,10 +36,11 @@ _NAMES = {
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _SEQUENCE = re.compile(
     r"""
-      \x1b\[200~ (?P<paste>.*?) (\x1b\[201~|\Z)
+      \x1b?\x1b\[200~ (?P<paste>.*?) (\x1b\[201~|\Z)
     | \x1b[]P_^] .*? (\a|\x1b\\)                  # a terminal's report
+    | \x1b?\x1b\[ [0-9]+ \$                       # rxvt's keys with Shift
     | \x1b?\x1b[\[O] \[? [0-?]* [ -/]* [@-~]      # a key with no character, perhaps with Alt
-    | \x1b[^\x1b]                                 # Alt and a key
+    | \x1b.                                       # Alt and a key
     | \r\n
     | .
     """,

@@ -67,4 +67,7 @@ def save_site(folder: str, pages: Mapping[str, str]) -> None:
     # The page of an entry that has left would be published with its old result.
     for path in Path(folder).iterdir():
         if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and _is_our_page(path):
-            path.unlink()
+            try:
+                path.unlink()
+            except OSError as error:
+                raise Failure(f"cannot remove the old page {path}: {cause(error)}") from None
