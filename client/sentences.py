@@ -35,7 +35,7 @@ def notice(message: Message, opponent: str) -> str | None:
             )
         case OtherGame(game):
             return (
-                f"Someone waits at this table to play {GAME_TITLES.get(game, game)}. "
+                f"Someone at this table has asked for {GAME_TITLES.get(game, game)}. "
                 "To meet, one of you must start again with the other's --game."
             )
         case Opponent("away", seconds):

@@ -16,6 +16,7 @@ from drawpoker.client.messages import (
     Drawn,
     End,
     Message,
+    OtherGame,
     Reconnecting,
     Refusal,
     Rematch,
@@ -111,7 +112,7 @@ class HumanPlayer:
                 self.console.say("Your answer came after the turn was over.")
             elif line := sentences.notice(message, self.state.opponent):
                 self.state.see(message, monotonic())
-                if not isinstance(message, Waiting):
+                if not isinstance(message, Waiting | OtherGame):
                     self.console.say(line)
                 elif not self.awaits_rematch:
                     self.console.wait_with(line)

@@ -91,7 +91,7 @@ class MatchSeries:
         host = self._host
         host.opponent_has_gone = True
         if host.was_cut_off:  # then the dealer cannot say whether the other has left
-            self._console.say("The connection was lost for a while, and there is no rematch.")
+            self._console.say("The connection was lost. To play on, you must both join again.")
         else:
             self._console.say(f"{host.state.opponent} has left the table.")
 
@@ -107,7 +107,7 @@ class MatchSeries:
         if interactive:
             does = "plays on"
             if host.opponent_has_gone:
-                does = "joins the table again" if host.was_cut_off else "waits for a new opponent"
+                does = "joins the table again" if host.was_cut_off else "finds a new opponent"
             prompt = f"Enter {does}; q stops."
         while (answer := await host.ask(f"\n{prompt} > ")) is not None:
             if answer.lower() in ("y", "yes") or (interactive and not answer):

@@ -42,7 +42,7 @@ class Chat:
         """Show a message if it is about talk, and say whether it was."""
         state = self._state
         if isinstance(message, Refusal) and message.code in TALK_CODES:
-            self._show(f"Not sent ({safe(message.message)}):", self._confirm())
+            self._fail(safe(message.message), self._confirm())
         elif not isinstance(message, Said):
             return False
         elif state.start and message.seat == state.start.seat:
@@ -54,22 +54,27 @@ class Chat:
 
     def connection_lost(self) -> None:
         while self._unconfirmed:
-            self._show("Perhaps not sent (the connection was lost):", self._confirm())
+            self._fail("the connection was lost", self._confirm(), "Perhaps not sent")
 
     async def _send(self, text: str) -> None:
         if not self._connection.is_up:
-            self._show("Not sent (the connection is down):", text)
+            self._fail("the connection is down", text)
         elif self._state.away_until is not None:
-            self._show(f"Not sent ({self._state.opponent} is away):", text)
+            self._fail(f"{self._state.opponent} is away", text)
         else:
             try:
                 await self._connection.say(text)
                 self._unconfirmed.append(text)
             except ValueError as error:
-                self._show(f"Not sent ({error}):", text)
+                self._fail(str(error), text)
 
     def _confirm(self) -> str:
         return self._unconfirmed.popleft() if self._unconfirmed else ""
+
+    def _fail(self, why: str, text: str, head: str = "Not sent") -> None:
+        """As news, which shows at once and from its start, while talk may wait and scroll."""
+        self._lines.append(f'{self._console.style.bold(head)} ({why}): "{safe(text)}"')
+        self._console.say(self._lines[-1])
 
     def _show(self, head: str, text: str) -> None:
         self._lines.append(f'{self._console.style.bold(head)} "{safe(text)}"')

@@ -88,7 +88,7 @@ class MatchView:
             verdict += " by forfeit"
         elif fields["reason"] != "complete":
             verdict = "The dealer stopped"
-        elif fields["winner"]:
-            verdict += " the match"
+        else:
+            verdict = f"{verdict} the match" if fields["winner"] else "The match is tied"
         self.is_over, self._middle = True, f"{verdict}."
         return self._middle if fields["reason"] == "forfeit" else f"{verdict}: {self._score}."

@@ -74,6 +74,15 @@ def test_an_enter_counts_unless_it_is_hasty(enters, keys, count):
     assert answers(enters, keys) == count
 
 
+def test_after_a_surprise_only_enter_alone_has_to_wait():
+    guard = EnterGuard()
+    guard.surprise(0)
+    guard.question(0)
+    assert (guard.is_open(1.5), guard.is_open(2)) == (False, True)
+    guard.key(1)
+    assert guard.is_open(1.5)
+
+
 @pytest.mark.parametrize("room", [1, 3])
 def test_every_row_of_talk_is_in_view_for_long_enough(room):
     talk, lines = TalkRows(), [" ".join(f"{who}{n}" for n in range(50)) for who in "ab"]

@@ -134,7 +134,7 @@ def test_a_rematch_that_is_declined_fetches_no_stranger(friends):
     answer(ben, "Exchange")
     answer(ann, "Enter plays on")
     answer(ben, "Ann wants to play on", "q")
-    answer(ann, "Enter waits for a new opponent", "q")
+    answer(ann, "Enter finds a new opponent", "q")
     assert (ann.wait(PATIENCE), ben.wait(PATIENCE)) == (0, 0)
     assert "The evening, after 1 hand: You 1, Ben 0." in ann.screen.rest()
 
@@ -187,11 +187,19 @@ def test_it_follows_a_resize(processes):
         (40, 18, "Exchange which? "),
         (30, 9, "Please make"),
         (120, 40, "K♣"),
+        (80, 24, "Exchange which"),
     ]:
         fcntl.ioctl(you.screen.fd, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
         you.screen.resize(width, height)
         you.screen.shows(text)
         assert not you.screen.overflowed
+        if text == "Please make":
+            you.type("\r")
+            seen = len(you.screen.raw)
+            you.type("\x0c")
+            you.screen.until(lambda seen=seen: "\x1b[2J" in you.screen.raw[seen:])
+    answer(you, "Exchange which", "345")  # the Enter that could not see the table kept nothing
+    you.screen.shows("Jacks beat Eights")
 
 
 def test_a_paste_only_fills_the_line(processes):
@@ -268,8 +276,15 @@ def test_friends_who_ask_for_different_games_both_read_of_it(processes):
     ben = processes.start(
         "poker-client", server.address, "--table=ours", "--game=limit", "--bot=pat"
     )
-    ben.err.expect("Someone waits at this table to play draw")
-    ann.screen.shows("Someone waits at this table to play limit")
+    ben.err.expect("Someone at this table has asked for draw")
+    ann.screen.shows("Someone at this table has asked for limit")
+
+
+def test_the_smallest_window_has_room_for_a_forfeit(friends):
+    _, ann, ben = friends(size=(40, 18))
+    ben.type("q\r")
+    text = ready(ann, "Enter finds a new opponent", "Ben left the match. You win by forfeit.")
+    assert "draw first" not in text
 
 
 def test_ascii(processes, monkeypatch):

@@ -28,6 +28,7 @@ CALLABLE = ("poker-hand", "poker-replay", "poker-match")
 QUICK_TABLE = (
     "from drawpoker.client.terminal.live import console, guard, picture, talk_rows; "
     "guard.SETTLE_SECONDS = guard.USUAL_DELAY = guard.LONGEST_DELAY = 0.02; "
+    "guard.SURPRISE_SECONDS = 0.02; "
     "console._FRAME_SECONDS = talk_rows.ROW_SECONDS = 0.02; "
     "console.FLIP_SECONDS = picture.FLIP_SECONDS = 0.004; "
 )

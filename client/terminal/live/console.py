@@ -36,8 +36,13 @@ from drawpoker.common.strategy.situation import Situation
 T = TypeVar("T")
 
 _FRAME_SECONDS = 0.06
+_COMPLAINT_SECONDS = 6  # then the question shows again
 _WIDEST = 100
 _PAGE_STEPS: dict[Key, int] = {" ": 1, "down": 1, "right": 1, "up": -1, "left": -1}
+
+
+def _fits(width: int, height: int) -> bool:
+    return width >= 40 and height >= 18
 
 
 class LiveConsole(Console):
@@ -56,7 +61,7 @@ class LiveConsole(Console):
         self._commands: asyncio.Queue[str | None] = asyncio.Queue()
         self._guard = EnterGuard()
         self._talk = TalkRows()
-        self._result_at = self._drawn_at = 0.0
+        self._result_at = self._drawn_at = self._complained_at = 0.0
         self._has_rung = False
         self._result: Result | None = None
         self._complaint = self._waiting = ""
@@ -90,7 +95,7 @@ class LiveConsole(Console):
         self._waiting = text
 
     def complain(self, text: str) -> None:
-        self._complaint = text
+        self._complaint, self._complained_at = text, monotonic()
 
     def hint(self, situation: Situation) -> None:
         style = Style(unicode=self.style.unicode)  # red suits cannot be read on the green
@@ -120,6 +125,9 @@ class LiveConsole(Console):
         self._answer, self._waiting = asyncio.Future(), ""
         try:
             return await self._answer
+        except asyncio.CancelledError:
+            self._guard.surprise(monotonic())
+            raise
         finally:
             self._question, self._turn, self._answer = "", None, None
             self._complaint, self._hints = "", []
@@ -156,12 +164,13 @@ class LiveConsole(Console):
         may_answer = False
         if self._pages:
             self._page += 1
+            self._guard.surprise(now)
         elif is_command(self._entry.text):
             self._hand_over(self._entry.take())
         elif self._is_asking and not self._guard.is_early(now):
-            may_answer = True
+            may_answer = _fits(*self._display.size)
         elif self._entry.take():
-            self._complaint = "That was typed before your turn."
+            self.complain("That was typed before your turn.")
         self._guard.enter(now, may_answer)
 
     def _answer_if_due(self) -> None:
@@ -197,7 +206,7 @@ class LiveConsole(Console):
             state, self.style, width, tall, now, now - self._result_at, marked, cursor
         )
         self._warn(now)
-        if window < 40 or height < 18:
+        if not _fits(window, height):
             lines = wrap("Please make the window at least 40 by 18.", width)
             return [*lines, picture.clock(True, 0)]
         lines = self._open_page(picture, height) or self._table(picture, height)
@@ -219,7 +228,8 @@ class LiveConsole(Console):
             return []
         page, title = pages[self._page], colour(f" {self._title}", GOLD)
         turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
-        foot = f" {self._page + 1} of {len(pages)} · Enter goes on · Esc closes"
+        keys = "Enter goes on · Esc closes" if self._page + 1 < len(pages) else "Enter closes"
+        foot = f" {self._page + 1} of {len(pages)} · {keys}"
         body = page + [""] * (height - 2 - len(page))
         return [colour(spread(title, turn, width), BAND), *body, colour(fit(foot, width), BAND)]
 
@@ -239,6 +249,8 @@ class LiveConsole(Console):
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
             upper = [fit(row, max(map(columns, hint))) for row in hint]
         table = table_border([*gap, *upper, *lower], width, self.style)
+        if height < 20:
+            table = table[1:-1]  # the news needs those rows more than the rail does
         is_open = self._is_asking and self._guard.is_open(picture.now)
         tips = "? help · q leave"
         if width >= WIDE and self.has_talk:
@@ -256,7 +268,7 @@ class LiveConsole(Console):
 
     def _asking(self, picture: Picture) -> str:
         state, turn = self._state, self._turn
-        if self._complaint:
+        if self._complaint and picture.now < self._complained_at + _COMPLAINT_SECONDS:
             return colour(f" {self._complaint} ", ALARM)
         if self._entry.text.strip().lower() in LEAVING:
             is_playing = state.start and not state.end

@@ -3,6 +3,7 @@
 from math import inf
 
 SETTLE_SECONDS = 0.45  # Enter answers nothing so soon after a question, or after itself
+SURPRISE_SECONDS = 2  # nor does Enter alone, so soon after it has changed its meaning
 _PAUSE_SECONDS = 1.5  # between two keys of one line
 # A held key starts to repeat after a delay, and then repeats quickly.
 USUAL_DELAY = 0.7
@@ -15,6 +16,7 @@ class EnterGuard:
 
     def __init__(self) -> None:
         self._opens = -inf
+        self._opens_alone = -inf  # for an Enter with no other key before it
         self._last_key = -inf
         self._last_enter = -inf  # unless another key has come since
         self._early_until = -inf  # while keys may belong to a line begun before the question
@@ -25,9 +27,14 @@ class EnterGuard:
         if is_typing:
             self._early_until = self._last_key + _PAUSE_SECONDS
 
+    def surprise(self, now: float) -> None:
+        """What Enter was good for has gone from the screen: a page, or an unanswered question."""
+        self._opens_alone = now + SURPRISE_SECONDS
+
     def key(self, now: float) -> None:
         """Any key but Enter."""
-        self._last_key, self._last_enter, self._due = now, -inf, inf
+        self._last_key, self._due = now, inf
+        self._last_enter = self._opens_alone = -inf
         if self.is_early(now):
             self._early_until = now + _PAUSE_SECONDS
 
@@ -40,6 +47,7 @@ class EnterGuard:
             self._due = now
         self._last_key = self._last_enter = now
         self._opens, self._early_until = max(self._opens, now + SETTLE_SECONDS), -inf
+        self._opens_alone = max(self._opens_alone, now + USUAL_DELAY)
 
     def take_answer(self, now: float) -> bool:
         """Say, once, that an Enter counts."""
@@ -51,5 +59,4 @@ class EnterGuard:
         return now < self._early_until
 
     def is_open(self, now: float) -> bool:
-        opens = max(self._opens, self._early_until, self._last_enter + USUAL_DELAY)
-        return now >= opens and self._due == inf
+        return now >= max(self._opens, self._opens_alone, self._early_until) and self._due == inf

@@ -12,7 +12,13 @@ from drawpoker.common.console.columns import fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.ranking import Category, fast_strength
-from drawpoker.common.rules.words import category_name, choice_text, describe, does, explain
+from drawpoker.common.rules.words import (
+    category_name,
+    choice_text,
+    describe,
+    does,
+    explain,
+)
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
@@ -97,6 +103,10 @@ class Picture:
                 return [head, why[0].upper() + why[1:]]
             loser = state.opponent if result.winner == result.seat else state.name
             return [head, f"{loser} folded"]
+        if state.end and not result:
+            winner = state.name if state.end.winner == state.end.seat else state.opponent
+            verdict = f"{does(winner, 'win')} by forfeit"
+            return [colour(verdict if state.end.winner else "The match was stopped", GOLD), ""]
         if state.has_bets:
             chips = "●" * min(ceil(state.spot.pot / 2), 24)
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
