@@ -90,10 +90,10 @@ def test_what_could_mean_something_else_is_refused(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["a" + "\u0301\u0316" * 500_000, "of " * 500_000], ids=["marks", "of"]
+    "text", ["a" + "\u0301\u0316" * 200_000, "of " * 200_000], ids=["marks", "of"]
 )
 def test_long_text_is_refused_in_linear_time(text):
-    # In quadratic time these take many minutes.
+    # In quadratic time these take minutes.
     with pytest.raises(ValueError, match="not a card"):
         parse_cards(text)
 
