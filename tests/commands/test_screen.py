@@ -215,12 +215,13 @@ def test_a_showdown_stays_when_the_next_hand_is_folded_at_once(processes, tmp_pa
     (tmp_path / "bot.py").write_text(source)
     os.mkfifo(tmp_path / "ended 3")
     you = processes.screen("--solo", "bot.py", "--game", "limit", "--seed", 42)
-    for question in 2 * ("Your bet", "Exchange", "Your bet", "Enter deals"):
-        if "Enter" in question and "Hand 2" in ready(you, question):
-            (tmp_path / "ended 3").read_text()  # waits for the bot to have heard of its fold
-            assert "Hand 2" in answer(you, question, "x")
-        else:
+    for hand in (1, 2):
+        for question in ("Your bet", "Exchange", "Your bet"):
             answer(you, question, "c" if "bet" in question else "")
+        if hand == 1:
+            answer(you, "Enter deals")
+    (tmp_path / "ended 3").read_text()  # waits for the bot to have heard of its fold
+    assert "░" not in answer(you, "Enter deals")
     you.screen.shows("Hand 3", "bot folded")
 
 
