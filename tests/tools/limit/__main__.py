@@ -4,15 +4,17 @@ It needs numpy. With --check it only measures the table that ships, and holds it
 """
 
 import sys
+from pathlib import Path
 
 import numpy as np
 
-from tests.support.commands import ROOT
 from tests.tools.limit import packing
 from tests.tools.limit.model import Exact, Grouped, group_deals, group_finals
 from tests.tools.limit.walks import best_responses, solve
 
 DEAL_GROUPS, FINAL_GROUPS, ROUNDS = 1500, 200, 2000
+
+MANUAL = Path(__file__).parents[3] / "common/README.md"
 
 
 def main():
@@ -28,7 +30,7 @@ def main():
     big, small = (100 * chips for chips in best_responses(exact, grouped, strategy))
     figure = f"{(big + small) / 2:.2f} chips per 100 hands"
     print(f"The best response wins {figure}: {big:+.2f} as big blind, {small:+.2f} as small.")
-    if figure not in " ".join((ROOT / "common/README.md").read_text("utf-8").split()):
+    if figure not in " ".join(MANUAL.read_text("utf-8").split()):
         sys.exit("common/README.md gives another figure")
 
 
