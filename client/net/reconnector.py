@@ -10,6 +10,7 @@ from drawpoker.client.net.line_socket import LineSocket, SocketOwner
 from drawpoker.common.protocol.framing import Fields
 
 _SECONDS_TO_WAKE = 0.5
+_SECONDS_PAST_GRACE = 1.0
 
 
 class Reconnector:
@@ -79,7 +80,7 @@ class Reconnector:
         # A paused or sleeping dealer holds the seat however long that lasts, so only the time
         # in which its machine turns us away counts against the grace.
         pause, turned_away = 0.05, 0.0
-        while turned_away <= self.grace + 1:
+        while turned_away <= self.grace + _SECONDS_PAST_GRACE:
             try:
                 await self._try_once(greet)
                 turned_away += pause

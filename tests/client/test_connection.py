@@ -223,7 +223,8 @@ async def test_it_gives_up_when_the_seat_is_gone(serve):
             await player(address)
 
 
-async def test_it_gives_up_when_the_dealer_is_gone(serve):
+async def test_it_gives_up_when_the_dealer_is_gone(serve, monkeypatch):
+    monkeypatch.setattr("drawpoker.client.net.reconnector._SECONDS_PAST_GRACE", 0.1)
     served = serve(grace_seconds=0)
     async with proxy(served.port, lambda _, message: message) as address:
         dealer = await Connection(address).__aenter__()

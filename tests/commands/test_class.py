@@ -3,6 +3,7 @@ import json
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -111,8 +112,13 @@ def test_refusals(tmp_path, flags, error):
     assert error in refusal("poker-match", *flags.split(), cwd=tmp_path)
 
 
-@pytest.mark.parametrize("gives_up", [False, True])
-def test_a_pause_costs_no_time_bank_and_a_spoilt_leg_is_played_afresh(tmp_path, gives_up):
+def test_a_pause_costs_no_time_bank_and_a_spoilt_leg_is_played_afresh(tmp_path):
+    with ThreadPoolExecutor() as pool:  # so that the two pauses pass together
+        deals = pool.map(deals_around_a_pause, (tmp_path / "a", tmp_path / "b"), (False, True))
+    assert list(deals) == [8, 10]
+
+
+def deals_around_a_pause(folder, gives_up):
     # The length of the pause is the input here.
     source = f"""
 import os, signal, subprocess, time
@@ -125,9 +131,10 @@ def exchange(turn):
         assert not {gives_up}
     return []
 """
-    write(tmp_path, {"bot.py": source})
+    write(folder, {"bot.py": source})
     flags = "--grade", "--fresh-deals", "--time-bank", 1, "--json", "--hands", 8
-    (grade,) = json.loads(run("poker-match", "bot.py", *flags, cwd=tmp_path).stdout)["grades"]
+    (grade,) = json.loads(run("poker-match", "bot.py", *flags, cwd=folder).stdout)["grades"]
     assert (grade["forfeit"], grade["hands"]) == (None, 8)
-    seen = (tmp_path / "log").read_text().splitlines()
-    assert len(set(seen)) == len(seen) == 8 + 2 * gives_up
+    seen = (folder / "log").read_text().splitlines()
+    assert len(set(seen)) == len(seen)
+    return len(seen)

@@ -1,4 +1,5 @@
 import asyncio
+import fcntl
 import os
 import resource
 import signal
@@ -77,13 +78,14 @@ async def test_the_log_and_matches(serve, processes):
 async def test_an_unread_log_stops_no_game(serve, processes):
     server = processes.server()
     ann, ben = await Served(server.port).pair()
-    for _ in range(600):  # twice what a pipe holds
+    fcntl.fcntl(server.stderr, fcntl.F_SETPIPE_SZ, 4096)
+    for _ in range(60):  # three times what that pipe holds
         ann.send("leave")
         ann.send("join", name="x" * 32, table="y" * 64)
         await ben.until("end")
         ben.send("join", name="x" * 32, table="y" * 64)
         start = await ann.until("start")
-    assert start["match"] == 601
+    assert start["match"] == 61
     server.terminate()
     assert server.wait(PATIENCE) == 0
 
