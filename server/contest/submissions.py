@@ -192,7 +192,7 @@ def source_of(file: Path) -> str:
 
 def _defines_exchange(file: Path) -> bool:
     source = source_of(file)
-    if len(source) <= _MOST_SOURCE_BYTES:
+    if file.stat().st_size <= _MOST_SOURCE_BYTES:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return any(map(_binds_exchange, ast.parse(source).body))
