@@ -138,7 +138,7 @@ async def _serve(
         print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()
     finally:
-        is_done = lobby.is_done
+        is_done = lobby.is_done  # asked first, since suspending empties every table
         is_suspended = bool(suspend and suspend())
         await listener.close(for_good=is_done or not is_suspended)
 

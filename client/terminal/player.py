@@ -94,7 +94,7 @@ class HumanPlayer:
         self.state.see(message, arrived)
         return message
 
-    async def _read(self) -> Message:
+    async def _read(self) -> None:
         while True:
             try:
                 message = await self.connection.receive()
@@ -118,7 +118,7 @@ class HumanPlayer:
                     self.console.wait_with(line)
             else:
                 self._ahead.append((message, monotonic()))
-                return message
+                return
 
     def _note_drop(self) -> None:
         self.was_cut_off = True

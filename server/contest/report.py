@@ -87,15 +87,15 @@ class PairResult:
     @property
     def verdict(self) -> str:
         has_forfeits = self.forfeits or self.flipped.forfeits
-        can_be_equal = self.margin is not None and not has_forfeits
+        margin = None if has_forfeits else self.margin
         if self.better:
             winner = self.sides[self.better - 1]
             verdict = f"{winner.player} beats {winner.opponent}"
         elif self.out.forfeited + self.back.forfeited == self.outcome.hands:
             return "none, since no hand was played"
-        elif can_be_equal and are_equal(self.outcome, self.out.leg.game, self.margin or 0):
+        elif margin is not None and are_equal(self.outcome, self.out.leg.game, margin):
             unit = "chips per 100" if self.has_bets else "points"
-            verdict = f"equal within {self.margin:g} {unit}"
+            verdict = f"equal within {margin:g} {unit}"
         else:
             verdict = "too close to call"
         return f"{verdict}, counting forfeited hands" if has_forfeits else verdict

@@ -38,10 +38,10 @@ def read_history(path: str) -> Iterator[tuple[int, Line]]:
                     break
                 yield from doubts  # torn lines are ours, and records may still follow
                 doubts = None
-    if doubts and not all(doubt.torn for _, doubt in doubts):
-        number = next(number for number, doubt in doubts if not doubt.torn)
-        why = _other_shape(first_line) or f"line {number} is no record"
-        raise BadInput(f"{path} is not a history file: {why}")
+    for number, doubt in doubts or ():
+        if not doubt.torn:
+            why = _other_shape(first_line) or f"line {number} is no record"
+            raise BadInput(f"{path} is not a history file: {why}")
     yield from doubts or ()
 
 

@@ -212,12 +212,11 @@ class Lobby:
             raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
 
     def _say(self, player: Player, text: str) -> None:
+        last = self._rematches.last_match(player)
         if place := self.seating.place_of(player):
             table, seat = place
             self._talk.say(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
-        elif (last := self._rematches.last_match(player)) and not self._rematches.is_away(
-            last.opponent
-        ):
+        elif last and not self._rematches.is_away(last.opponent):
             self._talk.say(last.seat, last.memory, text, (player, last.opponent))
             self._restart_idling(player)
             self._restart_idling(last.opponent)

@@ -153,12 +153,12 @@ class LiveConsole(Console):
             self._pages = []
         elif key == "end" and not entry.text:
             self._hand_over(None)
-        elif isinstance(key, Pasted):
-            self._pages = []
-            entry.add(key.text)
         else:
             self._pages = []
-            entry.press(key, turn.cards if isinstance(turn, Turn) else (), self._actions())
+            if isinstance(key, Pasted):
+                entry.add(key.text)
+            else:
+                entry.press(key, turn.cards if isinstance(turn, Turn) else (), self._actions())
 
     def _enter(self, now: float) -> None:
         may_answer = False

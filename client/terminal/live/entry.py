@@ -26,6 +26,8 @@ class Entry:
 
     def press(self, key: str, cards: Sequence[int], actions: Sequence[str]) -> None:
         """`cards` or `actions` are what there is to choose from, if anything."""
+        if key in ("up", "down"):  # what many terminals send for the mouse wheel
+            return
         step = {"left": -1, "right": 1}.get(key, 0)
         if self.is_talk:
             self._edit(key)
@@ -37,15 +39,13 @@ class Entry:
         elif cards and self.cursor is None and self.text + key == " ":
             self.cursor = 0
         elif cards and self.cursor is not None and key == " ":
-            # Not up or down, which is what many terminals send for the mouse wheel.
             places = {cards.index(card) for card in marked_by(self.text, cards)} ^ {self.cursor}
             self.text = "".join(f"{place + 1} " for place in sorted(places))
         else:
             self._edit(key)
 
     def _edit(self, key: str) -> None:
-        if key not in ("up", "down"):
-            self.cursor = None
+        self.cursor = None
         if key == "backspace":
             self.text = self.text[:-1]
         elif key == "word":

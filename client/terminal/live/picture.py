@@ -12,13 +12,7 @@ from drawpoker.common.console.columns import fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.ranking import Category, fast_strength
-from drawpoker.common.rules.words import (
-    category_name,
-    choice_text,
-    describe,
-    does,
-    explain,
-)
+from drawpoker.common.rules.words import category_name, choice_text, describe, does, explain
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
