@@ -27,9 +27,16 @@ from drawpoker.common.strategy.adviser import Option, advise
 
 if TYPE_CHECKING:
     from drawpoker.common.strategy.costs import Choice, move_costs
+    from drawpoker.common.strategy.outlook import Outlook, outlook
 else:
     __getattr__ = lazy_names(
-        globals(), {"Choice": "common.strategy.costs", "move_costs": "common.strategy.costs"}
+        globals(),
+        {
+            "Choice": "common.strategy.costs",
+            "Outlook": "common.strategy.outlook",
+            "move_costs": "common.strategy.costs",
+            "outlook": "common.strategy.outlook",
+        },
     )
 
 __all__ = [
@@ -37,6 +44,7 @@ __all__ = [
     "Choice",
     "Game",
     "Option",
+    "Outlook",
     "advise",
     "card_code",
     "card_name",
@@ -52,6 +60,7 @@ __all__ = [
     "is_three_of_a_kind",
     "is_two_pair",
     "move_costs",
+    "outlook",
     "parse_card",
     "parse_cards",
     "shuffle_deck",

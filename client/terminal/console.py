@@ -5,6 +5,7 @@ The flow of the game speaks only to a Console. LiveConsole draws the same calls 
 
 import asyncio
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Sequence
@@ -13,7 +14,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from drawpoker.client.messages import BetTurn, Turn
-from drawpoker.client.terminal.help import hint_text, lesson_parts
+from drawpoker.client.terminal.help import lesson_parts
+from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.console.columns import wrap
@@ -52,6 +54,11 @@ class Console:
                 self._writer.shutdown()
             print(self.exit_text(), end="", flush=True)
 
+    @property
+    def width(self) -> int:
+        """For text that is printed in lines. A pipe gets the same in any window."""
+        return min(shutil.get_terminal_size().columns, 80) if is_terminal(sys.stdout) else 80
+
     def exit_text(self) -> str:
         return "".join(f"\n{part}\n" for part in self.exit_parts())
 
@@ -61,6 +68,9 @@ class Console:
     def say_in_log(self, text: str) -> None:
         """Say what a live table shows by itself."""
         self.say(text)
+
+    def say_prose(self, text: str) -> None:
+        self.say("\n".join(wrap(text, self.width)))
 
     def say_talk(self, line: str) -> None:
         self.say(line)
@@ -80,7 +90,7 @@ class Console:
         self.say(text)
 
     def hint(self, situation: Situation) -> None:
-        self.say(hint_text(situation, self.style))
+        self.say("\n".join(hint_rows(situation, self.style, self.width)))
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         """Show the help on what to type, or with none the rules."""

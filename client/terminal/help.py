@@ -1,15 +1,8 @@
-"""What `?`, `rules` and `hint` show."""
+"""What `?` and `rules` show."""
 
 from collections.abc import Callable, Sequence
 
-from drawpoker.common.console.columns import tabulate
-from drawpoker.common.console.review_text import move_text
-from drawpoker.common.console.style import Style
 from drawpoker.common.rules.cards import BY_CODE
-from drawpoker.common.rules.words import choice_text
-from drawpoker.common.strategy.adviser import advise
-from drawpoker.common.strategy.costs import choices_in
-from drawpoker.common.strategy.situation import Situation
 
 _AIM = """\
 You and your opponent each get five cards, which the other cannot see. Each in turn may \
@@ -76,7 +69,7 @@ Type one of these, then Enter:
   keep 1 2  exchange the others
   all       exchange all five
   none      keep all five
-  hint      what each choice costs
+  hint      what to do, and why
   say TEXT  talk; mute hides talk
   talk      read the talk again
   rules     how to play
@@ -99,41 +92,3 @@ def lesson_parts(has_bets: bool, draw: Callable[[Sequence[int]], str], wide: boo
         "\n".join(["The hands, best first:", *rows]),
         _TIES,
     ]
-
-
-_HINTS_SHOWN = 6
-
-
-def hint_text(situation: Situation, style: Style, narrow: bool = False) -> str:
-    choices = choices_in(situation)
-    choices = choices[:_HINTS_SHOWN] + [
-        choice for choice in choices[_HINTS_SHOWN:] if choice.frequency
-    ]
-    chances = (
-        {}
-        if situation.is_limit
-        else {o.discard: o.win for o in advise(situation.cards, situation.opponent_drew)}
-    )
-    rows = [["Type", "To", "Costs", "Expert", *(["Wins"] if chances else [])]]
-    for choice in choices:
-        move = choice.move
-        if isinstance(move, str):
-            what = choice_text(situation.spot, move)
-            keys = what[0]
-        else:
-            keys = " ".join(str(situation.cards.index(card) + 1) for card in move) or "none"
-            what = move_text(situation, move, style)
-        cost = f"{choice.cost:.2f}" if situation.is_limit else f"{choice.cost:.1%}"
-        rows.append(
-            [keys, what, "best" if choice is choices[0] else cost, f"{choice.frequency:.0%}"]
-        )
-        if chances and not isinstance(move, str):
-            rows[-1].append(f"{chances[move]:.1%}")
-    if narrow:
-        return tabulate([[keys, *figures] for keys, _, *figures in rows])
-    if situation.is_limit:
-        key = "Costs: chips on average, against best play."
-    else:
-        drew = "" if situation.opponent_drew is None else f" who drew {situation.opponent_drew}"
-        key = f"Wins and costs: estimated, against a mostly textbook player{drew}."
-    return f"{tabulate(rows, left=(0, 1))}\n{key}\nExpert: how often the strongest bot does it."

@@ -6,7 +6,7 @@ from typing import cast
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Message, Result, Start, Turn
 from drawpoker.client.terminal.player import HumanPlayer, Quit, move_line
 from drawpoker.client.terminal.tasks import race
-from drawpoker.common.console.review_text import better_text
+from drawpoker.common.console.review_text import coach_text
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 from drawpoker.common.rules.words import score_text
 
@@ -62,8 +62,9 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
                     say_in_log(to_draw if message.betting.endswith("/") else to_bet)
             case Result():
                 person.show_result(message)
-                if (mistake := person.judge_hand(message)) and tell_mistakes:
-                    say(f"A mistake: {better_text(mistake, style)}.")
+                judged = person.judge_hand(message)
+                if tell_mistakes and (line := coach_text(judged, style)):
+                    person.console.say_prose(line)
                 await person.pause_on_result(message)
             case End():
                 return message

@@ -9,7 +9,6 @@ from itertools import count
 from typing import Any
 
 from drawpoker.client.bots.bot import Bot
-from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.remote import JoinRequest, play_as_bot
 from drawpoker.client.messages import End, Message, Waiting
 from drawpoker.client.net.connection import Connection
@@ -57,8 +56,6 @@ class Modes:
     async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
         async with self.connect() as connection:
             person = HumanPlayer(self.console, connection, self.request.game)
-            if bot is BOTS["expert"]:
-                person.opponent_cost = 0
             matches, loop = count(), asyncio.get_running_loop()
 
             async def match() -> End:

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from time import monotonic
 from typing import NoReturn, TypeVar
 
@@ -41,7 +42,8 @@ from drawpoker.client.terminal.tasks import race
 from drawpoker.common.match.record import Mismatch
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.words import bet_text, draw_text, explain, score_text
-from drawpoker.common.strategy.review import REAL_MISTAKE, Judged, Review, review_hand
+from drawpoker.common.strategy.luck import hand_luck
+from drawpoker.common.strategy.review import Review, review_hand
 from drawpoker.common.strategy.situation import situation_at
 
 T = TypeVar("T")
@@ -71,7 +73,6 @@ class HumanPlayer:
         self.name = name
         self.game = game
         self.review = Review(game)
-        self.opponent_cost: float | None = None  # of each hand, if the opponent is known to be best
         self.state = TableState(self.game, name)
         self.talk = Chat(console, connection, self.state)
         self.leaving = False
@@ -153,15 +154,15 @@ class HumanPlayer:
         console.say(f"{console.style.bold(sentences.outcome_text(result, *names))}{why}.")
         console.say_in_log(f"Score: {score_text(names, result.score, self.game)}.")
 
-    def judge_hand(self, result: Result) -> Judged | None:
-        """Add a hand to the review. Return its worst move, if that was a real mistake."""
+    def judge_hand(self, result: Result) -> Review:
+        """Add a hand to the review, and return the review of that hand alone."""
         record, where = self.state.record(result), f"hand {self.review.hands + 1}"
         try:
-            hand = review_hand(self.game, record, result.seat, where, self.opponent_cost)
+            hand = review_hand(self.game, record, result.seat, where)
         except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
-            return None
-        self.review += hand
-        return next((one for one in hand.mistakes if one.cost >= REAL_MISTAKE[self.game]), None)
+            return Review(self.game)
+        self.review += replace(hand, luck=hand_luck(self.game, record, result.seat))
+        return hand
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""

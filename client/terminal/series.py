@@ -84,7 +84,11 @@ class MatchSeries:
         for person in self._people:
             if person.review.hands:
                 name = "you" if person.name == "You" else person.name
-                parts.append(review_text(person.review, name, console.style))
+                parts.append(
+                    review_text(
+                        person.review, name, console.style, saw_both=False, width=console.width
+                    )
+                )
         return parts
 
     def _lose_opponent(self) -> None:

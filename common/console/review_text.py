@@ -2,19 +2,27 @@
 
 from bisect import bisect
 
+from drawpoker.common.console.advice_text import range_text, reasons_for, story_text
+from drawpoker.common.console.columns import tabulate, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
-from drawpoker.common.strategy.review import Judged, Review
+from drawpoker.common.rules.ranking import fast_strength
+from drawpoker.common.rules.words import describe
+from drawpoker.common.strategy.review import Mistake, Review
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import counted
 
-MISTAKES_SHOWN = 3
+MISTAKES_SHOWN = LEAKS_SHOWN = 3
+_WIDTH = 80
+_LEAST_HANDS = 50  # for an interval and a level
 # A loss per 100 hands below each limit gets that word.
 _LEVELS = {"draw": (0.3, 1.5, 4, 10), "limit": (3, 10, 25, 60)}
-_WORDS = ("close to best play", "strong", "sound, with some leaks", "loose", "beginner")
+_WORDS = ("close to best play", "strong", "sound, with some leaks", "casual", "beginner")
+_WORTH_A_LINE = {"draw": 0.03, "limit": 0.25}  # the least cost that the coach speaks of
+_WHEN = {"first bets": " before the draw", "draw": "", "last bets": " after the draw"}
 
 
 def unit_of(game: str) -> str:
@@ -32,73 +40,90 @@ def move_text(situation: Situation, move: Move, style: Style) -> str:
     return f"exchange {style.cards(move)}" if move else "keep all five"
 
 
-def setting_text(situation: Situation) -> str:
-    drew = situation.opponent_drew
-    parts = [] if drew is None else [f"the opponent drew {drew}"]
-    if situation.is_bet:
-        spot = situation.spot
-        parts += [
-            f"pot {spot.pot}",
-            f"{spot.to_call} to call" if spot.to_call else "nothing to call",
-        ]
-    return ", ".join(parts)
+def _better_text(mistake: Mistake, style: Style) -> str:
+    """Return "to call than to fold, by 1.20 chips"."""
+    situation = mistake.situation
+    made, best = (move_text(situation, move, style) for move in (mistake.move, mistake.best))
+    return f"to {best} than to {made}, by {cost_text(mistake.cost, situation.is_limit)}"
 
 
-def better_text(judged: Judged, style: Style) -> str:
-    """Return "better to call than to fold, by 1.20 chips"."""
-    made, best = (move_text(judged.situation, move, style) for move in (judged.move, judged.best))
-    cost = cost_text(judged.cost, judged.situation.is_limit)
-    return f"better to {best} than to {made}, by {cost}"
+def why_text(mistake: Mistake) -> str:
+    reasons = reasons_for(mistake.situation, mistake.best, mistake.move)
+    return " ".join([*reasons, range_text(mistake.situation)])
 
 
-def mistake_lines(review: Review, style: Style) -> list[str]:
+def coach_text(hand: Review, style: Style) -> str:
+    """Point out a hand's worst move, if it is worth breaking into the game for."""
+    if not hand.mistakes or (worst := hand.mistakes[0]).cost < _WORTH_A_LINE[hand.game]:
+        return ""
+    head = f"A mistake{_WHEN[worst.situation.phase]}: better {_better_text(worst, style)}."
+    return " ".join([head, *reasons_for(worst.situation, worst.best, worst.move)])
+
+
+def faults_text(review: Review, name: str, style: Style, width: int = _WIDTH) -> str:
+    """Return the greatest leaks, and the costliest mistakes. `name` may be "you"."""
     lines = []
-    for judged in review.mistakes[:MISTAKES_SHOWN]:
-        setting = setting_text(judged.situation)
-        head = f"  {judged.where.capitalize()}: {style.cards(judged.situation.cards)}"
-        lines += [f"{head} ({setting})" if setting else head, f"    {better_text(judged, style)}"]
-    return lines
+    if review.hands >= _LEAST_HANDS:  # or one slip would pass for a habit
+        leaks = [[f"{loss:.2f}", leak] for leak, loss in review.leaks[:LEAKS_SHOWN]]
+        lines.append(f"The greatest leaks, in {unit_of(review.game)} per 100 hands:")
+        lines += [f"  {line}" for line in tabulate(leaks, left=[1]).splitlines()]
+    lines.append("The costliest moves:")
+    for mistake in review.mistakes[:MISTAKES_SHOWN]:
+        cards = mistake.situation.cards
+        hand = f"{style.cards(cards)} ({describe(fast_strength(cards))})"
+        lines += [
+            f"  {mistake.where.capitalize()}: {hand}",
+            f"    {story_text(mistake.situation, name)}",
+            f"    {style.bold('Better')} {_better_text(mistake, style)}.",
+            f"    {why_text(mistake)}",
+        ]
+    return "\n".join(wrap("\n".join(lines), width))
 
 
-def level_of(review: Review) -> str:
-    return _WORDS[bisect(_LEVELS[review.game], review.loss)]
-
-
-def review_text(review: Review, name: str, style: Style) -> str:
+def review_text(
+    review: Review, name: str, style: Style, *, saw_both: bool, width: int = _WIDTH
+) -> str:
+    """`saw_both` says whether the review's luck counts the opponent's cards."""
     unit, (low, high) = unit_of(review.game), review.estimate.interval
-    sure = f"{low:.1f} to {high:.1f}" if review.hands >= 30 else "a rough figure, from so few"
+    is_enough = review.hands >= _LEAST_HANDS
+    sure = f"{low:.1f} to {high:.1f}" if is_enough else "a rough figure, from so few"
     rows = [
         style.bold(f"Review of {counted(review.hands, 'hand')} of {review.game}, for {name}"),
         f"Lost against best play: {review.loss:.1f} {unit} per 100 hands ({sure}).",
-        f"Level so far: {level_of(review)}.",
     ]
+    if is_enough:
+        rows.append(f"Level so far: {_WORDS[bisect(_LEVELS[review.game], review.loss)]}.")
     if review.mistakes:
-        rows += ["The costliest moves:", *mistake_lines(review, style)]
-    luck = "Luck" if review.opponent_cost is not None else "Luck, with the opponent's mistakes,"
-    return "\n".join([*rows, _result_text(review), f"{luck} gave {review.luck:+z.1f} of that."])
+        rows.append(faults_text(review, name, style, width))
+    luck = f"{review.luck:+z,.1f} {unit}"
+    if saw_both:
+        luck = f"Luck of both players' deals and draws: {luck}."
+    else:
+        luck = f"Luck of own deals and draws: {luck}. The opponent's cannot be known."
+    return "\n".join([*rows, _result_text(review), luck])
 
 
 def _result_text(review: Review) -> str:
     if VARIANTS[review.game].has_bets:
-        return f"Result: {review.result:+z,.0f} chips."
+        return f"Result: {review.result:+z,.0f} {'chip' if abs(review.result) == 1 else 'chips'}."
     won = f"{review.result + review.hands / 2:,.10g} of {counted(review.hands, 'hand')} won"
     more = "fewer" if review.result < 0 else "more"
     return f"Result: {won}, which is {abs(review.result):,.10g} {more} than half."
 
 
-def mistake_json(judged: Judged) -> Fields:
-    situation = judged.situation
-    move, best = (m if isinstance(m, str) else codes(m) for m in (judged.move, judged.best))
+def mistake_json(mistake: Mistake) -> Fields:
+    situation = mistake.situation
+    move, best = (m if isinstance(m, str) else codes(m) for m in (mistake.move, mistake.best))
     return {
-        "where": judged.where,
-        "phase": judged.phase,
+        "where": mistake.where,
+        "phase": situation.phase,
         "cards": codes(situation.cards),
         "betting": situation.betting,
         "drew": situation.drew,
         "opponent_drew": situation.opponent_drew,
         "move": move,
         "best": best,
-        "cost": round(judged.cost, 6),
+        "cost": round(mistake.cost, 6),
     }
 
 
@@ -107,6 +132,9 @@ def review_json(review: Review, mistakes: int = MISTAKES_SHOWN) -> Fields:
         "hands": review.hands,
         "loss": review.loss,
         "interval": review.estimate.interval,
-        "leaks": [leak._asdict() for leak in review.leaks],
+        "leaks": [
+            {"phase": phase, "kind": kind, "loss": loss} for (phase, kind), loss in review.places
+        ],
+        "named_leaks": [leak._asdict() for leak in review.leaks],
         "mistakes": list(map(mistake_json, review.mistakes[:mistakes])),
     }

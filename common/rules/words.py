@@ -28,6 +28,12 @@ def category_name(category: int) -> str:
     return CATEGORY_NAMES[Category(category)]
 
 
+def holding_text(category: Category) -> str:
+    """Return what a player has: "Two Pair", or "a Flush"."""
+    is_whole = category <= Category.STRAIGHT and category != Category.FOUR_OF_A_KIND
+    return f"a {CATEGORY_NAMES[category]}" if is_whole else CATEGORY_NAMES[category]
+
+
 def _plural(rank: int) -> str:
     return "Sixes" if RANK_NAMES[rank] == "Six" else RANK_NAMES[rank] + "s"
 

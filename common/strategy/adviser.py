@@ -14,12 +14,14 @@ from drawpoker.common.strategy.draws import DRAWS, FEWEST_FIRST, DrawSums, rank_
 
 # How many of the 2,598,960 hands fall in each category, best first.
 HANDS_IN_CATEGORY = (40, 624, 3_744, 5_108, 10_200, 54_912, 123_552, 1_098_240, 1_302_540)
+# The final hands of the opponent that the advice allows for, and those of `expert`.
 OPPONENT_FILE = os.path.join(os.path.dirname(__file__), "opponent.txt")
+EXPERT_FILE = os.path.join(os.path.dirname(__file__), "expert.txt")
 
 _COUNTS = struct.Struct("<9I")
 _WIN_SHIFT = 8 * _COUNTS.size
-_CERTAIN = 2**24
-_WHOLES = [draws * _CERTAIN for draws in DRAWS]
+CERTAIN = 2**24
+_WHOLES = [draws * CERTAIN for draws in DRAWS]
 
 
 @dataclass(slots=True)  # not frozen: those are much slower to make, and `advise` makes 32
@@ -32,39 +34,41 @@ class Option:
     win: float  # the estimated chance to win, a tie counting half
 
 
-def _opponent_weights(drew: int | None) -> list[int]:
+def opponent_weights(path: str, drew: int | None) -> list[int]:
     """Return how often the opponent ends with each kind of hand, worst first."""
     label = "any" if drew is None else str(drew)
-    with open(OPPONENT_FILE, encoding="ascii") as file:
+    with open(path, encoding="ascii") as file:
         rows = dict(line.split(":") for line in file if not line.startswith("#"))
     return list(map(int, next(rows[key] for key in rows if label in key.split()).split()))
 
 
-def _chances(opponent_drew: int | None) -> list[int]:
-    """Return the chance that each kind of hand wins, worst first, out of _CERTAIN."""
-    weights = _opponent_weights(opponent_drew)
+def _chances(weights: Sequence[int]) -> list[int]:
+    """Return the chance that each kind of hand wins, worst first, out of CERTAIN."""
     whole = sum(weights)
     beaten = accumulate(weights, initial=0)
-    return [(2 * b + w) * _CERTAIN // (2 * whole) for b, w in zip(beaten, weights, strict=False)]
+    return [(2 * b + w) * CERTAIN // (2 * whole) for b, w in zip(beaten, weights, strict=False)]
 
 
 @cache
-def _win_sums(opponent_drew: int | None) -> DrawSums:
-    return DrawSums(_chances(opponent_drew))
+def win_sums(path: str, opponent_drew: int | None) -> DrawSums:
+    return DrawSums(_chances(opponent_weights(path, opponent_drew)))
 
 
 @cache
 def _outcome_sums(opponent_drew: int | None) -> DrawSums:
     """Each number holds nine counts, one for each category, under the chance to win."""
+    chances = _chances(opponent_weights(OPPONENT_FILE, opponent_drew))
     return DrawSums(
         win << _WIN_SHIFT | 1 << 32 * (category_of(value) - 1)
-        for (value, _, _), win in zip(rank_classes(), _chances(opponent_drew), strict=True)
+        for (value, _, _), win in zip(rank_classes(), chances, strict=True)
     )
 
 
-def win_chances(hand: Sequence[int], opponent_drew: int | None) -> list[float]:
+def win_chances(
+    hand: Sequence[int], opponent_drew: int | None, path: str = OPPONENT_FILE
+) -> list[float]:
     """Return each option's `win` alone, by the cards kept."""
-    return list(map(truediv, _win_sums(opponent_drew).of(hand), _WHOLES))
+    return list(map(truediv, win_sums(path, opponent_drew).of(hand), _WHOLES))
 
 
 def best_discard(hand: Sequence[int], opponent_drew: int | None) -> Cards:

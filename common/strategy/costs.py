@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from drawpoker.common.rules.cards import check_hand
 from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.strategy.adviser import win_chances
-from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
-from drawpoker.common.strategy.situation import Situation, situation_at, situation_in
+from drawpoker.common.strategy.draws import FEWEST_FIRST, kept_by, thrown
+from drawpoker.common.strategy.outlook import exchange_wins
+from drawpoker.common.strategy.situation import Situation, situation_of
 from drawpoker.common.strategy.solution import expert_mix
 from drawpoker.common.strategy.values import action_values, exchange_values
+
+# The solution cannot tell apart moves that differ by less, in chips and in wins.
+MARGIN = {"limit": 0.05, "draw": 0.005}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,13 @@ def values_of(situation: Situation) -> list[float]:
     return win_chances(situation.cards, situation.opponent_drew)
 
 
+def cost_of(situation: Situation, move: Move) -> float:
+    values = values_of(situation)
+    if isinstance(move, str):
+        return max(values) - values[situation.spot.legal.index(move)]
+    return max(values) - values[kept_by(situation.cards, move)]
+
+
 def choices_in(situation: Situation) -> list[Choice]:
     mix, values = expert_mix(situation), values_of(situation)
     moves: dict[int, Move] = dict(enumerate(situation.spot.legal))
@@ -37,12 +47,20 @@ def choices_in(situation: Situation) -> list[Choice]:
     return sorted(choices, key=lambda choice: choice.cost)
 
 
+def sound_moves(situation: Situation) -> list[Move]:
+    """Return the moves that `expert` makes, and those as good. The one to advise comes first."""
+    margin = MARGIN[situation.game]
+    choices = sorted(choices_in(situation), key=lambda one: (one.cost > margin, -one.frequency))
+    usual = max(choices, key=lambda one: one.frequency)
+    sound = {one.move for one in choices if one.frequency or one.cost <= usual.cost + margin}
+    if not situation.is_limit:
+        # The adviser allows for a careless opponent. What beats `expert` more often is sound too.
+        wins = exchange_wins(situation)
+        least = wins[kept_by(situation.cards, usual.move)]
+        sound |= {thrown(situation.cards, kept) for kept in range(32) if wins[kept] > least}
+    return [choice.move for choice in choices if choice.move in sound]
+
+
 def move_costs(position: Game | object) -> list[Choice]:
     """Return every move, best first, in a `Game` or at a `Turn` or `BetTurn` of the kit."""
-    if isinstance(position, Game):
-        return choices_in(situation_in(position))
-    if not hasattr(position, "opponent_drew"):
-        raise ValueError(f"expected a Game, a Turn or a BetTurn, not {position!r}")
-    situation = situation_at(position)
-    check_hand(situation.cards)
-    return choices_in(situation)
+    return choices_in(situation_of(position))

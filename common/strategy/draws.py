@@ -12,7 +12,7 @@ handles them all.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from math import comb, prod
 from operator import itemgetter, sub
 
@@ -50,6 +50,10 @@ def thrown(hand: Sequence[int], kept: int) -> Cards:
     return tuple([card for place, card in enumerate(hand) if not kept >> place & 1])
 
 
+def kept_by(hand: Sequence[int], discard: Sequence[object]) -> int:
+    return sum(1 << place for place, card in enumerate(hand) if card not in discard)
+
+
 class DrawSums:
     def __init__(self, numbers: Iterable[int]) -> None:
         """Take a number for each of `rank_classes`."""
@@ -82,6 +86,16 @@ class DrawSums:
             holding = totals[1::2]
             totals = [*map(sub, totals[::2], holding), *holding]
         return totals
+
+    def without(self, kept: Sequence[int], gone: Sequence[int]) -> tuple[int, int]:
+        """Return the sum over the hands that hold `kept` and none of `gone`, and their number."""
+        total = 0
+        for size in range(6 - len(kept)):
+            for extra in combinations(gone, size):
+                cards = (*kept, *extra)
+                totals = self._plain if len({card // 13 for card in cards}) > 1 else self._suited
+                total += (-1) ** size * totals[sum(RANK_KEY[card] for card in cards)]
+        return total, comb(52 - len(kept) - len(gone), 5 - len(kept))
 
 
 def _add_subsets(totals: dict[int, int], copies: int) -> None:

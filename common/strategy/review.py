@@ -1,62 +1,36 @@
 """What one player's moves have cost, for a hand and added up over many."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from drawpoker.common.match.record import HandRecord, replay
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.game import Game, Move
-from drawpoker.common.rules.ranking import category_of, fast_strength
 from drawpoker.common.rules.score import hand_score
-from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import CATEGORY_NAMES
 from drawpoker.common.stats import Estimate, sum_of_costs
-from drawpoker.common.strategy.costs import values_of
-from drawpoker.common.strategy.draws import FEWEST_FIRST, thrown
+from drawpoker.common.strategy.costs import MARGIN, cost_of, sound_moves
+from drawpoker.common.strategy.leaks import leak_name
 from drawpoker.common.strategy.situation import Situation, situation_in
-from drawpoker.common.strategy.solution_file import read_array
 
-REAL_MISTAKE = {"draw": 0.03, "limit": 0.25}  # the least cost that is worth a word
+K = TypeVar("K")
 _BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
 MOST_MISTAKES = 5
 
 
-class Judged(NamedTuple):
+class Mistake(NamedTuple):
     cost: float
     where: str  # "hand 7"
     situation: Situation
     move: Move
     best: Move
 
-    @property
-    def phase(self) -> str:
-        if not self.situation.is_bet:
-            return "draw"
-        return "last bets" if self.situation.spot.after_draw else "first bets"
-
-    @property
-    def kind(self) -> str:
-        return CATEGORY_NAMES[category_of(fast_strength(self.situation.cards))]
-
-
-def judge(situation: Situation, move: Move, where: str) -> Judged:
-    values, cards = values_of(situation), situation.cards
-    if isinstance(move, str):
-        legal = situation.spot.legal
-        cost = max(values) - values[legal.index(move)]
-        return Judged(cost, where, situation, move, legal[values.index(max(values))])
-    kept = sum(1 << place for place, card in enumerate(cards) if card not in move)
-    best = max(FEWEST_FIRST, key=values.__getitem__)
-    return Judged(
-        values[best] - values[kept], where, situation, thrown(cards, kept), thrown(cards, best)
-    )
-
 
 class Leak(NamedTuple):
-    phase: str
-    kind: str  # of hand
+    name: str
     loss: float  # per 100 hands
 
 
@@ -69,26 +43,22 @@ class Review:
     cost: float = 0.0
     squares: float = 0.0  # of each hand's cost
     by_place: Mapping[tuple[str, str], float] = field(default_factory=dict)  # phase, and kind
-    mistakes: tuple[Judged, ...] = ()  # the costliest moves, worst first
+    by_leak: Mapping[str, float] = field(default_factory=dict)  # of the mistakes alone
+    mistakes: tuple[Mistake, ...] = ()  # the costliest, worst first
     result: float = 0.0  # with no betting, 0.5, 0 or -0.5 for a win, a tie or a loss
-    expected: float = 0.0  # what the seat gives on average, with best play on both sides
-    opponent_cost: float | None = 0.0  # None if it is not known
+    luck: float = 0.0  # a grade has no use for it, so `review_hand` leaves it to `hand_luck`
 
     def __add__(self, other: "Review") -> "Review":
-        by_place = dict(self.by_place)
-        for place, cost in other.by_place.items():
-            by_place[place] = by_place.get(place, 0) + cost
-        mine, theirs = self.opponent_cost, other.opponent_cost
         return Review(
             self.game,
             hands=self.hands + other.hands,
             cost=self.cost + other.cost,
             squares=self.squares + other.squares,
-            by_place=by_place,
+            by_place=_added(self.by_place, other.by_place),
+            by_leak=_added(self.by_leak, other.by_leak),
             mistakes=_costliest(*self.mistakes, *other.mistakes),
             result=self.result + other.result,
-            expected=self.expected + other.expected,
-            opponent_cost=None if mine is None or theirs is None else mine + theirs,
+            luck=self.luck + other.luck,
         )
 
     @property
@@ -105,41 +75,45 @@ class Review:
 
     @property
     def leaks(self) -> list[Leak]:
-        """Where the loss comes from, greatest first."""
-        leaks = [Leak(*place, 100 * cost / self.hands) for place, cost in self.by_place.items()]
-        return sorted(leaks, key=lambda leak: -leak.loss)
+        """Each kind of mistake, costliest first."""
+        return [Leak(*item) for item in self._per_100(self.by_leak)]
 
     @property
-    def luck(self) -> float:
-        """What the moves do not explain, with the opponent's mistakes unless those are known."""
-        return self.result - (self.expected - self.cost + (self.opponent_cost or 0))
+    def places(self) -> list[tuple[tuple[str, str], float]]:
+        """The whole loss by phase and kind of hand, greatest first."""
+        return self._per_100(self.by_place)
+
+    def _per_100(self, costs: Mapping[K, float]) -> list[tuple[K, float]]:
+        losses = [(key, 100 * cost / self.hands) for key, cost in costs.items()]
+        return sorted(losses, key=lambda item: -item[1])
 
 
-def review_hand(
-    game: str, record: HandRecord, seat: int, where: str, opponent_cost: float | None = None
-) -> Review:
+def review_hand(game: str, record: HandRecord, seat: int, where: str) -> Review:
     """Judge a seat's moves by what it knew. Raise ValueError or Mismatch for a false record."""
-    moves = [move for move in _judged(game, record, seat, where) if move.cost > _TOO_SMALL]
-    by_place: dict[tuple[str, str], float] = {}
-    for move in moves:
-        place = move.phase, move.kind
-        by_place[place] = by_place.get(place, 0) + move.cost
-    cost = sum(move.cost for move in moves)
+    by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
+    by_leak: defaultdict[str, float] = defaultdict(float)
+    mistakes = []
+    for situation, move in _moves_of(game, record, seat):
+        if (cost := cost_of(situation, move)) > _TOO_SMALL:
+            by_place[situation.phase, CATEGORY_NAMES[situation.category]] += cost
+        if cost > MARGIN[game] and move not in (sound := sound_moves(situation)):
+            by_leak[leak_name(situation, move, sound[0])] += cost
+            mistakes.append(Mistake(cost, where, situation, move, sound[0]))
+    cost = sum(by_place.values())
     score = hand_score(record.winner or 0, record.won).for_seat(seat)
     return Review(
         game,
         hands=1,
         cost=cost,
         squares=cost * cost,
-        by_place=by_place,
-        mistakes=_costliest(*moves),
+        by_place=dict(by_place),
+        by_leak=dict(by_leak),
+        mistakes=_costliest(*mistakes),
         result=score.chips if VARIANTS[game].has_bets else score.share - 0.5,
-        expected=expected_chips(game, seat_of(seat, record.hand)),
-        opponent_cost=opponent_cost,
     )
 
 
-def _judged(name: str, record: HandRecord, seat: int, where: str) -> Iterator[Judged]:
+def _moves_of(name: str, record: HandRecord, seat: int) -> Iterator[tuple[Situation, Move]]:
     """A player who was away may have missed the deal or a draw. What follows is not judged."""
     if not record.seats[seat - 1].dealt:
         return
@@ -149,13 +123,12 @@ def _judged(name: str, record: HandRecord, seat: int, where: str) -> Iterator[Ju
         if game.phase == "exchange" and seen.seats[mover - 1].drew is None:
             return
         if mover == seat:
-            yield judge(situation_in(game), move, where)
+            yield situation_in(game), move
 
 
-def _costliest(*moves: Judged) -> tuple[Judged, ...]:
-    return tuple(sorted(moves, key=lambda move: -move.cost)[:MOST_MISTAKES])
+def _added(one: Mapping[K, float], two: Mapping[K, float]) -> Mapping[K, float]:
+    return {**one, **{key: one.get(key, 0) + cost for key, cost in two.items()}}
 
 
-def expected_chips(game: str, player: int) -> float:
-    """Return what a hand gives a player on average, with best play on both sides."""
-    return float(read_array("par", "f")[player - 1]) if VARIANTS[game].has_bets else 0
+def _costliest(*mistakes: Mistake) -> tuple[Mistake, ...]:
+    return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost)[:MOST_MISTAKES])

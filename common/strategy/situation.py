@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 
 from drawpoker.common.rules.betting import Spot, limit_spots
-from drawpoker.common.rules.cards import Cards
+from drawpoker.common.rules.cards import Cards, check_hand
 from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength
+from drawpoker.common.strategy.solution_file import settings_of
 
 
 class Situation(NamedTuple):
@@ -23,8 +25,31 @@ class Situation(NamedTuple):
         return self.is_bet or bool(self.betting)
 
     @property
+    def game(self) -> str:
+        return "limit" if self.is_limit else "draw"
+
+    @property
+    def phase(self) -> str:
+        if not self.is_bet:
+            return "draw"
+        return "last bets" if self.spot.after_draw else "first bets"
+
+    @property
+    def category(self) -> Category:
+        return category_of(fast_strength(self.cards))
+
+    @property
+    def is_last_round(self) -> bool:
+        return self.is_bet and self.spot.after_draw
+
+    @property
     def player(self) -> int:
         return self.spot.player if self.is_bet else 1 if self.opponent_drew is None else 2
+
+    @property
+    def setting(self) -> int:
+        """Number a decision of limit that comes before the player's own draw."""
+        return settings_of(self.player).index((self.spot, self.opponent_drew))
 
     @property
     def draws(self) -> int:
@@ -51,3 +76,14 @@ def situation_at(turn: Any) -> Situation:
     return Situation(
         tuple(turn.cards), is_bet, turn.betting, turn.drew if is_bet else None, turn.opponent_drew
     )
+
+
+def situation_of(position: object) -> Situation:
+    """Read what a caller of the library gave."""
+    if isinstance(position, Game):
+        return situation_in(position)
+    if not hasattr(position, "opponent_drew"):
+        raise ValueError(f"expected a Game, a Turn or a BetTurn, not {position!r}")
+    situation = situation_at(position)
+    check_hand(situation.cards)
+    return situation

@@ -7,7 +7,7 @@ from drawpoker.common.strategy.adviser import best_discard
 from drawpoker.common.strategy.draws import thrown
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.strategy.solution_file import (
-    best_keeps,
+    best_keep,
     deal_group,
     draw_name,
     final_group,
@@ -27,8 +27,9 @@ def expert_mix(situation: Situation) -> dict[Move, int]:
         if situation.opponent_drew is not None:
             number = 6 * number + situation.opponent_drew
         row = row_of(draw_name(spot, situation.player), 6, number)
-        keeps = zip(best_keeps(cards), row, strict=True)
-        return {thrown(cards, kept): chance for kept, chance in keeps if chance}
+        return {
+            thrown(cards, best_keep(cards, n)): chance for n, chance in enumerate(row) if chance
+        }
     if not spot.after_draw:
         number = deal_group(cards)
     elif situation.drew is None or situation.opponent_drew is None:

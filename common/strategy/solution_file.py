@@ -1,8 +1,18 @@
 """The shipped solution of the limit game: what the file holds, and how to read a row of it.
 
-It is a zip archive of flat little-endian arrays, written by tests/tools/limit. A member that
-holds a decision has a row of chances, out of 255, for each group of hands; after the draw it has
-such rows for each number of cards that players 1 and 2 drew.
+It is a zip archive of flat little-endian arrays, written by tests/tools/limit. The solution has
+two sides. Its *play* is what `expert` does. Its *beliefs* are nearly the same, but give every move
+a small chance, so that the opponent has a range on any line. All but `play` come from the beliefs.
+
+    play NAME     a decision's chances, out of 255, for each group of hands; after the draw,
+                  such rows for each number of cards that players 1 and 2 drew
+    belief NAME   the same out of 65,535, for the last round
+    odds NAME     the chance of each bet of the first round, or of each draw by player 1
+    range NAME    a player's final groups after each draw, before the last round
+    values P      what a final group is worth to player P, by cards drawn and setting
+    wins P        its chance at a showdown, likewise
+    holds P       the categories that P's opponent holds, by setting
+    deals P       what each group of deals is worth to P above the mean
 """
 
 import os
@@ -11,26 +21,38 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import product
 from math import comb
 from typing import Any
 
 from drawpoker.common.rules.betting import Spot, limit_spots
-from drawpoker.common.rules.ranking import fast_strength
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength
 from drawpoker.common.strategy.draws import BY_COUNT, DrawSums, hands_of_class, rank_classes
 
 SOLUTION_FILE = os.path.join(os.path.dirname(__file__), "limit.zip")
-# Where the solution never goes, its range is that of the hands that would go there by mistake.
-TREMBLE = 1e-5
 VALUE_SCALE = 1024  # values are stored as (chips + MOST_WON) * VALUE_SCALE
+WIN_SCALE = 4096
+BELIEF_SCALE = 65_535
 
 
 def draw_name(spot: Spot, player: int) -> str:
     return f"{spot.betting}{player}"
 
 
+@cache
 def draw_spots() -> list[Spot]:
     return [spot for betting, spot in limit_spots().items() if betting.endswith("/")]
+
+
+@cache
+def settings_of(player: int) -> list[tuple[Spot, int | None]]:
+    """Return each spot, with the opponent's draw, in which a player moves before drawing.
+
+    The exchanges come first, and only they have `values`.
+    """
+    draws = [None] if player == 1 else range(6)
+    bets = [s for s in limit_spots().values() if s.player == player and not s.after_draw]
+    return [*product(draw_spots(), draws), *product(bets, [None])]
 
 
 @cache
@@ -72,18 +94,24 @@ def deal_key(cards: Sequence[int]) -> int:
     return a << 39 | b << 26 | c << 13 | d
 
 
-def keep_weights() -> list[int]:
-    """Return what each kind of hand is worth drawing to: the cube of the share that it beats."""
-    counts = [hands_of_class(value, suited) for value, _, suited in rank_classes()]
-    return [beaten**3 * 2**24 // comb(52, 5) ** 3 for beaten in accumulate(counts)]
+def keep_weights(draws_one: bool) -> list[int]:
+    """Return what each kind of hand is worth drawing to: the cube of the share that it beats.
+
+    A draw of one card goes first for the most outs to a straight or a flush.
+    """
+    weights, beaten = [], 0
+    for value, _, suited in rank_classes():
+        beaten += hands_of_class(value, suited)
+        is_out = draws_one and (suited or category_of(value) == Category.STRAIGHT)
+        weights.append(beaten**3 * 2**24 // comb(52, 5) ** 3 + (2**30 if is_out else 0))
+    return weights
 
 
 @cache
-def _keep_sums() -> DrawSums:
-    return DrawSums(keep_weights())
+def _keep_sums(draws_one: bool) -> DrawSums:
+    return DrawSums(keep_weights(draws_one))
 
 
-def best_keeps(hand: Sequence[int]) -> list[int]:
-    """Return the cards that the solution keeps, as bits, for each number of cards drawn."""
-    worth = _keep_sums().of(hand).__getitem__
-    return [max(ways, key=worth) for ways in BY_COUNT]
+def best_keep(hand: Sequence[int], count: int) -> int:
+    """Return the cards that the solution keeps when it draws `count`, as bits."""
+    return max(BY_COUNT[count], key=_keep_sums(count == 1).of(hand).__getitem__)

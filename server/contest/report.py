@@ -17,7 +17,7 @@ from drawpoker.common.stats import (
     score_of,
     tiers_of,
 )
-from drawpoker.common.strategy.review import MOST_MISTAKES, Judged, Review
+from drawpoker.common.strategy.review import MOST_MISTAKES, Mistake, Review
 from drawpoker.server.contest.legs import Faults, LegResult, total_faults
 from drawpoker.server.contest.plan import Plan, excluded, pair_legs
 
@@ -108,7 +108,7 @@ class ReportRow:
     name: str
     faults: Faults
     review: Review
-    mistakes: Sequence[tuple[str, Judged]] = ()  # the costliest, each with the opponent
+    mistakes: Sequence[tuple[str, Mistake]] = ()  # the costliest, each with the opponent
     figure: Estimate | None = None  # a loss, a share or chips per 100; None if it is not ranked
     tier: int = 0
     score: Score = NO_SCORE

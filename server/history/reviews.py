@@ -6,6 +6,7 @@ from dataclasses import replace
 from drawpoker.common.console.review_text import review_json, review_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.strategy.luck import hand_luck
 from drawpoker.common.strategy.review import Review, review_hand
 from drawpoker.server.history.lines import HandLine
 from drawpoker.server.history.show import seat_names
@@ -30,17 +31,19 @@ class Reviews:
             return
         check_hand_line(hand)
         where = f"match {match.place}, hand {hand.hand}"
-        both = {seat: review_hand(match.game, hand.record, seat, where) for seat in (1, 2)}
         for seat, name in wanted.items():
             so_far = self._reviews.get((name, match.game), Review(match.game))
-            review = replace(both[seat], opponent_cost=both[3 - seat].cost)
-            self._reviews[name, match.game] = so_far + review
+            review = review_hand(match.game, hand.record, seat, where)
+            luck = hand_luck(match.game, hand.record, seat)
+            self._reviews[name, match.game] = so_far + replace(review, luck=luck)
 
     def __bool__(self) -> bool:
         return bool(self._reviews)
 
     def as_text(self, style: Style) -> str:
-        texts = [review_text(review, name, style) for name, review in self._best_first()]
+        texts = [
+            review_text(review, name, style, saw_both=True) for name, review in self._best_first()
+        ]
         return "\n\n".join(texts) or "No hands are recorded."
 
     def as_json(self) -> list[Fields]:

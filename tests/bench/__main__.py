@@ -7,6 +7,7 @@ import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
 from tests.bench import (
+    advice,
     best_play,
     bots,
     classroom,
@@ -42,6 +43,7 @@ GROUPS = {
         bots.other_programs,
     ],
     "grades": [best_play.grades, grading.loss_coverage, grading.equal_tiers],
+    "advice": [best_play.winnings, advice.off_the_lines, advice.luck, advice.chances],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],
 }

@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from drawpoker.common import Game, shuffle_deck
@@ -11,6 +12,7 @@ from drawpoker.common.strategy.situation import situation_in
 from drawpoker.common.strategy.solution import expert_move
 from tests.bench.harness import first_call
 from tests.support.commands import argv
+from tests.support.positions import make
 
 LONG = 60_000
 _PAIRS = (
@@ -35,7 +37,7 @@ FIELDS = {
     "draw": ["textbook", "pairs.py", "two.py", "one.py", "pat"],
     "limit": ["textbook", "pairs.py", "raiser.py", "caller.py", "pat"],
 }
-LEAST = {"caller.py": 50, "raiser.py": 25, "textbook": 0}  # that expert must win
+LEAST = {"caller.py": 55, "raiser.py": 25, "textbook": 8}  # that expert must win
 
 
 def _report(folder, *args):
@@ -43,10 +45,26 @@ def _report(folder, *args):
     return json.loads(subprocess.check_output(command, cwd=folder))
 
 
-def grades():
+@contextmanager
+def _folder_of_bots():
     with tempfile.TemporaryDirectory() as folder:
         for name, source in SOURCES.items():
             Path(folder, name).write_text(source)
+        yield folder
+
+
+def winnings():
+    flags = "--game", "limit", "--hands", 500_000, "--in-process"
+    with _folder_of_bots() as folder:
+        for bot, least in LEAST.items():
+            (pairing,) = _report(folder, "expert", bot, *flags)["pairings"]
+            won, (low, high) = pairing["chips_per_100"], pairing["chips_interval"]
+            result = f"{won:.1f} ({low:.1f} to {high:.1f})"
+            yield f"`expert` against `{pairing['players'][1]}`", f"≥ {least}", result, won >= least
+
+
+def grades():
+    with _folder_of_bots() as folder:
         for game, bots in FIELDS.items():
             found = _report(folder, "--grade", "--game", game, *bots)["grades"]
             for bot in bots:
@@ -72,13 +90,6 @@ def _compare(game, bot, grade, pairing):
         f"{result}; gap {gap:.2f}",
         True if not gap else None,
     )
-    if game == "limit" and bot in LEAST:
-        yield (
-            f"`expert` against `{grade['player']}`",
-            f"> {LEAST[bot]}",
-            f"{won:.1f}",
-            low > LEAST[bot],
-        )
     if bot == "textbook":
         worth = LONG * ((high - low) / (most - least)) ** 2 / grade["hands"]
         yield (
@@ -99,7 +110,7 @@ def solution():
         while game.to_move:
             move = expert_move(situation := situation_in(game), hand)
             bets += [situation] * situation.is_bet
-            game.bet(move) if situation.is_bet else game.exchange(move)
+            make(game, move)
     began = time.perf_counter()
     for situation in bets:
         expert_move(situation, 1)

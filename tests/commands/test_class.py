@@ -91,7 +91,11 @@ def test_the_pages(match, tmp_path, flags):
     assert not re.search("<script|<img|url\\(|https?:", everything)
     assert "<pre>&lt;script&gt;</pre>" in everything
     assert 'class="heat"' in pages.pop("index.html")
-    assert [page.count('<span class="card') for page in pages.values()] == [50, 50]
+    for page in pages.values():  # a bet shows the hand once, and an exchange both ways
+        bets, moves = len(re.findall("Played: <b>[cfbr]", page)), page.count("Played: ")
+        assert (moves, bool(bets)) == (5, "limit" in flags)
+        assert page.count('<span class="card') == 10 * moves - 5 * bets
+        assert page.count('class="told"') == 2 * moves and "most often has" in page
 
 
 @pytest.mark.parametrize(

@@ -30,19 +30,22 @@ def grades(*args, **options):
 
 def test_hint_names_cards_by_the_numbers_to_type():
     text = run("poker-client", "--solo", "--seed", 42, input="hint\n\n").stdout
-    assert "3 4 5 exchange 5♦ 4♦ 2♥ best 100% 40.4%" in " ".join(text.split())
+    assert "3 4 5 5♦ 4♦ 2♥ best 37.1% One Pair 41%, Two Pair 4%" in " ".join(text.split())
     assert "A mistake: better to exchange 5♦ 4♦ 2♥ than to keep all five, by " in text
-    assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥\n" in text.partition("Review of 1 hand of draw, for you")[2]
+    assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥ (" in text.partition("Review of 1 hand of draw, for you")[2]
 
 
 def test_hint_at_every_prompt_of_limit_and_the_same_review_from_the_history(tmp_path):
     args = "--solo", "pat", "--seed", 42, "--game", "limit", "--name", "Ann", "--history", "h"
     text = run("poker-client", *args, input="hint\nc\nhint\nall\nhint\nb\n", cwd=tmp_path).stdout
-    assert text.count("Costs: chips on average") == 3
-    live = text.partition("for you\n")[2].splitlines()
-    saved = call("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout.splitlines()
-    assert [line.replace("Match 1, hand", "Hand") for line in saved[1:-1]] == live[:-1]
-    assert "with the opponent's mistakes" in live[-1] and "Luck gave" in saved[-1]
+    assert text.count("Costs: chips, on average") == 3
+    live = " ".join(text.partition("for you\n")[2].split())
+    saved = call("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout
+    saved = " ".join(saved.partition("\n")[2].replace("Match 1, hand", "Hand").split())
+    live, own_luck = live.lower().split("luck")
+    saved, all_luck = saved.lower().split("luck")
+    assert saved.replace("ann ", "you ") == live
+    assert "opponent's cannot be known" in own_luck and "both players'" in all_luck
     assert "no such hand" in refusal("poker-replay", tmp_path / "h", "--review", "--player", "Cy")
 
 
@@ -64,8 +67,13 @@ def test_grades_rank_by_moves_whoever_else_enters(tmp_path, game):
     pat = found[2]
     assert grades("pat", *args, "--in-process") == [{**pat, "tier": 1}]
     assert sum(leak["loss"] for leak in pat["leaks"]) == pytest.approx(pat["loss"])
-    done = call("poker-replay", tmp_path / "h", "--review", "--json", "--player", "pat")
-    review = json.loads(done.stdout)
+    assert 0.9 < sum(leak["loss"] for leak in pat["named_leaks"]) / pat["loss"] < 1.0001
+    assert found[0]["mistakes"] == found[0]["named_leaks"] == []
+    done = call("poker-replay", tmp_path / "h", "--review", "--json")
+    reviews = {one["player"]: one for one in map(json.loads, done.stdout.splitlines())}
+    review = reviews["pat"]
+    assert abs(review["luck"]) > 0.1
+    assert sum(one["luck"] for one in reviews.values()) == pytest.approx(0, abs=1e-6)
     assert review["loss"] == pytest.approx(pat["loss"])
     assert review["mistakes"][0]["cards"] == pat["mistakes"][0]["cards"]
 

@@ -70,7 +70,7 @@ def test_an_evening_of_draw(processes, monkeypatch, width, colour):
     you.type("\r")
     assert "░" not in answer(you, "Jacks beat Eights")
     answer(you, "expert draws first", "hint")
-    assert "K♠" in answer(you, "90.3%", "all")
+    assert "K♠" in answer(you, "88.2%", "all")
     answer(you, "A mistake: better to")
     assert "mistake" not in answer(you, "Exchange which", "q")
     assert you.wait(PATIENCE) == 0

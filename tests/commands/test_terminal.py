@@ -34,7 +34,7 @@ def test_two_people_play_two_matches(seated):
     assert "\x1b[31m Q♥" in ann.out.text
     ben.type("all\n1 2")
     ben.out.expect("1 2")  # typed before his turn
-    for typed, answer in [("as", "You do not hold AS"), ("?", "keep all five"), ("hint", "40.4%")]:
+    for typed, answer in [("as", "You do not hold AS"), ("?", "keep all five"), ("hint", "37.1%")]:
         ann.type(typed + "\n")
         assert answer in ann.out.expect("> ")
     ann.type("5d 4♦ 5\n")

@@ -5,12 +5,12 @@ import pytest
 
 from drawpoker.common import Category, advise, parse_cards, shuffle_deck
 from drawpoker.common.rules.ranking import category_of, fast_strength
-from drawpoker.common.strategy.adviser import _opponent_weights
+from drawpoker.common.strategy.adviser import OPPONENT_FILE, opponent_weights
 from drawpoker.common.strategy.draws import rank_classes
 
 
 def check_by_brute_force(hand, drew, most):
-    weights, chance, beaten = _opponent_weights(drew), {}, 0
+    weights, chance, beaten = opponent_weights(OPPONENT_FILE, drew), {}, 0
     whole = sum(weights)
     for (value, _, _), weight in zip(rank_classes(), weights, strict=True):
         chance[value] = (beaten + weight / 2) / whole

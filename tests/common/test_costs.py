@@ -1,4 +1,3 @@
-import random
 import subprocess
 import sys
 from collections import Counter
@@ -7,31 +6,16 @@ from itertools import combinations
 import pytest
 
 from drawpoker.common import Game, advise, parse_cards, shuffle_deck
-from drawpoker.common.match.record import HandRecord, SeatRecord
-from drawpoker.common.rules.ranking import showdown_order
-from drawpoker.common.strategy.costs import move_costs, values_of
-from drawpoker.common.strategy.review import Judged, Review, judge, review_hand
+from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.strategy.costs import cost_of, move_costs, sound_moves, values_of
+from drawpoker.common.strategy.draws import thrown
+from drawpoker.common.strategy.ranges import bet_odds
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move
-from drawpoker.common.strategy.solution_file import final_groups, read_array
+from drawpoker.common.strategy.solution_file import best_keep, draw_spots, final_groups, read_array
+from drawpoker.common.strategy.values import last_round_values
 from tests.support.commands import ROOT
-
-
-def situation(cards, betting="", drew=None, opponent_drew=None, is_bet=True):
-    return Situation(showdown_order(parse_cards(cards)), is_bet, betting, drew, opponent_drew)
-
-
-def positions(count):
-    """Yield each decision of hands that are played at random."""
-    rng = random.Random(1)
-    for hand in range(1, count + 1):
-        game = Game(shuffle_deck(1, hand=hand), "limit")
-        while game.to_move:
-            yield game.copy()
-            if game.phase == "bet":
-                game.bet(rng.choice(game.legal[-2:]))
-            else:
-                game.exchange(rng.sample(game.cards(game.to_move), rng.randint(0, 5)))
+from tests.support.positions import positions, situation
 
 
 def test_every_position_has_every_move_priced_best_first():
@@ -42,7 +26,7 @@ def test_every_position_has_every_move_priced_best_first():
         assert costs == sorted(costs) and costs[0] == 0 and costs[-1] < 2 * 24
         assert sum(choice.frequency for choice in choices) == pytest.approx(1)
         for choice in choices[::7]:
-            assert judge(situation_in(game), choice.move, "").cost == pytest.approx(choice.cost)
+            assert cost_of(situation_in(game), choice.move) == pytest.approx(choice.cost)
 
 
 def test_with_no_betting_a_cost_is_the_advisers():
@@ -72,14 +56,7 @@ def test_an_exchange_is_worth_the_mean_of_its_draws():
         count, total = 5 - kept.bit_count(), 0
         stays = [card for place, card in enumerate(hand.cards) if kept >> place & 1]
         draws = list(combinations(unseen, count))
-        opening = read_array("play rc/", "B")[2 * final_groups() * (18 + count) :][
-            : 2 * final_groups()
-        ]
-        weights = read_array("range rc/1", "f")[3 * final_groups() : 4 * final_groups()]
-        bets = (
-            sum(weight * chance for weight, chance in zip(weights, opening[1::2], strict=True))
-            / 255
-        )
+        _, bets = bet_odds(hand.spot, 6 * 3 + count)
         for new in draws:
             for betting, chance in (("rc/r", bets), ("rc/c", 1 - bets)):
                 total += chance * max(values_of(Situation((*stays, *new), True, betting, count, 3)))
@@ -102,47 +79,56 @@ def test_expert_mixes_as_the_table_says_and_repeats_itself():
     assert Counter(moves) == shares
 
 
-def test_a_review_keeps_the_worst_moves_and_tells_luck_from_play():
-    review, spot = Review("draw"), situation("9S 9C 7S 4S 2S", is_bet=False)
-    for cost in (0.1, 0, 0.4, 0.2, 0.3):
-        moves, place = (Judged(cost, str(cost), spot, (), ()),), {("draw", "One Pair"): cost}
-        review += Review("draw", 1, cost, cost**2, place, moves, result=0.5, opponent_cost=0.05)
-    assert [move.where for move in review.mistakes[:3]] == ["0.4", "0.3", "0.2"]
-    assert (review.loss, review.result, review.luck) == pytest.approx((20, 2.5, 2.5 + 1 - 0.25))
-    assert review.estimate.interval == pytest.approx((9.6, 51.2), abs=0.1)
-    assert review.leaks == [("draw", "One Pair", pytest.approx(20))]
-    assert len(sum([review] * 3, review).mistakes) == 5
+@pytest.mark.parametrize("line", draw_spots(), ids=lambda spot: spot.betting)
+def test_no_move_of_expert_in_the_last_round_costs_over_a_quarter_chip(line):
+    groups, checked = final_groups(), set()
+    for draws in range(36):
+        for player in (1, 2):
+            for spot, values in last_round_values.__wrapped__(line, draws, player).items():
+                size, best = len(values), list(map(max, *values))
+                rows = read_array(f"play {spot.betting}", "B")[size * groups * draws :]
+                for action, worth in enumerate(values):
+                    made = zip(rows[action : size * groups : size], best, worth, strict=True)
+                    assert all(most - own <= 0.25 for chance, most, own in made if chance)
+                checked.add(spot)
+    spots = limit_spots().values()
+    assert checked == {one for one in spots if one.player and one.betting.startswith(line.betting)}
 
 
-@pytest.mark.parametrize(("hand", "small_blind"), [(1, 2), (2, 1)])
-def test_the_big_blind_is_the_seat_that_best_play_loses_from(hand, small_blind):
-    seats = SeatRecord(parse_cards("7S 5C 4D 3H 2S")), SeatRecord(parse_cards("7C 5D 4H 3S 2C"))
-    record = HandRecord(hand, seats, "f", 3 - small_blind, 1 if small_blind == 2 else -1)
-    small, big = (review_hand("limit", record, seat, "") for seat in (small_blind, 3 - small_blind))
-    assert (small.result, big.result) == (-1, 1)
-    assert small.expected == -big.expected > 0.05
-    assert small.luck == pytest.approx(-1 - small.expected + small.cost)
+@pytest.mark.parametrize("line", ["cc/", "crc/", "crrc/", "crrrc/"])
+def test_advice_is_sane_after_a_call_that_expert_never_opens_with(line):
+    for drew in range(6):
+        assert "fold" not in sound_moves(situation("KS KC KD 4H 4S", f"{line}rr", 1, drew))
+        assert "call" not in sound_moves(situation("7S 5C 4D 3H 2S", f"{line}rrrr", 3, drew))
 
 
-def test_a_player_who_was_away_is_judged_only_as_far_as_they_saw():
-    dealt = parse_cards("7S 5C 4D 3H 2S")
+@pytest.mark.parametrize(
+    ("cards", "discard"),
+    [("AS AC 9C 5C 2C", "AS"), ("AS 9C 8D 6H 5S", "AS"), ("AS AC KD 5H 2S", "2S")],
+)
+def test_a_draw_of_one_goes_for_a_straight_or_a_flush_if_it_can(cards, discard):
+    hand = parse_cards(cards)
+    assert thrown(hand, best_keep(hand, 1)) == tuple(parse_cards(discard))
 
-    def phases(mine, theirs):
-        record = HandRecord(2, (mine, theirs), "rc/rc", 2, -8)
-        return {move.phase for move in review_hand("limit", record, 1, "").mistakes}
 
-    new = parse_cards("9C")
-    drew_one = SeatRecord(dealt, new, dealt[1:] + new, 1)
-    assert phases(drew_one, SeatRecord(drew=1)) == {"first bets", "draw", "last bets"}
-    assert phases(SeatRecord(dealt), SeatRecord()) == {"first bets"}
-    assert phases(SeatRecord(), SeatRecord()) == set()
+@pytest.mark.parametrize("name", ["draw", "limit"])
+def test_sound_moves_are_those_of_expert_and_the_cheap_ones(name):
+    for game in positions(100, name):
+        choices = {choice.move: choice for choice in move_costs(game)}
+        sound, least = sound_moves(situation_in(game)), 0.05 if name == "limit" else 0.005
+        cheap = [move for move, one in choices.items() if one.frequency or one.cost <= least]
+        assert set(cheap) <= set(sound) and choices[sound[0]].cost <= least
+        assert all(choices[move].cost < 1 for move in sound)
+
+
+def test_with_no_betting_what_beats_a_pat_expert_is_no_mistake():
+    hand = situation("9S 9C 7S 4S 2S", "", None, 0, False)
+    usual, *others = sound_moves(hand)
+    assert usual == hand.cards[2:] and tuple(parse_cards("9C")) in others
 
 
 def test_the_tables_are_small_and_read_only_when_needed():
-    assert (
-        sum(path.stat().st_size for path in (ROOT / "common/strategy").glob("*.[tz][xi][tp]"))
-        < 1.5e6
-    )
+    assert (ROOT / "common/strategy/limit.zip").stat().st_size < 2e6
     program = (
         "import sys; opened = []\n"
         "sys.addaudithook(lambda e, a: e == 'open' and opened.append(a[0]))\n"

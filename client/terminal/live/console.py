@@ -8,7 +8,8 @@ from typing import Any, NoReturn, TypeVar
 
 from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.help import BET_KEYS, KEYS, hint_text, lesson_parts
+from drawpoker.client.terminal.help import BET_KEYS, KEYS, lesson_parts
+from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.live.entry import Entry
 from drawpoker.client.terminal.live.frame import (
     bet_buttons,
@@ -65,7 +66,7 @@ class LiveConsole(Console):
         self._has_rung = False
         self._result: Result | None = None
         self._complaint = self._waiting = ""
-        self._hints: list[str] = []  # wide, and narrow
+        self._hint: Situation | None = None
         self._pages: list[str] = []  # the parts of the help, or of the talk so far
         self._title = ""
         self._page = 0
@@ -81,6 +82,9 @@ class LiveConsole(Console):
         self._events += filter(None, text.split("\n"))
         if not self._state.end:
             self._waiting = ""
+
+    def say_prose(self, text: str) -> None:
+        self.say(text)  # the table breaks its lines itself
 
     def say_talk(self, line: str) -> None:
         self._talk.add(line)
@@ -98,8 +102,7 @@ class LiveConsole(Console):
         self._complaint, self._complained_at = text, monotonic()
 
     def hint(self, situation: Situation) -> None:
-        style = Style(unicode=self.style.unicode)  # red suits cannot be read on the green
-        self._hints = [hint_text(situation, style, narrow) for narrow in (False, True)]
+        self._hint = situation
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         self._pages = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
@@ -130,7 +133,7 @@ class LiveConsole(Console):
             raise
         finally:
             self._question, self._turn, self._answer = "", None, None
-            self._complaint, self._hints = "", []
+            self._complaint, self._hint = "", None
 
     async def _keep_up(self) -> NoReturn:
         while True:
@@ -243,9 +246,12 @@ class LiveConsole(Console):
         lower = picture.mine()
         if not self._state.cards:
             upper, lower = picture.welcome(), []
-        elif self._hints:
-            hint = wrap(self._hints[0 if width >= WIDE else 1], width - 4 if width >= 48 else width)
-            hint[0] = colour(hint[0], GOLD)
+        elif self._hint:
+            style = Style(unicode=self.style.unicode)  # red suits cannot be read on the green
+            head, *rows = hint_rows(
+                self._hint, style, width - 4 if width >= 48 else width, len(upper)
+            )
+            hint = [colour(head, GOLD), *rows]
             hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
             upper = [fit(row, max(map(columns, hint))) for row in hint]
         table = table_border([*gap, *upper, *lower], width, self.style)

@@ -6,8 +6,12 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.common.console.review_text import cost_text, setting_text, unit_of
-from drawpoker.common.strategy.review import Judged
+from drawpoker.common.console.advice_text import story_text
+from drawpoker.common.console.review_text import cost_text, unit_of, why_text
+from drawpoker.common.rules.game import Move
+from drawpoker.common.rules.words import choice_text
+from drawpoker.common.strategy.review import Mistake
+from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import counted
 from drawpoker.server.contest.output.charts import (
     drawn_cards,
@@ -129,25 +133,22 @@ def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:
 
 
 def _leak_map(ranked: Sequence[ReportRow]) -> str:
-    leaks = {
-        entry.name: {(phase, kind): loss for phase, kind, loss in entry.review.leaks}
-        for entry in ranked
-    }
-    totals: Counter[tuple[str, str]] = Counter()
+    leaks = {entry.name: dict(entry.review.leaks) for entry in ranked}
+    totals: Counter[str] = Counter()
     for losses in leaks.values():
         totals.update(losses)
-    if not (places := [place for place, _ in totals.most_common(_MOST_LEAKS)]):
+    if not (names := [name for name, _ in totals.most_common(_MOST_LEAKS)]):
         return ""
     worst = max(loss for losses in leaks.values() for loss in losses.values())
 
     def cell(loss: float) -> str:
         return heat_cell(f"{loss:.2f}" if loss else "·", -((loss / worst) ** 0.5))
 
-    rows = ((entry_link(name), [cell(leaks[name].get(at, 0)) for at in places]) for name in leaks)
+    rows = ((entry_link(one), [cell(leaks[one].get(name, 0)) for name in names]) for one in leaks)
     return _section(
         "Where the entries lose",
-        "Each cell is the part of the loss that came with one kind of hand.",
-        heat_map((f"{kind}<br><small>{phase}</small>" for phase, kind in places), rows),
+        "Each cell is the part of the loss that came from one kind of mistake.",
+        heat_map((f'<span class="leak">{name}</span>' for name in names), rows),
     )
 
 
@@ -188,28 +189,35 @@ def _review(entry: ReportRow) -> Iterator[str]:
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
     bars = (
-        f"<span>{kind} <small>{phase}</small></span>"
+        f"<span>{name}</span>"
         f'<div><i style="width:{100 * loss / leaks[0].loss:.1f}%"></i></div><b>{loss:.2f}</b>'
-        for phase, kind, loss in leaks
+        for name, loss in leaks
     )
     note = f"The {unit_of(entry.review.game)} that it gives away in 100 hands, against best play."
     yield _section("Where it loses", note, '<div class="bars">', *bars, "</div>")
-    moves = (_mistake(opponent, move) for opponent, move in entry.mistakes)
+    moves = (_mistake(entry.name, opponent, move) for opponent, move in entry.mistakes)
     yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 
 
-def _mistake(opponent: str, judged: Judged) -> str:
-    situation, sides = judged.situation, []
-    for label, move in (("Played", judged.move), ("Best", judged.best)):
-        if isinstance(move, str):
-            words, cards = situation.spot.word_for(move), drawn_cards(situation.cards)
-        else:
-            words = f"exchange {counted(len(move), 'card')}" if move else "keep all five"
-            cards = drawn_cards(situation.cards, move)
-        sides.append(f"<div><p>{label}: <b>{words}</b></p>{cards}</div>")
-    where = f"{judged.where.capitalize()} against <bdi>{escape(opponent)}</bdi>"
-    setting = ", ".join(filter(None, (where, setting_text(situation))))
+def _mistake(name: str, opponent: str, mistake: Mistake) -> str:
+    situation = mistake.situation
+    played = _move(situation, "Played", mistake.move)
+    better = _move(situation, "Better", mistake.best)
+    if situation.is_bet:
+        sides = f"{drawn_cards(situation.cards)}<div>{played}{better}</div>"
+    else:
+        sides = f"<div>{played}</div><div>{better}</div>"
+    where = f"{mistake.where.capitalize()} against <bdi>{escape(opponent)}</bdi>"
+    story = story_text(situation, f"<bdi>{escape(name)}</bdi>")
     return (
-        f'<div class="move"><h3>Cost {cost_text(judged.cost, situation.is_limit)} '
-        f"<small>{setting}</small></h3>{''.join(sides)}</div>"
+        f'<div class="move"><h3>Cost {cost_text(mistake.cost, situation.is_limit)} '
+        f'<small>{where}</small></h3><p class="told">{story}</p>{sides}'
+        f'<p class="told">{escape(why_text(mistake))}</p></div>'
     )
+
+
+def _move(situation: Situation, label: str, move: Move) -> str:
+    if isinstance(move, str):
+        return f"<p>{label}: <b>{choice_text(situation.spot, move)}</b></p>"
+    words = f"exchange {counted(len(move), 'card')}" if move else "keep all five"
+    return f"<p>{label}: <b>{words}</b></p>{drawn_cards(situation.cards, move)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from drawpoker.common.console.columns import columns, tabulate, without_middle
-from drawpoker.common.console.review_text import mistake_lines, unit_of
+from drawpoker.common.console.review_text import faults_text, unit_of
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import rate_text, signed
 from drawpoker.common.stats import Estimate
@@ -14,7 +14,6 @@ from drawpoker.server.contest.report import PairResult, Report, ReportRow
 TIER_NOTE = "Within a tier, the order may be luck."
 _TERMINAL_COLUMNS = 80
 _LEAST_FOR_A_NAME = 12
-_LEAKS_SHOWN = 3
 
 
 def report_text(report: Report, style: Style) -> str:
@@ -48,10 +47,7 @@ def _grade_details(row: ReportRow, style: Style) -> str:
         when = f" after {counted(review.hands, 'hand')}" if review.hands else ""
         lines = [f"{row.name} forfeits{when}: it {faults.forfeit}.", *_quoted_output(faults)]
     elif review.mistakes:
-        leaks = [[f"{loss:.2f}", phase, kind] for phase, kind, loss in review.leaks[:_LEAKS_SHOWN]]
-        lines = [f"{row.name} loses most in:"]
-        lines += [f"  {line}" for line in tabulate(leaks, left=(1, 2)).splitlines()]
-        lines += ["Its costliest moves:", *mistake_lines(review, style)]
+        lines = [style.bold(f"Where {row.name} loses"), faults_text(review, row.name, style)]
     else:
         lines = [f"{row.name} made no mistake."]
     if faults.first_illegal:

@@ -3,35 +3,39 @@
 It needs numpy. With --check it only measures the table that ships, and holds it to the manual.
 """
 
+import re
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from tests.tools.limit import packing
+from tests.tools.limit.learning import solve
 from tests.tools.limit.model import Exact, Grouped, group_deals, group_finals
-from tests.tools.limit.walks import best_responses, solve
+from tests.tools.limit.one_deck import counters_winnings
+from tests.tools.limit.walks import BestResponse
 
-DEAL_GROUPS, FINAL_GROUPS, ROUNDS = 1500, 200, 2000
+DEAL_GROUPS, FINAL_GROUPS = 1500, 200
+DEALS, DEALS_TO_CHECK = 2_000_000, 300_000  # against the card counter
 
 MANUAL = Path(__file__).parents[3] / "common/README.md"
 
 
 def main():
-    exact = Exact()
-    if sys.argv[1:] != ["--check"]:
+    exact, is_check = Exact(), sys.argv[1:] == ["--check"]
+    if not is_check:
         grouped = Grouped(exact, group_deals(exact, DEAL_GROUPS), group_finals(exact, FINAL_GROUPS))
-        packing.write(packing.members(exact, grouped, packing.rounded(solve(grouped, ROUNDS))))
-    grouped, strategy = packing.read(exact)
-    for name, values in packing.members(exact, grouped, strategy).items():
-        slack = 1 if name.startswith("values") else 1e-5 if values.dtype.kind == "f" else 0
-        if np.abs(values.ravel().astype(float) - packing.stored(name, values.dtype)).max() > slack:
-            sys.exit(f"the table's {name} does not follow from its strategy")
-    big, small = (100 * chips for chips in best_responses(exact, grouped, strategy))
-    figure = f"{(big + small) / 2:.2f} chips per 100 hands"
-    print(f"The best response wins {figure}: {big:+.2f} as big blind, {small:+.2f} as small.")
-    if figure not in " ".join(MANUAL.read_text("utf-8").split()):
-        sys.exit("common/README.md gives another figure")
+        packing.write(packing.members(exact, grouped, solve(grouped)))
+    grouped, play = packing.read_play(exact)
+    responses = [BestResponse(grouped, play, me, exact) for me in (1, 2)]
+    deals = DEALS_TO_CHECK if is_check else DEALS
+    won, doubt = (100 * chips for chips in counters_winnings(responses, deals))
+    big, small = (100 * response.chips for response in responses)
+    model = f"{(big + small) / 2:.2f}"
+    print(f"With one deck, a card counter wins {won:.1f} ± {doubt:.1f} chips per 100 hands.")
+    print(f"With a deck each, the best response wins {model}.")
+    print(f"That is {big:+.2f} as the big blind, and {small:+.2f} as the small.")
+    stated = re.findall(r"wins \*\*([0-9.]+)\*\*", " ".join(MANUAL.read_text("utf-8").split()))
+    if len(stated) != 2 or abs(float(stated[0]) - won) > 2 * doubt or stated[1] != model:
+        sys.exit("common/README.md gives other figures")
 
 
 main()

@@ -8,12 +8,14 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from drawpoker.common.rules.ranking import RANK_KEY, showdown_order
+from drawpoker.common.rules.ranking import RANK_KEY, category_of, showdown_order
 from drawpoker.common.strategy.draws import BY_COUNT, DRAWS, hands_of_class, rank_classes
 from drawpoker.common.strategy.solution_file import deal_key, keep_weights
 from tests.tools.deals import hands_up_to_suits
 
-CLASSES = len(rank_classes())
+STRENGTHS = np.array([value for value, _, _ in rank_classes()])
+CATEGORIES = np.array([category_of(value) for value in STRENGTHS.tolist()])
+CLASSES = len(STRENGTHS)
 # Row `kept` turns the 32 totals of a deal into the mean over that exchange's draws.
 SIGNS = np.array(
     [
@@ -54,7 +56,7 @@ def _containing():
 class Exact:
     def __init__(self):
         deals = sorted(hands_up_to_suits(), key=lambda deal: deal_key(deal[0]))
-        hands = np.array([showdown_order(hand) for hand, _ in deals])
+        self.hands = hands = np.array([showdown_order(hand) for hand, _ in deals])
         self.weights = np.array([size for _, size in deals]) / sum(size for _, size in deals)
         self.keys = np.array([deal_key(hand) for hand in hands.tolist()])
         self.class_sizes = np.array([hands_of_class(v, suited) for v, _, suited in rank_classes()])
@@ -66,9 +68,13 @@ class Exact:
         names, places = np.unique(2 * keys + (suits > 0), return_inverse=True)
         known = np.array([numbers[name // 2, bool(name % 2)] for name in names.tolist()])
         self._sets = known[places].reshape(keys.shape)  # by deal and cards held
+        self.keeps = np.array([self._keeps(count) for count in range(6)])
+
+    def _keeps(self, count):
         # Whole numbers, so that ties fall as they do for the players of the table.
-        worth = self._totals(np.array(keep_weights(), float))[self._sets] @ np.sign(SIGNS).T
-        self.keeps = np.array([np.array(ways)[worth[:, ways].argmax(1)] for ways in BY_COUNT])
+        totals = np.rint(self._totals(np.array(keep_weights(count == 1), float)))
+        ways = np.array(BY_COUNT[count])
+        return ways[(totals[self._sets] @ np.sign(SIGNS[ways]).T).argmax(1)]
 
     def _totals(self, values):
         return np.concatenate([values, self._small @ values])
@@ -79,12 +85,15 @@ class Exact:
         return sum(signs[:, held, None] * totals[self._sets[:, held]] for held in range(32))
 
     def best_means(self, count, values):
-        """The same, with the best cards to keep for each deal and column."""
-        totals, ways = self._totals(values), BY_COUNT[count]
+        """The same, with the best cards to keep for each deal and column. Return those too."""
+        totals, ways = self._totals(values), np.array(BY_COUNT[count], "u1")
         used = np.flatnonzero(SIGNS[ways].any(0))
-        signs = SIGNS[np.ix_(ways, used)]
-        parts = np.array_split(self._sets[:, used], 64)
-        return np.concatenate([(signs @ totals[sets]).max(1) for sets in parts])
+        signs, best, keeps = SIGNS[np.ix_(ways, used)], [], []
+        for sets in np.array_split(self._sets[:, used], 64):
+            means = signs @ totals[sets]
+            best.append(means.max(1))
+            keeps.append(ways[means.argmax(1)])
+        return np.concatenate(best), np.concatenate(keeps)
 
     def finals(self, count, groups):
         """Return the chance of each group of deals together with each final class."""
@@ -101,11 +110,16 @@ class Grouped:
     def __init__(self, exact, deal_groups, final_groups):
         """`deal_groups` is by deal, and `final_groups` by class."""
         self.deal_groups, self.final_groups = deal_groups, final_groups
-        self.weights = np.bincount(deal_groups, exact.weights)
+        self.weights = np.bincount(deal_groups, exact.weights).astype("f")
         # By cards drawn, group of deals, and final class or group.
         self.to_class = [exact.finals(k, deal_groups) / self.weights[:, None] for k in range(6)]
+        is_top = np.diff(final_groups, append=-1) != 0
+        self.final_tops = STRENGTHS[is_top]
+        # By group, the share of each category in it.
+        kinds = np.eye(9)[CATEGORIES - 1]
+        self.deal_kinds, self.final_kinds = self.to_class[0] @ kinds, kinds[is_top]
         starts = np.flatnonzero(np.diff(final_groups, prepend=-1))
-        self.to_group = np.array([np.add.reduceat(rows, starts, 1) for rows in self.to_class])
+        self.to_group = np.array([np.add.reduceat(rows, starts, 1) for rows in self.to_class], "f")
 
 
 def group_finals(exact, count):
@@ -115,7 +129,8 @@ def group_finals(exact, count):
     better = np.cumsum(chances[::-1])[::-1] / chances.sum()
     rarity = np.minimum(np.log(better) / np.log(2e-4), 1)
     place = 0.55 * (1 - better) + 0.45 * rarity
-    return np.unique((place * count).astype(int), return_inverse=True)[1]
+    # No group spans two categories, so that a range can be told in categories.
+    return np.unique((place * count).astype(int) - CATEGORIES, return_inverse=True)[1]
 
 
 def group_deals(exact, count):

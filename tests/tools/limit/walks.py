@@ -7,7 +7,7 @@ A strategy maps a decision's name to the chance of each choice (first axis) for 
 import numpy as np
 
 from drawpoker.common.rules.betting import VARIANTS, limit_spots
-from drawpoker.common.strategy.solution_file import TREMBLE, draw_name
+from drawpoker.common.strategy.solution_file import draw_name
 
 
 class Walk:
@@ -21,10 +21,10 @@ class Walk:
         return self.bet(VARIANTS["limit"].opening, weights, weights)
 
     def chances(self, name):
-        """Every choice gets a little weight, so that every line has a range."""
-        return np.maximum(self.strategy[name], TREMBLE)
+        return self.strategy[name]
 
-    def choose(self, name, values, mine):
+    def choose(self, spot, name, values, mine, there):
+        """`there` is the opponent's chance to be here, by which `values` are weighted."""
         return values.max(0)
 
     def bet(self, spot, mine, theirs, drawn=False):
@@ -42,7 +42,8 @@ class Walk:
             return sum(self.bet(s, mine, r, drawn) for s, r in zip(following, ranges, strict=True))
         ranges = self.my_ranges(spot.betting, mine)
         values = [self.bet(s, r, theirs, drawn) for s, r in zip(following, ranges, strict=False)]
-        return self.choose(spot.betting, np.stack(np.broadcast_arrays(*values)), mine)
+        values, there = np.stack(np.broadcast_arrays(*values)), theirs.sum(-1, keepdims=True)
+        return self.choose(spot, spot.betting, values, mine, there)
 
     def my_ranges(self, name, mine):
         return [None] * 3  # a best response does not care how it came here
@@ -55,7 +56,9 @@ class Walk:
         values = self.bet(spot, self.my_finals(spot, mine), finals, True)
         # By the cards that I draw, then by what I know of the opponent's draw.
         values = values.sum(1, keepdims=True) if self.me == 1 else values.swapaxes(0, 1)
-        return self.choose(draw_name(spot, self.me), self.before_draw(spot, values), mine).sum(0)
+        there = theirs.sum() if self.me == 1 else finals.sum(-1)
+        values = self.before_draw(spot, values, there)
+        return self.choose(spot, draw_name(spot, self.me), values, mine, there).sum(0)
 
     def my_finals(self, spot, mine):
         return None
@@ -67,82 +70,45 @@ class Walk:
     def after_draw(self, deals):
         return deals @ self.grouped.to_group
 
-    def before_draw(self, spot, values):
+    def before_draw(self, spot, values, there):
         return values @ self.grouped.to_group.swapaxes(1, 2)
 
 
-class Learning(Walk):
-    """One step of CFR+ for one player."""
-
-    def __init__(self, grouped, strategy, me, regrets, sums, weight):
-        super().__init__(grouped, strategy, me)
-        self.regrets, self.sums, self.weight = regrets, sums, weight
-
-    def my_ranges(self, name, mine):
-        return mine * self.chances(name)
-
-    def my_finals(self, spot, mine):
-        return self.finals(spot, self.me, mine)
-
-    def choose(self, name, values, mine):
-        current = self.strategy[name]
-        value = (current * values).sum(0)
-        regrets = self.regrets[name] = np.maximum(self.regrets[name] + values - value, 0)
-        self.sums[name] += self.weight * (mine + 1e-30) * current
-        # Counting the latest regret twice anticipates the next, and converges much faster.
-        hopes = np.maximum(regrets + values - value, 0) + 1e-30
-        self.strategy[name] = hopes / hopes.sum(0)
-        return value
-
-
 class BestResponse(Walk):
-    """The most that can be won from a strategy: every deal, all 32 draws, every strength."""
+    """The most that can be won from a strategy: every deal, all 32 draws, every strength.
+
+    It remembers its moves up to the draw, and the opponent's final hands on each line.
+    """
 
     def __init__(self, grouped, strategy, me, exact):
         super().__init__(grouped, strategy, me)
-        self.exact = exact
+        self.exact, self.moves, self.keeps, self.ranges = exact, {}, {}, {}
+        self.chips = exact.weights @ self.values()  # that it wins in a hand
 
-    def chances(self, name):
-        return self.strategy[name]
+    def choose(self, spot, name, values, mine, there):
+        if not is_last_round(name):
+            self.moves[name] = values.argmax(0)
+        return values.max(0)
 
     def their_ranges(self, spot, theirs):
         chances = self.chances(spot.betting)
         return theirs * (chances[..., self.grouped.final_groups] if spot.after_draw else chances)
 
+    def finals(self, spot, player, deals):
+        self.ranges[spot] = super().finals(spot, player, deals)
+        return self.ranges[spot]
+
     def after_draw(self, deals):
         return np.array([deals[k] @ self.grouped.to_class[k] for k in range(6)])
 
-    def before_draw(self, spot, values):
-        return np.array([self.exact.best_means(k, values[k].T).T for k in range(6)])
+    def before_draw(self, spot, values, there):
+        means, keeps = zip(*(self.exact.best_means(k, values[k].T) for k in range(6)), strict=True)
+        self.keeps[spot] = np.swapaxes(keeps, 1, 2)
+        return np.swapaxes(means, 1, 2)
 
 
-class Noting(Walk):
-    """Notes what the costs of moves are made from: the opponent's ranges, and the best values."""
-
-    def __init__(self, grouped, strategy, me, notes):
-        super().__init__(grouped, strategy, me)
-        self.notes, self.at_draw = notes, {}
-
-    def their_ranges(self, spot, theirs):
-        ranges = super().their_ranges(spot, theirs)
-        if not spot.after_draw:
-            self.notes[f"odds {spot.betting}"] = ranges.sum(-1) / ranges.sum()
-        return ranges
-
-    def draw(self, spot, mine, theirs):
-        name = draw_name(spot, 3 - self.me)
-        finals = self.finals(spot, 3 - self.me, theirs)
-        self.notes[f"range {name}"] = finals / finals.sum(-1, keepdims=True)
-        if self.me == 2:
-            self.notes[f"odds {name}"] = finals.sum((1, 2)) / finals.sum()
-        self._weights = finals.sum((1, 2), keepdims=True)
-        return super().draw(spot, mine, theirs)
-
-    def before_draw(self, spot, values):
-        self.at_draw[spot] = values / (
-            self._weights if self.me == 1 else self._weights.swapaxes(0, 1)
-        )
-        return super().before_draw(spot, values)
+def is_last_round(name):
+    return "/" in name and not name[-1].isdigit()
 
 
 def shapes(deals, finals):
@@ -152,19 +118,3 @@ def shapes(deals, finals):
             yield draw_name(spot, 2), (6, 6, deals)
         if spot.player:
             yield betting, (len(spot.legal), *((6, 6, finals) if spot.after_draw else (deals,)))
-
-
-def solve(grouped, rounds):
-    deals, finals = grouped.to_group.shape[1:]
-    strategy = {name: np.full(shape, 1 / shape[0]) for name, shape in shapes(deals, finals)}
-    regrets, sums = ({name: 0 * chances for name, chances in strategy.items()} for _ in range(2))
-    for done in range(rounds):
-        for me in (1, 2):
-            # Later rounds weigh more in the average.
-            Learning(grouped, strategy, me, regrets, sums, (done + 1) ** 3).values()
-    return {name: total / total.sum(0) for name, total in sums.items()}
-
-
-def best_responses(exact, grouped, strategy):
-    """Return the chips a hand that the best response wins as player 1, and as player 2."""
-    return [exact.weights @ BestResponse(grouped, strategy, me, exact).values() for me in (1, 2)]
