@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from drawpoker.common.console.advice_text import bet_reasons, makes_texts, percent, range_text
-from drawpoker.common.console.columns import columns, tabulate, wrap
+from drawpoker.common.console.columns import columns, tabulate, wrap_sentences
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.strategy.costs import choices_in, sound_moves
@@ -20,9 +20,7 @@ _KEYS = {
 
 
 @lru_cache(maxsize=1)  # the live table asks again for every frame
-def hint_rows(
-    situation: Situation, style: Style, width: int, height: int | None = None
-) -> list[str]:
+def hint_rows(situation: Situation, style: Style, width: int, height: int = 100) -> list[str]:
     """Return the table, and then as much of the explanation as there is room for."""
     cells = _columns(situation, style)
     rows, reasons = _table(cells, width), []
@@ -34,8 +32,8 @@ def hint_rows(
     if "good" in cells["Costs"]:
         parts.append("There is little to choose among the good moves.")
     for part in filter(None, parts):
-        more = wrap(part, width)
-        if height is None or len(rows) + len(more) <= height:
+        more = wrap_sentences(part, width, height - len(rows))
+        if len(rows) + len(more) <= height:
             rows += more
     return rows
 

@@ -69,6 +69,13 @@ def wrap(text: str, width: int) -> list[str]:
     return rows
 
 
+def wrap_sentences(text: str, width: int, height: int) -> list[str]:
+    """Wrap as many of the first sentences as fit `height` rows, but at least one."""
+    while len(rows := wrap(text, width)) > height and ". " in text:
+        text = text[: text.rindex(". ") + 1]
+    return rows
+
+
 def without_middle(text: str, width: int) -> str:
     """Shorten a name, whose two ends tell more than its start alone."""
     short, kept = text, min(len(text), width)

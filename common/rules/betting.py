@@ -47,6 +47,10 @@ class Spot:
         """What a player does who is out of time."""
         return "fold" if self.to_call else "call"
 
+    def fold_pays(self, player: int) -> int:
+        """Return a player's net chips at a spot where someone has folded."""
+        return self.stakes[self.folded - 1] * (-1 if self.folded == player else 1)
+
     def after(self, action: str) -> "Spot":
         """Return where an action leads, or raise ValueError if it is not legal here."""
         try:

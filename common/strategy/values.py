@@ -45,14 +45,9 @@ def exchange_values(situation: Situation) -> list[float]:
     ]
 
 
-def _payoff(spot: Spot, player: int) -> int:
-    """Return what a fold gives a player."""
-    return spot.stakes[spot.folded - 1] * (-1 if spot.folded == player else 1)
-
-
 def _first_round(spot: Spot, player: int, by_line: dict[Spot, float]) -> float:
     if spot.folded:
-        return _payoff(spot, player)
+        return spot.fold_pays(player)
     if spot.after_draw:
         return by_line[spot]
     values = [_first_round(following, player, by_line) for following in spot.following.values()]
@@ -99,7 +94,7 @@ def last_round_values(line: Spot, draws: int, player: int) -> dict[Spot, list[Se
         """Return values that are weighted by the opponent's chance to be here."""
         total = sum(theirs)
         if spot.folded:
-            return [_payoff(spot, player) * total] * count
+            return [spot.fold_pays(player) * total] * count
         if not spot.player:
             ties = zip(accumulate(theirs), theirs, strict=True)
             return [spot.stakes[0] * (2 * upto - tie - total) for upto, tie in ties]

@@ -2,6 +2,7 @@ import pytest
 
 from drawpoker.client import BetTurn, Turn
 from drawpoker.client.terminal.hint import hint_rows
+from drawpoker.client.terminal.live.frame import event_rows
 from drawpoker.common import Category, Game, move_costs, outlook, shuffle_deck
 from drawpoker.common.console.advice_text import bet_reasons, percent, range_text, reasons_for
 from drawpoker.common.console.columns import columns
@@ -9,7 +10,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY
 from drawpoker.common.strategy.costs import values_of
 from drawpoker.common.strategy.outlook import outlook_in
-from drawpoker.common.strategy.situation import situation_in
+from drawpoker.common.strategy.situation import situation_at, situation_in
 from tests.support.outlooks import stated_and_true
 from tests.support.positions import positions, situation
 
@@ -96,3 +97,12 @@ def test_a_hint_fits_and_never_disagrees_with_expert(name, width):
             assert len(marked) == 1 and (name == "draw" or "100%" in rows[1])
         marks.add("  best" in rows[1])
     assert marks == {True, False}
+
+
+def test_a_small_window_keeps_whole_sentences_and_the_reason_first():
+    situation = situation_at(BetTurn.of("5C 5H AC JD 8D", "r"))
+    assert " ".join(hint_rows(situation, Style(), 40, 6)[4:]).startswith("A call needs to win 25%")
+    rows = event_rows(
+        ["Better to call than to fold. This hand wins more often than not."], 31, 2, 0
+    )
+    assert rows == ["", " Better to call than to fold."]

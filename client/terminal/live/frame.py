@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from drawpoker.client.terminal.prompt import read_action_word, read_discard
 from drawpoker.client.terminal.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState
-from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
+from drawpoker.common.console.columns import clip, columns, fit, spread, wrap, wrap_sentences
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.words import choice_text, score_text
 from drawpoker.common.text import counted
@@ -37,9 +37,8 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
         return []
     rows: list[str] = []
     for age, event in enumerate(reversed(events[-room:])):
-        more = [
-            f" {colour(row, FAINT) if fades and age > 1 else row}" for row in wrap(event, width - 1)
-        ]
+        lines = wrap_sentences(event, width - 1, room)
+        more = [f" {colour(row, FAINT) if fades and age > 1 else row}" for row in lines]
         if rows and len(rows) + len(more) > room:
             break
         rows = more + rows

@@ -69,7 +69,7 @@ class CardCounter:
 
     def first_round(self, spot, rows):
         if spot.folded:
-            return np.full(len(rows), self._folded(spot))
+            return np.full(len(rows), spot.fold_pays(self.me))
         if spot.after_draw:
             return self.draw(spot, rows)
         chips = np.zeros(len(rows))
@@ -113,7 +113,7 @@ class CardCounter:
         for place, (end, chances) in enumerate(ends.items()):
             # What the counter expects, and what the real cards give.
             if end.folded:
-                worth[end] = self._folded(end) * np.array([there[place], chances[theirs]])
+                worth[end] = end.fold_pays(self.me) * np.array([there[place], chances[theirs]])
             else:
                 real = chances[theirs] * np.sign(mine - theirs)
                 worth[end] = end.stakes[0] * np.array([ahead[place], real])
@@ -140,9 +140,6 @@ class CardCounter:
         if spot.player != self.me:
             return options.sum(0)
         return np.take_along_axis(options, options[:, :1].argmax(0, keepdims=True), 0)[0]
-
-    def _folded(self, spot):
-        return spot.stakes[spot.folded - 1] * (-1 if spot.folded == self.me else 1)
 
 
 def counters_winnings(responses, deals):

@@ -31,8 +31,7 @@ class Walk:
         if spot.after_draw and not drawn:
             return self.draw(spot, mine, theirs)
         if spot.folded:
-            won = spot.stakes[spot.folded - 1] * (-1 if spot.folded == self.me else 1)
-            return won * theirs.sum(-1, keepdims=True)
+            return spot.fold_pays(self.me) * theirs.sum(-1, keepdims=True)
         if not spot.player:
             worse = theirs.cumsum(-1) - theirs
             return spot.stakes[0] * (2 * worse + theirs - theirs.sum(-1, keepdims=True))
