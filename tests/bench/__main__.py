@@ -42,7 +42,7 @@ GROUPS = {
         bots.until_clear,
         bots.other_programs,
     ],
-    "grades": [best_play.grades, grading.loss_coverage, grading.equal_tiers],
+    "grades": [best_play.against_matches, grading.loss_coverage, grading.equal_tiers],
     "advice": [best_play.winnings, advice.off_the_lines, advice.luck, advice.chances],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],

@@ -63,7 +63,7 @@ def winnings():
             yield f"`expert` against `{pairing['players'][1]}`", f"≥ {least}", result, won >= least
 
 
-def grades():
+def against_matches():
     with _folder_of_bots() as folder:
         for game, bots in FIELDS.items():
             found = _report(folder, "--grade", "--game", game, *bots)["grades"]
