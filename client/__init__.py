@@ -25,13 +25,16 @@ from drawpoker.common.lazy import lazy_names
 from drawpoker.common.stats import Outcome
 
 if TYPE_CHECKING:
-    from drawpoker.client.bots.local import simulate
+    from drawpoker.client.bots.builtin import built_in
+    from drawpoker.client.bots.local import simulate, turn_of
     from drawpoker.client.bots.remote import play
     from drawpoker.client.net.connection import Connection
 else:
     __getattr__ = lazy_names(
         globals(),
         {
+            "built_in": "client.bots.builtin",
+            "turn_of": "client.bots.local",
             "play": "client.bots.remote",
             "simulate": "client.bots.local",
             "Connection": "client.net.connection",
@@ -61,6 +64,8 @@ __all__ = [
     "Turn",
     "UnfairDeal",
     "Waiting",
+    "built_in",
     "play",
     "simulate",
+    "turn_of",
 ]

@@ -40,7 +40,13 @@ def _parser() -> Parser:
         help="the length of match to ask for",
     )
     add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
-    add("--solo", nargs="?", const="expert", metavar="BOT", help=f"play against {bots}")
+    add(
+        "--solo",
+        nargs="?",
+        const="expert",
+        metavar="BOT",
+        help=f"play against {bots}, or cmd:COMMAND",
+    )
     add(
         "--invite",
         nargs="?",
@@ -70,7 +76,12 @@ def _parser() -> Parser:
 
 
 def _check(args: argparse.Namespace) -> None:
-    if args.solo and not args.address and ":" in args.solo and not args.solo.endswith(".py"):
+    if args.solo and args.solo.startswith("cmd:"):
+        if args.bot is not None:
+            raise BadInput("--solo cmd: is for a person; poker-match plays two bots")
+        if args.address:
+            raise BadInput("--solo cmd: starts a dealer of its own; leave out the address")
+    elif args.solo and not args.address and ":" in args.solo and not args.solo.endswith(".py"):
         args.solo, args.address = "expert", args.solo  # --solo HOST:PORT
     if args.watch and not (args.watch.isascii() and args.watch.isdigit()):
         if args.address:

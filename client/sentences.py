@@ -14,6 +14,7 @@ from drawpoker.client.messages import (
 )
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.words import does, score_text, winner_text
+from drawpoker.common.strategy.situation import Situation
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 _CAUSES = {
@@ -54,6 +55,18 @@ def turn_text(turn: Turn | BetTurn) -> str:
     drew = "" if turn.opponent_drew is None else f", after the opponent drew {turn.opponent_drew}"
     betting = f', with the betting at "{turn.betting}"' if turn.pot else ""
     return f"hand {turn.hand}, holding {code_line(turn.cards)}{drew}{betting}"
+
+
+def turn_code(situation: Situation) -> str:
+    """Return Python that makes this turn again."""
+    arguments = [f'"{code_line(situation.cards)}"']
+    if situation.betting:
+        arguments.append(f'betting="{situation.betting}"')
+    if situation.drew is not None:
+        arguments.append(f"drew={situation.drew}")
+    if situation.opponent_drew is not None:
+        arguments.append(f"opponent_drew={situation.opponent_drew}")
+    return f"{'BetTurn' if situation.is_bet else 'Turn'}.of({', '.join(arguments)})"
 
 
 def showdown_text(result: Result) -> str:

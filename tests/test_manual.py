@@ -72,7 +72,9 @@ def test_the_programs_that_connect(processes, monkeypatch):
 def test_the_commands_print_what_is_shown(example, tmp_path):
     sources = blocks("client/bots/README.md", "python")
     assert blocks("README.md", "python") == sources[:1]
-    for name, source in zip(("mybot", "better", "bettor", "learner"), sources, strict=False):
+    for name, source in zip(
+        ("mybot", "better", "bettor", "learner", "mended"), sources, strict=False
+    ):
         (tmp_path / f"{name}.py").write_text(source)
     command, *shown = example.splitlines()
     echo, _, command = command.rpartition("|")
@@ -81,7 +83,10 @@ def test_the_commands_print_what_is_shown(example, tmp_path):
     if command.startswith("poker-match"):
         command += " --jobs 2"  # the same report, in half the time
     printed = start(*shlex.split(command), input=typed, cwd=tmp_path).stdout
-    assert [line.rstrip() for line in printed.splitlines()] == shown
+    lines = [line.rstrip() for line in printed.splitlines()]
+    if shown[-1] == "...":
+        lines[len(shown) - 1 :] = ["..."]
+    assert lines == shown
 
 
 def test_the_learning_bot_of_the_guide_wins_more_than_expert():

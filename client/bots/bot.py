@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from drawpoker.client.errors import BotCrashed, IllegalMove
-from drawpoker.client.messages import BetTurn, End, Result, Turn, checked_action, checked_cards
+from drawpoker.client.messages import (
+    BetTurn,
+    End,
+    Result,
+    Start,
+    Turn,
+    checked_action,
+    checked_cards,
+)
 from drawpoker.client.sentences import turn_text
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
@@ -25,6 +33,7 @@ class Bot:
     bet: Bet | None = None
     on_result: Callable[[Result], object] | None = None
     on_end: Callable[[End], object] | None = None
+    on_start: Callable[[Start], object] | None = None
 
 
 def ask(bot: Bot, turn: Turn | BetTurn) -> Move:

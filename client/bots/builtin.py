@@ -26,3 +26,10 @@ BOTS = {
     ),
     "expert": Bot(exchange=_as_expert, bet=_as_expert),
 }
+
+
+def built_in(name: str) -> Bot:
+    """Return a built-in bot, which has `exchange(turn)` and `bet(turn)`."""
+    if not isinstance(name, str) or name not in BOTS:
+        raise ValueError(f"the built-in bots are {', '.join(BOTS)}, not {name!r}")
+    return BOTS[name]

@@ -44,11 +44,13 @@ def _play_at_a_dealer(args: argparse.Namespace, name: str) -> int:
 
 def _play_solo(args: argparse.Namespace, name: str) -> int:
     bots = load_bot(args.bot, args.game), load_bot(args.solo, args.game)
-    for event in play_locally(seeded_match(args.game, args.hands or _SOLO_HANDS, args.seed), bots):
+    opponent = as_name(bot_name(args.solo))
+    match = seeded_match(args.game, args.hands or _SOLO_HANDS, args.seed, (name, opponent))
+    for event in play_locally(match, bots):
         if isinstance(event, HandEnded) and not args.quiet:
             _print_hand(result_for(event, 1))
         elif isinstance(event, MatchEnded) and not args.quiet:
-            _print_ending(end_for(event, 1), name, as_name(bot_name(args.solo)))
+            _print_ending(end_for(event, 1), name, opponent)
     return 0
 
 

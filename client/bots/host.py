@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from drawpoker.client.bots.bot import Bot, ask
-from drawpoker.client.bots.loader import load_bot
+from drawpoker.client.bots.loader import Function, load_bot
 from drawpoker.client.errors import BotCrashed, IllegalMove
-from drawpoker.client.messages import BetTurn, End, Message, Result, Turn
+from drawpoker.client.messages import BetTurn, End, Message, Result, Start, Turn
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.console.exit import Failure, run_as
 from drawpoker.common.protocol.errors import LATE_CODES
@@ -33,6 +33,7 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
     )
     seat.greet()
     messages = _messages(seat, dealer)
+    hooks: dict[type, Function | None] = {Start: bot.on_start, Result: bot.on_result}
     for message in messages:
         if isinstance(message, Turn | BetTurn):
             try:
@@ -40,9 +41,9 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
             except IllegalMove as illegal:
                 send(to_json(illegal.request) + "\n")
                 raise
-        elif isinstance(message, Result) and bot.on_result:
+        elif hook := hooks.get(type(message)):
             try:
-                bot.on_result(message)
+                hook(message)
             except BotCrashed:
                 # Forfeit at our next turn, and not at whatever point the opponent has reached.
                 next(later for later in messages if isinstance(later, Turn | BetTurn | End))

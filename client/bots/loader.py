@@ -3,7 +3,7 @@
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import partial
 from typing import Any, NoReturn
@@ -13,13 +13,23 @@ from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, Result, Turn
-from drawpoker.client.sentences import showdown_text, turn_text
+from drawpoker.client.sentences import showdown_text, turn_code, turn_text
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of
 from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.text import quoted, safe
 
 Function = Callable[[Any], Any]
+
+
+def command_in(bot: str) -> str | None:
+    """Return the shell command of "cmd:COMMAND", or None for any other kind of bot."""
+    if not bot.startswith("cmd:"):
+        return None
+    if not (command := bot.removeprefix("cmd:").strip()):
+        raise BadInput('cmd: needs a command after it, such as "cmd:node bot.js"')
+    return command
 
 
 def check_bot(bot: str) -> None:
@@ -114,16 +124,16 @@ def _trace(script: Script, error: BaseException, message: object) -> str:
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("drawpoker."):
         frames = frames.tb_next
     trace = "".join(traceback.format_exception(type(error), error, frames))
-    notes = _misplaced_file(script.path, error), _circumstances(message)
+    notes = _misplaced_file(script.path, error), *_circumstances(message)
     return trace + "".join(f"{safe(note)}\n" for note in notes if note)
 
 
-def _circumstances(message: object) -> str | None:
+def _circumstances(message: object) -> Iterator[str]:
     if isinstance(message, Turn | BetTurn):
-        return f"That was in {turn_text(message)}."
-    if isinstance(message, Result):
-        return f"That was at the result of hand {message.hand}: {showdown_text(message)}."
-    return None
+        yield f"That was in {turn_text(message)}."
+        yield f"For a test: {turn_code(situation_at(message))}"
+    elif isinstance(message, Result):
+        yield f"That was at the result of hand {message.hand}: {showdown_text(message)}."
 
 
 def _misplaced_file(path: str, error: BaseException) -> str | None:

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from drawpoker.client.bots.bot import Bot, ask
-from drawpoker.client.bots.loader import Function, bot_of, load_bot
+from drawpoker.client.bots.loader import Function, bot_name, bot_of, load_bot
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
-from drawpoker.client.messages import BetTurn, End, Result, Turn, as_cards, hand_of
+from drawpoker.client.messages import BetTurn, End, Result, Start, Turn, as_cards, hand_of
 from drawpoker.common.console.exit import BadInput, Failure
 from drawpoker.common.match.events import (
     BetMade,
@@ -20,9 +20,10 @@ from drawpoker.common.match.events import (
     Terms,
     TurnDue,
 )
-from drawpoker.common.match.match import Match
+from drawpoker.common.match.match import Match, turn_due
 from drawpoker.common.rules.betting import variant_of
-from drawpoker.common.rules.score import Score
+from drawpoker.common.rules.game import Game
+from drawpoker.common.rules.score import NO_SCORE, Score
 from drawpoker.common.rules.shuffle import new_secret, seat_of, shuffle_deck
 from drawpoker.common.stats import Hands, Outcome, score_legs
 
@@ -30,14 +31,19 @@ _MOVES_AND_TURNS = {TurnDue, CardsDrawn, BetMade}
 
 
 def seeded_match(
-    game: str, hands: int, seed: int | None, number: int = 1, turn_seconds: float | None = None
+    game: str,
+    hands: int,
+    seed: int | None,
+    players: tuple[str, str] = ("", ""),
+    number: int = 1,
+    turn_seconds: float | None = None,
 ) -> Match:
     """Return the match that a dealer with this seed would deal."""
     terms = Terms(
         number=number,
         table=None,
         game=game,
-        players=("", ""),
+        players=players,
         hands=hands,
         seeded=True,
         turn_seconds=None if turn_seconds is None else float(turn_seconds),
@@ -68,12 +74,12 @@ def play_locally(
     def move(due: TurnDue) -> list[Event]:
         try:
             if bot := working.get(due.seat):
-                return match.play(ask(bot, _turn_for(due, match.score)))
+                return match.play(ask(bot, turn_for(due, match.score)))
         except Failure as error:
             blame(due.seat, error)
         return match.forfeit(due.seat, "dropped")
 
-    def tell(seat: int, hook: Function, message: Result | End) -> None:
+    def tell(seat: int, hook: Function, message: Start | Result | End) -> None:
         try:
             if seat in working:
                 hook(message)
@@ -81,6 +87,9 @@ def play_locally(
             blame(seat, error)
 
     listeners = [(seat, bot.on_result) for seat, bot in working.items() if bot.on_result]
+    for seat, bot in enumerate(bots, 1):
+        if bot.on_start:
+            tell(seat, bot.on_start, start_for(match.terms, seat))
     events = match.start()
     while True:
         for event in events:
@@ -98,7 +107,7 @@ def play_locally(
             tell(seat, bot.on_end, end_for(match.ending, seat))
 
 
-def _turn_for(due: TurnDue, score: Score) -> Turn | BetTurn:
+def turn_for(due: TurnDue, score: Score) -> Turn | BetTurn:
     hand, seat, is_bet, held, spot, drew, opponent_drew, seconds = due
     cards, score, betting, pot = as_cards(held), score.for_seat(seat), spot.betting, spot.pot
     if not is_bet:
@@ -110,7 +119,27 @@ def _turn_for(due: TurnDue, score: Score) -> Turn | BetTurn:
     )
 
 
+def turn_of(game: Game) -> Turn | BetTurn:
+    """Return what the player to move would be asked, if this were a match's first hand."""
+    if not isinstance(game, Game):
+        raise ValueError(f"expected a Game, not {game!r}")
+    return turn_for(turn_due(game, 1, None), NO_SCORE)
+
+
+def start_for(terms: Terms, seat: int) -> Start:
+    return Start(
+        match=terms.number,
+        seat=seat,
+        players=terms.players,
+        hands=terms.hands,
+        seeded=terms.seeded,
+        game=terms.game,
+        turn_seconds=terms.turn_seconds,
+    )
+
+
 def result_for(ended: HandEnded, seat: int) -> Result:
+    drew = {drawer: len(draw.new) for drawer, draw in ended.draws().items()}
     mine, theirs = ended.held[seat - 1][0], ended.held[2 - seat][0]
     return Result(
         hand=ended.deal.hand,
@@ -121,6 +150,9 @@ def result_for(ended: HandEnded, seat: int) -> Result:
         score=ended.score.for_seat(seat),
         betting=ended.spot.betting,
         won=ended.won if seat == 1 else -ended.won,
+        first=ended.deal.first,
+        drew=drew.get(seat),
+        opponent_drew=drew.get(3 - seat),
     )
 
 
@@ -147,7 +179,8 @@ def simulate(
         with Script.for_a_while():
             for leg, pair in ((out, (one, two)), (back, (two, one))):
                 bots = [_as_bot(bot, game) for bot in pair]
-                for event in play_locally(seeded_match(game, (hands + 1) // 2, seed), bots):
+                names = _name_of(pair[0]), _name_of(pair[1])
+                for event in play_locally(seeded_match(game, (hands + 1) // 2, seed, names), bots):
                     if isinstance(event, HandEnded):
                         leg.add(event.winner, event.won)
     except BotCrashed as crash:
@@ -156,12 +189,18 @@ def simulate(
     return score_legs(out, back)
 
 
+def _name_of(bot: object) -> str:
+    if isinstance(bot, str | os.PathLike):
+        return bot_name(os.fspath(bot))
+    return getattr(bot, "__name__", "a bot")
+
+
 def _as_bot(bot: object, game: str) -> Bot:
     try:
         if isinstance(bot, str | os.PathLike):
             return load_bot(os.fspath(bot), game)
         holder = bot if hasattr(bot, "exchange") else SimpleNamespace(exchange=bot)
-        return bot_of(holder, getattr(bot, "__name__", "a bot"), game, _as_the_caller)
+        return bot_of(holder, _name_of(bot), game, _as_the_caller)
     except BadInput as error:
         raise ValueError(str(error)) from None
 

@@ -87,6 +87,8 @@ async def _run_bot(connection: Connection, bot: Bot, listener: Listener | None) 
         match message:
             case Turn() | BetTurn():
                 await _answer(connection, bot, message)
+            case Start() if bot.on_start:
+                bot.on_start(message)
             case Result() if bot.on_result:
                 bot.on_result(message)
             case Refusal() if message.code not in LATE_CODES:
@@ -160,6 +162,7 @@ def play(
     quiet: bool = False,
     game: str = "draw",
     bet: Bet | None = None,
+    on_start: Callable[[Start], object] | None = None,
 ) -> End:
     """Play one match, calling `exchange(turn)` for the cards to throw away.
 
@@ -169,7 +172,7 @@ def play(
     if variant_of(game).has_bets and bet is None:
         raise ValueError(f"the {game} game needs bet=, a function that returns an action")
     connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
-    bot, request = Bot(exchange, bet, on_result), JoinRequest(table, hands, game)
+    bot, request = Bot(exchange, bet, on_result, on_start=on_start), JoinRequest(table, hands, game)
     with BotLog() as log:
         end = play_as_bot(connection, bot, name, request, None if quiet else log.hear)
     raise_unless_fair_and_finished(end)

@@ -1,5 +1,6 @@
 """Read the dealer's fields without trusting them. A bad one raises one of `fields.MALFORMED`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from drawpoker.client.messages import (
@@ -25,6 +26,7 @@ from drawpoker.common.rules.betting import MOST_WON
 from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.ranking import Category
 from drawpoker.common.rules.score import Score
+from drawpoker.common.rules.shuffle import seat_of
 
 _CARDS = {code: Card(card) for card, code in enumerate(CODES)}
 _CATEGORIES = {int(category): category for category in Category}
@@ -107,9 +109,15 @@ def read_turn(hand: int, score: Score, fields: Fields, has_bets: bool) -> Turn:
 
 
 def read_result(
-    hand: int, seat: int, score: Score, held: tuple[Card, ...], fields: Fields, has_bets: bool
+    hand: int,
+    seat: int,
+    score: Score,
+    held: tuple[Card, ...],
+    drew: Mapping[int, int],
+    fields: Fields,
+    has_bets: bool,
 ) -> Result:
-    """`held` is our cards, which the dealer does not show again after a fold."""
+    """The dealer does not repeat what each seat `drew`, nor after a fold what we `held`."""
     betting, won, showdown = "", 0, fields["showdown"]
     if has_bets:
         betting = read_spot(fields["betting"]).betting
@@ -118,4 +126,16 @@ def read_result(
         mine, theirs = hand_of(held), hand_of(())
     else:
         mine, theirs = read_hand(showdown[seat - 1]), read_hand(showdown[2 - seat])
-    return Result(hand, seat, read_whole(fields["winner"], 0, 2), mine, theirs, score, betting, won)
+    return Result(
+        hand=hand,
+        seat=seat,
+        winner=read_whole(fields["winner"], 0, 2),
+        mine=mine,
+        theirs=theirs,
+        score=score,
+        betting=betting,
+        won=won,
+        first=seat_of(1, hand),
+        drew=drew.get(seat),
+        opponent_drew=drew.get(3 - seat),
+    )

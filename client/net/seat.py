@@ -91,7 +91,8 @@ class Seat:
         self._played = 0
         self._score = NO_SCORE
         self._seen: set[object] = set()  # this hand's deal and turns
-        self._moves_seen: set[int | str] = set()  # each draw by its seat, each bet by the betting
+        self._bets_seen: set[str] = set()  # each by the betting after it
+        self._drew: dict[int, int] = {}  # by seat
         self._cards: tuple[Card, ...] = ()
         self._due: Turn | BetTurn | None = None  # until it has a legal answer
         self._move = ""  # our answer to the last turn, kept in case it never arrives
@@ -108,8 +109,8 @@ class Seat:
         self._send(greeting + (_LEAVE if self._leaving else ""))
 
     def _resume_line(self) -> str:
-        seen, rematch = (self._played, len(self._moves_seen)), self.request.get("rematch")
-        return encode("resume", token=self._token, seen=seen, rematch=rematch)
+        seen = self._played, len(self._bets_seen) + len(self._drew)
+        return encode("resume", token=self._token, seen=seen, rematch=self.request.get("rematch"))
 
     def leave(self) -> None:
         self._leaving = True
@@ -244,28 +245,28 @@ class Seat:
         if not self._has_bets:
             return None
         acted = read_acted(hand, fields)
-        if acted.betting in self._moves_seen:
+        if acted.betting in self._bets_seen:
             return None
-        self._moves_seen.add(acted.betting)
+        self._bets_seen.add(acted.betting)
         return acted
 
     def _drawn(self, hand: int, fields: Fields) -> Drawn | None:
         drawn = read_drawn(hand, fields, self._start.seat)
-        if drawn.seat in self._moves_seen:
+        if drawn.seat in self._drew:
             return None
-        self._moves_seen.add(drawn.seat)
+        self._drew[drawn.seat] = drawn.count
         self._cards = drawn.cards or self._cards
         return drawn
 
     def _result(self, hand: int, fields: Fields) -> Result | None:
-        seat, held = self._start.seat, self._cards
+        seat, held, drew = self._start.seat, self._cards, self._drew
         self._score = read_score(fields, self._has_bets).for_seat(seat)
         self._seen.clear()
-        self._moves_seen.clear()
+        self._bets_seen, self._drew = set(), {}
         self._played, self._move, self._due, self._cards = hand, "", None, ()
         if not self.wants_results:
             return None
-        return read_result(hand, seat, self._score, held, fields, self._has_bets)
+        return read_result(hand, seat, self._score, held, drew, fields, self._has_bets)
 
     def _end(self, fields: Fields) -> End:
         start, reported = self._start, read_score(fields, self._has_bets)

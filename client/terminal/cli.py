@@ -5,7 +5,8 @@ import asyncio
 from contextlib import ExitStack
 from functools import partial
 
-from drawpoker.client.bots.loader import bot_name, load_bot
+from drawpoker.client.bots.loader import bot_name, command_in, load_bot
+from drawpoker.client.bots.program import play_as_program
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
 from drawpoker.client.terminal.console import Console
@@ -29,17 +30,18 @@ def run_terminal(args: argparse.Namespace) -> int:
 async def _play(args: argparse.Namespace) -> int:
     log, address, seed, table = Console(), args.address, args.seed, args.table
     console = LiveConsole() if has_screen() and not args.plain else log
-    bot = None if args.solo is None else load_bot(args.solo, args.game)
+    command = args.solo and command_in(args.solo)
+    bot = None if args.solo is None or command else load_bot(args.solo, args.game)
     with ExitStack() as stack:
         if args.invite is not None:
             address, theirs = stack.enter_context(
                 own_dealer(seed, args.history, args.invite, args.hands)
             )
             table = table or secret_table()
-            command = log.style.bold(invitation(theirs, table, args.game))
+            to_type = log.style.bold(invitation(theirs, table, args.game))
             for shown_on in {log, console}:
-                shown_on.say(f"Your friend types:\n  {command}")
-        elif not address and (bot or args.hotseat):
+                shown_on.say(f"Your friend types:\n  {to_type}")
+        elif not address and (bot or command or args.hotseat):
             if args.hotseat and seed is None:
                 seed = await ask_seed(log)
             address, _ = stack.enter_context(own_dealer(seed, args.history))
@@ -55,6 +57,9 @@ async def _play(args: argparse.Namespace) -> int:
             names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
             return await console.run(modes.hotseat(names))
         name = args.name[0] if args.name else login_name()
+        if command:
+            return await console.run(modes.solo(name, partial(play_as_program, command, address)))
         if bot:
-            return await console.run(modes.solo(name, as_name(bot_name(args.solo)), bot))
+            opponent = modes.python_opponent(as_name(bot_name(args.solo)), bot)
+            return await console.run(modes.solo(name, opponent))
         return await console.run(modes.remote(name))

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -17,8 +17,11 @@ from drawpoker.client.terminal.matches import play_hotseat, play_match
 from drawpoker.client.terminal.player import HumanPlayer, Quit
 from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.client.terminal.tasks import in_background, race
+from drawpoker.common.console.children import SECONDS_TO_EXIT
 
 _FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
+# Plays one match, and calls its second argument if it has to wait for the person.
+SoloOpponent = Callable[[JoinRequest, Callable[[], None]], Coroutine[Any, Any, None]]
 
 
 @dataclass(frozen=True)
@@ -53,33 +56,39 @@ class Modes:
 
             return await MatchSeries(person).play_until_stopped(match)
 
-    async def solo(self, name: str, bot_name: str, bot: Bot) -> int:
+    def python_opponent(self, name: str, bot: Bot) -> SoloOpponent:
+        async def play(request: JoinRequest, on_waiting: Callable[[], None]) -> None:
+            loop = asyncio.get_running_loop()
+
+            def hear(message: Message) -> None:
+                if isinstance(message, Waiting) and not loop.is_closed():
+                    loop.call_soon_threadsafe(on_waiting)
+
+            # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
+            await in_background(partial(play_as_bot, self.connect(), bot, name, request, hear))
+
+        return play
+
+    async def solo(self, name: str, play_opponent: SoloOpponent) -> int:
         async with self.connect() as connection:
             person = HumanPlayer(self.console, connection, self.request.game)
-            matches, loop = count(), asyncio.get_running_loop()
+            matches = count()
 
             async def match() -> End:
                 table, bot_waits = _own_table(), asyncio.Event()
-
-                def hear(message: Message) -> None:
-                    if isinstance(message, Waiting) and not loop.is_closed():
-                        loop.call_soon_threadsafe(bot_waits.set)
-
                 bot_is_first = self._swaps(next(matches))
                 if not bot_is_first:
                     await self._sit_first(connection, name, table)
-                # In a thread, so that a slow bot freezes neither the screen nor Ctrl-C.
                 request = replace(self.request, table=table)
-                opponent = in_background(
-                    partial(play_as_bot, self.connect(), bot, bot_name, request, hear)
-                )
+                opponent = asyncio.create_task(play_opponent(request, bot_waits.set))
                 try:
                     if bot_is_first:
                         await race(bot_waits.wait(), _crash_of(opponent))
                         await self._join(connection, name, table)
                     end = await race(play_match(person, True), _crash_of(opponent))
-                    if end.cause == "left" and end.winner == end.seat:
-                        await opponent  # a bot leaves only on its way to raising
+                    if end.cause and end.winner == end.seat:
+                        await opponent  # a bot forfeits only on its way to raising
+                    await asyncio.wait([opponent], timeout=SECONDS_TO_EXIT)  # it may save its work
                     return end
                 finally:
                     opponent.cancel()
@@ -123,7 +132,7 @@ def _own_table() -> str:
     return os.urandom(16).hex()
 
 
-async def _crash_of(opponent: asyncio.Future[End]) -> Any:
+async def _crash_of(opponent: asyncio.Future[None]) -> Any:
     """Raise what the bot raises. If it finishes well, the person's match ends by itself."""
     await asyncio.shield(opponent)
     return await asyncio.Future()

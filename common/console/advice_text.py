@@ -12,7 +12,7 @@ from drawpoker.common.strategy.adviser import advise
 from drawpoker.common.strategy.costs import sound_moves
 from drawpoker.common.strategy.draws import kept_by
 from drawpoker.common.strategy.outlook import exchange_wins, outlook_in, win_unless_folded
-from drawpoker.common.strategy.ranges import bet_odds
+from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import Situation
 
 _OPPONENT = "the opponent"
@@ -95,7 +95,7 @@ def bet_reasons(situation: Situation, moves: Sequence[Move]) -> list[str]:
         elif not spot.after_draw and view.win < view.needed and sound[0] != "fold":
             reasons.append("But the bets still to come make up for that.")
     if "raise" in moves:
-        folds = bet_odds(spot.after("raise"), situation.draws)[0]
+        folds = SOLVED.bet_odds(spot.after("raise"), situation.draws)[0]
         reason = f"A {spot.word_for('raise')} gets a fold {percent(folds)} of the time"
         if spot.after_draw:
             reason += f", and this hand beats {percent(win_unless_folded(situation))} of the rest"

@@ -107,6 +107,8 @@ def _result_text(review: Review) -> str:
     if VARIANTS[review.game].has_bets:
         return f"Result: {review.result:+z,.0f} {'chip' if abs(review.result) == 1 else 'chips'}."
     won = f"{review.result + review.hands / 2:,.10g} of {counted(review.hands, 'hand')} won"
+    if not review.result:
+        return f"Result: {won}, which is just half."
     more = "fewer" if review.result < 0 else "more"
     return f"Result: {won}, which is {abs(review.result):,.10g} {more} than half."
 

@@ -52,6 +52,14 @@ class Checkpoint(NamedTuple):
     seat_counters: Sequence[tuple[int, int]]  # each seat's time-outs in a row, and its last move
 
 
+def turn_due(game: Game, hand: int, seconds: float | None) -> TurnDue:
+    if (player := game.to_move) is None:
+        raise ValueError("the hand is over")
+    seat, cards, is_bet = seat_of(player, hand), game.cards(player), game.phase == "bet"
+    drew, opponent_drew = game.drew(player), game.drew(3 - player)
+    return TurnDue(hand, seat, is_bet, cards, game.spot, drew, opponent_drew, seconds)
+
+
 class Match:
     # About the current hand.
     _game: Game
@@ -198,19 +206,8 @@ class Match:
         return self._game.held[self._seats[1]], self._game.held[self._seats[2]]
 
     def _next_turn(self) -> TurnDue:
-        game = self._game
-        player = game.to_move or 0
-        self.to_move = seat = self._seats[player]
-        self._turn = TurnDue(
-            self.hand,
-            seat,
-            game.phase == "bet",
-            game.cards(player),
-            game.spot,
-            game.drew(player),
-            game.drew(3 - player),
-            self.terms.turn_seconds,
-        )
+        self._turn = turn_due(self._game, self.hand, self.terms.turn_seconds)
+        self.to_move = self._turn.seat
         return self._turn
 
     def _draw(self, discard: Sequence[int], timed_out: bool = False) -> CardsDrawn:

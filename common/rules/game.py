@@ -1,7 +1,7 @@
 """One hand as a state machine: the only place that knows the order of play."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 from drawpoker.common.rules.betting import variant_of
 from drawpoker.common.rules.cards import CODES, Cards, check_card, check_cards, code_line
@@ -9,6 +9,13 @@ from drawpoker.common.rules.ranking import ranked, winner_of
 from drawpoker.common.rules.shuffle import CARDS_IN_PLAY
 
 Move = str | Cards  # an action, or the cards thrown away
+_DEALT = {1: slice(0, 10, 2), 2: slice(1, 10, 2)}  # each player's part of the deck
+
+
+class Dice(Protocol):
+    """What the rules need of a `random.Random`."""
+
+    def sample(self, population: Sequence[int], k: int) -> list[int]: ...
 
 
 class Game:
@@ -26,7 +33,7 @@ class Game:
             raise ValueError(f"a hand takes {CARDS_IN_PLAY} cards, but the deck has {len(deck)}")
         self._deck: Sequence[int] = deck
         # Not public: each player's cards with their strength.
-        self.held = {1: ranked(deck[0:10:2]), 2: ranked(deck[1:10:2])}
+        self.held = {1: ranked(deck[_DEALT[1]]), 2: ranked(deck[_DEALT[2]])}
         self._drew: dict[int, int | None] = {1: None, 2: None}
         self.winner = None
         self._move_on()
@@ -73,8 +80,7 @@ class Game:
             raise ValueError("a bet is due, not an exchange" if player else "the hand is over")
         kept = cards_kept(self.held[player][0], discard)
         self._drew[player] = count = 5 - len(kept)
-        stock = 5 + 5 * player  # each has five replacements of their own
-        new = tuple(self._deck[stock : stock + count])
+        new = tuple(self._deck[_stock(player, count)])
         if new:
             kept += new
             self.held[player] = ranked(kept)
@@ -98,6 +104,21 @@ class Game:
 
     __copy__ = copy
 
+    def redeal(self, player: int, random: Dice) -> Self:
+        """Return a copy in which all that `player` cannot see is dealt again."""
+        drawn = _stock(player, self.drew(player) or 0)
+        twin, opponent = self.copy(), 3 - player
+        if self.winner is not None and not self.spot.folded:  # a showdown has shown both hands
+            return twin
+        places = range(CARDS_IN_PLAY)
+        seen = {place: self._deck[place] for place in (*places[_DEALT[player]], *places[drawn])}
+        unseen = sorted(set(range(52)).difference(seen.values()))
+        others = random.sample(unseen, CARDS_IN_PLAY - len(seen))
+        twin._deck = deck = [seen[place] if place in seen else others.pop() for place in places]
+        count = self._drew[opponent] or 0
+        twin.held[opponent] = ranked(deck[_DEALT[opponent]][count:] + deck[_stock(opponent, count)])
+        return twin
+
     def _move_on(self) -> None:
         spot = self.spot
         if spot.after_draw and self._drew[2] is None:
@@ -110,6 +131,11 @@ class Game:
                 self.winner = 3 - spot.folded
             else:
                 self.winner = winner_of(self.held[1][1], self.held[2][1])
+
+
+def _stock(player: int, count: int) -> slice:
+    """Each player has five replacements of their own."""
+    return slice(5 + 5 * player, 5 + 5 * player + count)
 
 
 def cards_kept(held: Sequence[int], discard: Iterable[int]) -> list[int]:

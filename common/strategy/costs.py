@@ -6,6 +6,7 @@ from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.strategy.adviser import win_chances
 from drawpoker.common.strategy.draws import FEWEST_FIRST, kept_by, thrown
 from drawpoker.common.strategy.outlook import exchange_wins
+from drawpoker.common.strategy.ranges import SOLVED, Beliefs
 from drawpoker.common.strategy.situation import Situation, situation_of
 from drawpoker.common.strategy.solution import expert_mix
 from drawpoker.common.strategy.values import action_values, exchange_values
@@ -21,17 +22,23 @@ class Choice:
     frequency: float  # how often `expert` makes it
 
 
-def values_of(situation: Situation) -> list[float]:
+def values_of(situation: Situation, beliefs: Beliefs = SOLVED) -> list[float]:
     """Return each move's value: by legal action, or by the cards kept."""
     if situation.is_bet:
-        return action_values(situation)
+        return action_values(situation, beliefs)
     if situation.is_limit:
-        return exchange_values(situation)
+        return exchange_values(situation, beliefs)
     return win_chances(situation.cards, situation.opponent_drew)
 
 
-def cost_of(situation: Situation, move: Move) -> float:
-    values = values_of(situation)
+def best_move(situation: Situation, beliefs: Beliefs) -> Move:
+    values = values_of(situation, beliefs)
+    best = values.index(max(values))
+    return situation.spot.legal[best] if situation.is_bet else thrown(situation.cards, best)
+
+
+def cost_of(situation: Situation, move: Move, beliefs: Beliefs = SOLVED) -> float:
+    values = values_of(situation, beliefs)
     if isinstance(move, str):
         return max(values) - values[situation.spot.legal.index(move)]
     return max(values) - values[kept_by(situation.cards, move)]

@@ -14,7 +14,7 @@ from drawpoker.common.strategy.adviser import (
 )
 from drawpoker.common.strategy.draw_table import draw_table
 from drawpoker.common.strategy.draws import DRAWS, rank_classes
-from drawpoker.common.strategy.ranges import Range, range_at, split_range
+from drawpoker.common.strategy.ranges import SOLVED, Range
 from drawpoker.common.strategy.situation import Situation, situation_of
 from drawpoker.common.strategy.solution_file import WIN_SCALE, final_group, read_array
 
@@ -56,12 +56,12 @@ def exchange_wins(situation: Situation) -> list[float]:
 def win_unless_folded(situation: Situation) -> float:
     """Return the chance to beat the hands that do not fold to a raise in the last round."""
     raised = situation.spot.after("raise")
-    _, *staying = split_range(raised, situation.draws, _last_range(situation))
+    _, *staying = SOLVED.split_range(raised, situation.draws, _last_range(situation))
     return _share_beaten(situation, list(map(sum, zip(*staying, strict=True))))
 
 
 def _last_range(situation: Situation) -> Range:
-    return range_at(situation.spot, situation.draws, 3 - situation.player)
+    return SOLVED.range_at(situation.spot, situation.draws, 3 - situation.player)
 
 
 def _share_beaten(situation: Situation, theirs: Range) -> float:

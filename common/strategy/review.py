@@ -93,7 +93,7 @@ def review_hand(game: str, record: HandRecord, seat: int, where: str) -> Review:
     by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
     by_leak: defaultdict[str, float] = defaultdict(float)
     mistakes = []
-    for situation, move in _moves_of(game, record, seat):
+    for situation, move in moves_of(game, record, seat):
         if (cost := cost_of(situation, move)) > _TOO_SMALL:
             by_place[situation.phase, CATEGORY_NAMES[situation.category]] += cost
         if cost > MARGIN[game] and move not in (sound := sound_moves(situation)):
@@ -113,7 +113,7 @@ def review_hand(game: str, record: HandRecord, seat: int, where: str) -> Review:
     )
 
 
-def _moves_of(name: str, record: HandRecord, seat: int) -> Iterator[tuple[Situation, Move]]:
+def moves_of(name: str, record: HandRecord, seat: int) -> Iterator[tuple[Situation, Move]]:
     """A player who was away may have missed the deal or a draw. What follows is not judged."""
     if not record.seats[seat - 1].dealt:
         return

@@ -53,9 +53,13 @@ class Situation(NamedTuple):
 
     @property
     def draws(self) -> int:
-        """Number the 36 ways in which players 1 and 2 can have drawn."""
-        mine, theirs = self.drew or 0, self.opponent_drew or 0
-        return 6 * mine + theirs if self.player == 1 else 6 * theirs + mine
+        both = self.drew, self.opponent_drew
+        return draws_number(*both) if self.player == 1 else draws_number(*both[::-1])
+
+
+def draws_number(first: int | None, second: int | None) -> int:
+    """Number the 36 ways in which players 1 and 2 can have drawn."""
+    return 6 * (first or 0) + (second or 0)
 
 
 def situation_in(game: Game) -> Situation:

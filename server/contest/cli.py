@@ -39,6 +39,7 @@ _EXAMPLES = """\
   poker-match expert textbook --hands 200000 --jobs 2
   poker-match mybot.py textbook --game limit
   poker-match --grade ann.py ben.py
+  poker-match --exploit mybot.py
   poker-match --class submissions --grade --csv grades.csv --report results
   poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
@@ -49,10 +50,11 @@ def parser() -> Parser:
     kinds = f"{', '.join(BOTS)}, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
     add("--class", dest="class_folder", metavar="DIR", help="enter each folder and bot file in DIR")
-    add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
+    add("--game", choices=VARIANTS, help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
     add("--hands", type=hands, metavar="N", help="for each pair (10000), or each grade (4000)")
     add("--grade", action="store_true", help="play each bot against expert, and judge its moves")
+    add("--exploit", action="store_true", help="grade in limit, and play each bot's worst opponent")
     add("--seed", type=whole_number(0), metavar="N", help="default: random, printed at the end")
     add("--turn-seconds", type=duration, default=5, metavar="N", help="for a move (default 5)")
     add("--time-bank", type=duration, metavar="N", help="seconds for all of a bot's moves in a leg")
@@ -133,6 +135,13 @@ def _hands_in_a_leg(args: argparse.Namespace) -> int:
 
 
 def plan_of(args: argparse.Namespace) -> Plan:
+    if args.exploit and args.game == "draw":
+        raise BadInput(
+            "--exploit is for limit: with no betting, no opponent can win much more from a bot "
+            "than its grade shows; leave out --game draw, or use --grade"
+        )
+    args.grade |= args.exploit
+    args.game = args.game or ("limit" if args.exploit else "draw")
     entries = _entries(args)
     _check(args, entries)
     _warn_of_doubts(args, entries)
@@ -148,6 +157,7 @@ def plan_of(args: argparse.Namespace) -> Plan:
         hands=hands,
         seed=secrets.randbits(128) if args.seed is None else args.seed,
         is_grade=args.grade,
+        exploits=args.exploit,
         is_class=is_class,
         fresh_deals=args.fresh_deals or is_class,
         turn_seconds=args.turn_seconds,

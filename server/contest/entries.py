@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.loader import bot_name, check_bot
+from drawpoker.client.bots.loader import bot_name, check_bot, command_in
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
@@ -76,9 +76,7 @@ def _named(spec: str) -> tuple[Entry, str]:
     label, _, rest = spec.partition("=")
     if not (label and rest) or spec.startswith("cmd:") or os.path.exists(spec):
         label, rest = "", spec
-    if rest.startswith("cmd:"):
-        if not (command := rest.removeprefix("cmd:").strip()):
-            raise BadInput('cmd: needs a command after it, such as "cmd:node bot.js"')
+    if command := command_in(rest):
         return Entry(label or command, command=command), label or command
     if rest not in BOTS and os.path.isdir(rest):
         name = label or os.path.basename(os.path.abspath(rest)) or rest

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Literal
 
-from drawpoker.common.stats import Hands
+from drawpoker.client.bots.local import seeded_match
+from drawpoker.common.match.match import Match
+from drawpoker.common.stats import Estimate, Hands
 from drawpoker.common.strategy.review import Review
+from drawpoker.common.strategy.weaknesses import Weakness
 from drawpoker.server.contest.entries import Entry
 
 
 @dataclass(frozen=True)
 class Leg:
-    kind: Literal["trial", "grade", "pair"]  # in the first two, seat 2 is our own expert
+    kind: Literal["trial", "grade", "exploit", "pair"]  # only in a pair is seat 2 an entry
     entries: tuple[Entry, Entry]
     game: str
     hands: int
@@ -27,6 +30,13 @@ class Leg:
     @property
     def names(self) -> tuple[str, str]:
         return self.entries[0].name, self.entries[1].name
+
+    def new_match(self) -> Match:
+        """Return it as a match with no sockets."""
+        players = self.entries[0].seat_name, self.entries[1].seat_name
+        return seeded_match(
+            self.game, self.hands, self.seed, players, self.match, self.turn_seconds
+        )
 
 
 class Fault(Enum):
@@ -79,6 +89,17 @@ def total_faults(legs: Sequence[Faults]) -> Faults:
 
 
 @dataclass(frozen=True)
+class Exploit:
+    """What an entry's worst opponent won from it, or else why that is not known."""
+
+    won: Estimate | None = None  # chips per 100 hands
+    weaknesses: tuple[Weakness, ...] = ()
+    problem: str | None = None  # as the end of a sentence
+    is_at_fault: bool = False
+    output: str = ""  # the end of what it wrote, if it is
+
+
+@dataclass(frozen=True)
 class LegResult:
     """If the contest was stopped, it has fewer hands than its leg asked for."""
 
@@ -88,6 +109,7 @@ class LegResult:
     faults: tuple[Faults, Faults] = Faults(), Faults()
     review: Review | None = None  # of seat 1
     pace: tuple[float, float] = 0, 0  # of a trial: its seconds to start, and for a usual hand
+    exploit: Exploit | None = None
 
     def cut_to(self, hands: int) -> "LegResult":
         """Forget the hands after these, and a forfeit or a first illegal move among them."""

@@ -20,6 +20,7 @@ class Plan:
     hands: int  # in each leg
     seed: int = field(repr=False)
     is_grade: bool = False  # each plays our expert, instead of every other
+    exploits: bool = False  # and then the opponent that is worst for it
     is_class: bool = False  # each has a trial first, and a forfeit sets it apart
     fresh_deals: bool = False
     turn_seconds: float = 5
@@ -51,7 +52,10 @@ def legs(plan: Plan, done: Sequence[LegResult]) -> Iterator[Leg]:
     """Yield the legs that count. `done` may grow meanwhile: who is set apart plays no more."""
     entries = working(plan, done)
     if plan.is_grade:
-        yield from (_against_expert(plan, entry) for entry in entries)
+        for entry in entries:
+            yield (grade := _against_expert(plan, entry))
+            if plan.exploits and entry.bot:
+                yield replace(grade, kind="exploit", seed=_seed_for(plan, "exploit"))
         return
     for number, (one, two) in enumerate(combinations(entries, 2), 1):
         if not excluded(plan, done).keys() & {one.name, two.name}:
@@ -59,7 +63,9 @@ def legs(plan: Plan, done: Sequence[LegResult]) -> Iterator[Leg]:
 
 
 def count_legs(plan: Plan, entries: int) -> int:
-    return entries if plan.is_grade else entries * (entries - 1)
+    if plan.is_grade:
+        return 2 * entries if plan.exploits else entries
+    return entries * (entries - 1)
 
 
 def pair_legs(plan: Plan, one: Entry, two: Entry, number: int) -> tuple[Leg, Leg]:

@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
-from drawpoker.common.console.children import detached_options, python_command
-from drawpoker.server.contest.reaper import WINDOWS_START_FLAGS, adopt
+from drawpoker.common.console.children import (
+    WINDOWS_START_FLAGS,
+    adopt,
+    detached_options,
+    python_command,
+)
 
 Reaper = Callable[[str], None]
 
-SECONDS_TO_EXIT = 2  # by itself, after its leg
 SECONDS_TO_DIE = 2  # once it is killed
 
 

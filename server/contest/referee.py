@@ -50,7 +50,7 @@ class Output:
         if self._folder:  # its name means nothing to the bot's author
             text = text.replace(self._folder + os.sep, "")
         lines = text.strip().splitlines()[-count:]
-        return "\n".join(safe(line.expandtabs()[:200]) for line in lines)
+        return "\n".join(safe(line.expandtabs()[:300]) for line in lines)
 
 
 class Referee:

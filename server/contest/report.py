@@ -18,8 +18,10 @@ from drawpoker.common.stats import (
     tiers_of,
 )
 from drawpoker.common.strategy.review import MOST_MISTAKES, Mistake, Review
-from drawpoker.server.contest.legs import Faults, LegResult, total_faults
+from drawpoker.server.contest.legs import Exploit, Faults, LegResult, total_faults
 from drawpoker.server.contest.plan import Plan, excluded, pair_legs
+
+_NOT_PYTHON = Exploit(problem="only a built-in bot or a Python file can be questioned")
 
 
 @dataclass(frozen=True)
@@ -109,11 +111,21 @@ class ReportRow:
     faults: Faults
     review: Review
     mistakes: Sequence[tuple[str, Mistake]] = ()  # the costliest, each with the opponent
-    figure: Estimate | None = None  # a loss, a share or chips per 100; None if it is not ranked
-    tier: int = 0
+    figure: Estimate | None = None  # what it is ranked by; None if it is not ranked
+    tier: int | None = None
+    exploit: Exploit | None = None
     score: Score = NO_SCORE
     legs_forfeited: int = 0
     against: Mapping[str, Estimate] = field(default_factory=dict)
+
+    @property
+    def loss(self) -> Estimate | None:
+        """A loss over the few hands before a forfeit must not be taken for a mark."""
+        return None if self.faults.fault else self.review.estimate
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.faults.fault or (self.exploit and self.exploit.is_at_fault))
 
 
 @dataclass(frozen=True)
@@ -154,20 +166,30 @@ def report_of(plan: Plan, done: Sequence[LegResult], interrupted: bool = False) 
 
 
 def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
-    """Those who forfeit share the last tier, whatever they lost. A part of a grade is left out."""
+    """Those who fail share the last tier, whatever they lost. A part of a grade is left out."""
     apart = excluded(plan, done)
     found = {name: ReportRow(name, faults, Review(plan.game)) for name, faults in apart.items()}
+    exploits = {result.leg.names[0]: result.exploit for result in done if result.exploit}
     for result in done:
         if result.leg.kind == "grade" and result.review and len(result.hands) == plan.hands:
-            (name, opponent), faults, review = result.leg.names, result.faults[0], result.review
+            (name, opponent), review = result.leg.names, result.review
             mistakes = [(opponent, move) for move in review.mistakes]
-            figure = None if faults.fault else review.estimate
-            found[name] = ReportRow(name, faults, review, mistakes, figure)
+            row = ReportRow(name, result.faults[0], review, mistakes)
+            if not plan.exploits:
+                found[name] = replace(row, figure=row.loss)
+            elif exploit := exploits.get(name) if result.leg.entries[0].bot else _NOT_PYTHON:
+                found[name] = replace(row, figure=row.loss and exploit.won, exploit=exploit)
     rows = [found[entry.name] for entry in plan.entries if entry.name in found]
-    rows.sort(key=lambda row: (not row.figure, not row.review.hands, row.review.loss))
-    tiers = tiers_of([row.figure for row in rows if row.figure])
-    tiers += [max(tiers, default=0) + 1] * (len(rows) - len(tiers))
+    rows.sort(key=_place)
+    ranked = tiers_of([row.figure for row in rows if row.figure])
+    last = max(ranked, default=0) + 1
+    tiers = [*ranked, *(last if row.has_failed else None for row in rows if not row.figure)]
     return [replace(row, tier=tier) for row, tier in zip(rows, tiers, strict=True)]
+
+
+def _place(row: ReportRow) -> tuple[bool, bool, bool, bool, float]:
+    value = row.figure.value if row.figure else row.review.loss
+    return not row.figure, row.has_failed, not row.loss, not row.review.hands, value
 
 
 def _pairs(plan: Plan, done: Sequence[LegResult]) -> list[PairResult]:

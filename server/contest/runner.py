@@ -11,6 +11,8 @@ from drawpoker.common.match.events import Observer
 from drawpoker.common.stats import StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
+from drawpoker.server.contest.exploiter import hands_to_exploit
+from drawpoker.server.contest.exploits import ExploitLeg
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.plan import TRIAL_HANDS, Plan, count_legs, legs, trial_legs, working
@@ -22,6 +24,8 @@ from drawpoker.server.contest.workers import WorkerLeg
 from drawpoker.server.play.clock import FairClock
 
 Say = Callable[[str], None]  # tells the user a line that is no part of the report
+LegRun = WireLeg | WorkerLeg | ExploitLeg
+_GRADES_IN_AN_EXPLOIT = 4  # in time, for a quick bot
 
 
 def run_contest(plan: Plan, observers: Sequence[Observer], say: Say) -> Report:
@@ -46,7 +50,7 @@ class _Runner:
         self._dealer_work = DealerWork()
         self._progress = Progress()
         self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
-        self._runs: list[WireLeg | WorkerLeg] = []  # in the order begun
+        self._runs: list[LegRun] = []  # in the order begun
         self._done: list[LegResult] = []
 
     async def run(self) -> Report:
@@ -58,11 +62,11 @@ class _Runner:
             trials = trial_legs(plan)
             await self._play(iter(trials), len(trials) * TRIAL_HANDS)
         entries = len(working(plan, done))
-        if (count := count_legs(plan, entries)) and not self._stop.is_urgent:
+        if (hands := sum(map(_hands_in, legs(plan, done)))) and not self._stop.is_urgent:
             if plan.is_class:
                 time = forecast(plan, done, self._jobs)
                 self._say(f"{entries:,} of {len(plan.entries):,} work; {time}")
-            await self._play(legs(plan, done), count * plan.hands)
+            await self._play(legs(plan, done), hands)
         if deals := self._clear_after():
             done = [result.cut_to(deals) for result in done]
         return report_of(plan, done, self._stop.is_urgent)
@@ -73,7 +77,7 @@ class _Runner:
         jobs = [self._work(queue) for _ in range(self._jobs)]
         work = asyncio.gather(*jobs, return_exceptions=True)
         while not work.done():
-            self._progress.show(sum(len(run.hands) for run in self._runs), hands or 1)
+            self._progress.show(sum(run.played for run in self._runs), hands or 1)
             if self._clear_after():
                 self._stop.gently()
             await asyncio.wait([work], timeout=0.1)
@@ -93,7 +97,9 @@ class _Runner:
             self._stop.at_once()
             raise
 
-    def _run_for(self, leg: Leg) -> WireLeg | WorkerLeg:
+    def _run_for(self, leg: Leg) -> LegRun:
+        if leg.kind == "exploit":
+            return ExploitLeg(leg, self._reaper, self._clock)
         if self._plan.in_process:
             return WorkerLeg(leg, self._reaper, self._say_once)
         observers = () if leg.kind == "trial" else self._observers
@@ -109,6 +115,10 @@ class _Runner:
             self._said.add(line)
             self._progress.clear()
             self._say(line)
+
+
+def _hands_in(leg: Leg) -> int:
+    return hands_to_exploit(leg.hands) if leg.kind == "exploit" else leg.hands
 
 
 def _jobs(plan: Plan, say: Say) -> int:
@@ -133,6 +143,8 @@ def forecast(plan: Plan, trials: Sequence[LegResult], jobs: int) -> str:
     paces = [trial.pace for trial in trials if not trial.forfeited]
     starts = [start for start, _ in paces]
     plays = [min(plan.hands * hand, plan.time_bank or inf) for _, hand in paces]
+    if plan.exploits:
+        plays = [_GRADES_IN_AN_EXPLOIT * play for play in plays]
     if plan.is_grade:
         longest = max(map(add, starts, plays))
         seconds = max(longest, (sum(starts) + sum(plays)) / jobs)

@@ -9,13 +9,14 @@ from functools import partial
 from itertools import pairwise
 from statistics import median
 
-from drawpoker.common.console.children import python_command
+from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
 from drawpoker.common.match.events import Event, HandEnded, Observer, Terms
 from drawpoker.common.stats import Hands
+from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.legs import Fault, Leg, LegResult
 from drawpoker.server.contest.machine import path_with_our_python
-from drawpoker.server.contest.process import SECONDS_TO_EXIT, BotProcess, Reaper, Stop
+from drawpoker.server.contest.process import BotProcess, Reaper, Stop
 from drawpoker.server.contest.referee import Output, Referee
 from drawpoker.server.contest.seats import SeatByPort, SeatPort
 from drawpoker.server.contest.submissions import passing_folder
@@ -32,6 +33,18 @@ MOST_ATTEMPTS = 10
 _SEATS = (1, 2)
 
 
+async def fresh_copy(entry: Entry, copies: ExitStack) -> str | None:
+    """Return the folder that an entry is to run in, unless it runs where it is."""
+    if entry.submission is None:
+        return None
+    try:
+        folder = copies.enter_context(passing_folder())
+        await asyncio.to_thread(entry.submission.copy_to, folder)
+    except OSError as error:
+        raise Failure(f"cannot make a copy of {entry.name}: {cause(error)}") from None
+    return folder
+
+
 class WireLeg:
     def __init__(
         self,
@@ -44,6 +57,10 @@ class WireLeg:
         self.hands = Hands()  # so far
         self._leg = leg
         self._new_attempt = partial(_Attempt, reaper, clock, work, observers)
+
+    @property
+    def played(self) -> int:
+        return len(self.hands)
 
     async def play(self, stop: Stop) -> LegResult:
         """Play it; and again, if a bot gives up on us while we are paused."""
@@ -104,7 +121,7 @@ class _Attempt:
     async def play(self, stop: Stop) -> LegResult:
         try:
             # Both before either starts, so that no bot waits for the other's copy.
-            folders = [await self._fresh_copy(seat) for seat in _SEATS]
+            folders = [await fresh_copy(entry, self._copies) for entry in self._leg.entries]
             for seat, folder in zip(_SEATS, folders, strict=True):
                 await self._start(seat, folder)
             timer = self._clock.call_later(self._seconds_to_join, self._stop_waiting)
@@ -117,17 +134,6 @@ class _Attempt:
         gaps = [later - earlier for earlier, later in pairwise(self._times)]
         pace = (gaps[0], median(gaps[1:])) if len(gaps) > 1 else (0, 0)
         return replace(self.referee.result(), pace=pace)
-
-    async def _fresh_copy(self, seat: int) -> str | None:
-        entry = self._leg.entries[seat - 1]
-        if entry.submission is None:
-            return None
-        try:
-            folder = self._copies.enter_context(passing_folder())
-            await asyncio.to_thread(entry.submission.copy_to, folder)
-        except OSError as error:
-            raise Failure(f"cannot make a copy of {entry.name}: {cause(error)}") from None
-        return folder
 
     async def _start(self, seat: int, folder: str | None) -> None:
         host, port = self._listeners[seat - 1].listen("127.0.0.1", 0)

@@ -10,14 +10,15 @@ import io
 import os
 import pickle
 import sys
-from contextlib import redirect_stderr
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 from time import monotonic
 from typing import Any, BinaryIO, TextIO
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import load_script
-from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.client.bots.local import play_locally
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed, IllegalMove
 from drawpoker.common.console.exit import Failure
@@ -68,7 +69,7 @@ class _Worker:
         self._results = results
         self._leg: Leg = from_line(requests.readline())
         leg = self._leg
-        self._match = seeded_match(leg.game, leg.hands, leg.seed, leg.match, leg.turn_seconds)
+        self._match = leg.new_match()
         self._referee = Referee(leg)
         self._outputs = {seat: Output() for seat in (1, 2)}
         self._errors: dict[int, TextIO] = {}
@@ -163,11 +164,18 @@ class _Worker:
         )
 
 
-def _main() -> None:
+@contextmanager
+def private_pipes(output_to: int | None = None) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Yield standard input and output, and put them out of reach of a bot and its children."""
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as results:
         nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1):  # a bot, or its child, must not reach our pipes
-            os.dup2(nowhere, stream)
+        os.dup2(nowhere, 0)
+        os.dup2(output_to or nowhere, 1)
+        yield requests, results
+
+
+def _main() -> None:
+    with private_pipes() as (requests, results):
         worker = _Worker(requests, results)
         try:
             worker.run()

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable
 
-from drawpoker.common.console.children import python_command
+from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.legs import Leg, LegResult
-from drawpoker.server.contest.process import SECONDS_TO_EXIT, BotProcess, Reaper, Stop
+from drawpoker.server.contest.process import BotProcess, Reaper, Stop
 from drawpoker.server.contest.referee import Output
 from drawpoker.server.contest.worker import NO_DEALER, as_line, authors_of, from_line
 
@@ -23,6 +23,10 @@ class WorkerLeg:
         self._errors = Output()
         self._results: list[LegResult] = []  # from before the bots' last hooks, and after them
         self._refusal: Failure | None = None
+
+    @property
+    def played(self) -> int:
+        return len(self.hands)
 
     async def play(self, stop: Stop) -> LegResult:
         leg, process = self._leg, self._process

@@ -11,6 +11,7 @@ from tests.bench import (
     best_play,
     bots,
     classroom,
+    exploit,
     grading,
     library,
     release,
@@ -44,6 +45,7 @@ GROUPS = {
     ],
     "grades": [best_play.against_matches, grading.loss_coverage, grading.equal_tiers],
     "advice": [best_play.winnings, advice.off_the_lines, advice.luck, advice.chances],
+    "exploit": [exploit.exploitability, exploit.exploit_cost],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],
 }

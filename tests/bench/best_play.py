@@ -30,6 +30,8 @@ SOURCES = {
     "pairs.py": _PAIRS.format(3) + "def bet(turn):\n"
     "    kinds = len({card.rank for card in turn.cards})\n"
     "    return turn.legal[-1] if kinds < 4 else 'call' if kinds < 5 else turn.legal[0]",
+    "adviser.py": "from drawpoker.common import move_costs\n"
+    "exchange = bet = lambda turn: move_costs(turn)[0].move",
     "one.py": _PAIRS.format(1),
     "two.py": _PAIRS.format(2),
 }
@@ -40,13 +42,13 @@ FIELDS = {
 LEAST = {"caller.py": 55, "raiser.py": 25, "textbook": 8}  # that expert must win
 
 
-def _report(folder, *args):
+def report_of(folder, *args):
     command = argv("poker-match", "--json", "--seed", 1, "--jobs", 2, *args)
     return json.loads(subprocess.check_output(command, cwd=folder))
 
 
 @contextmanager
-def _folder_of_bots():
+def folder_of_bots():
     with tempfile.TemporaryDirectory() as folder:
         for name, source in SOURCES.items():
             Path(folder, name).write_text(source)
@@ -55,21 +57,21 @@ def _folder_of_bots():
 
 def winnings():
     flags = "--game", "limit", "--hands", 500_000, "--in-process"
-    with _folder_of_bots() as folder:
+    with folder_of_bots() as folder:
         for bot, least in LEAST.items():
-            (pairing,) = _report(folder, "expert", bot, *flags)["pairings"]
+            (pairing,) = report_of(folder, "expert", bot, *flags)["pairings"]
             won, (low, high) = pairing["chips_per_100"], pairing["chips_interval"]
             result = f"{won:.1f} ({low:.1f} to {high:.1f})"
             yield f"`expert` against `{pairing['players'][1]}`", f"≥ {least}", result, won >= least
 
 
 def against_matches():
-    with _folder_of_bots() as folder:
+    with folder_of_bots() as folder:
         for game, bots in FIELDS.items():
-            found = _report(folder, "--grade", "--game", game, *bots)["grades"]
+            found = report_of(folder, "--grade", "--game", game, *bots)["grades"]
             for bot in bots:
                 grade = next(one for one in found if one["player"] == bot.removesuffix(".py"))
-                (pairing,) = _report(folder, "expert", bot, "--game", game, "--hands", LONG)[
+                (pairing,) = report_of(folder, "expert", bot, "--game", game, "--hands", LONG)[
                     "pairings"
                 ]
                 yield from _compare(game, bot, grade, pairing)

@@ -3,6 +3,7 @@ import itertools
 import socket
 import ssl
 from collections import Counter
+from dataclasses import replace
 from hashlib import sha256
 
 import pytest
@@ -66,6 +67,11 @@ async def test_a_cut_at_every_message_changes_no_result(serve, monkeypatch, dire
     monkeypatch.setattr(lobby, "new_secret", lambda seed, match: bytes(32))
     monkeypatch.setattr("drawpoker.client.net.seat.new_entropy", lambda: b"\1" * 32)
 
+    def without_draws(message):
+        """A draw that was missed is not told again once the hand is over."""
+        is_result = isinstance(message, Result)
+        return replace(message, drew=None, opponent_drew=None) if is_result else message
+
     async def cut_at(place):
         served, count, cut = serve(seed=None), itertools.count(), []
 
@@ -80,7 +86,7 @@ async def test_a_cut_at_every_message_changes_no_result(serve, monkeypatch, dire
             sides = await match_of(*(addresses if seat == 1 else addresses[::-1]))
         assert not of_kind(sides[seat - 1], Refusal)
         assert bool(of_kind(sides[seat - 1], Reconnected)) == (cut not in ([], ["hello"]))
-        return cut, [of_kind(side, Start, Result, End) for side in sides]
+        return cut, [[*map(without_draws, of_kind(side, Start, Result, End))] for side in sides]
 
     _, uncut = await cut_at(None)
     assert [side[-1].deal for side in uncut] == ["verified"] * 2

@@ -137,3 +137,16 @@ async def test_an_unfair_deal_raises(table):
     async with proxy(table.port, lambda _, message: {**message, "secret": "0" * 64}) as address:
         with pytest.raises(UnfairDeal, match="DOES NOT MATCH"):
             await asyncio.to_thread(play, lambda turn: [], address)
+
+
+async def test_play_tells_of_the_start_and_the_draws(table):
+    heard = []
+    await asyncio.to_thread(
+        play,
+        lambda turn: turn.cards[:2],
+        table.address,
+        on_start=heard.append,
+        on_result=heard.append,
+    )
+    start, result = heard
+    assert (start.seat, result.first, result.drew, result.opponent_drew) == (2, 1, 2, 0)

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from drawpoker.client import BetTurn, IllegalMove, Turn, simulate
-from drawpoker.common import move_costs
+from drawpoker.client import BetTurn, IllegalMove, Turn, built_in, simulate, turn_of
+from drawpoker.common import Game, move_costs, shuffle_deck
 from tests.support.commands import call
 from tests.support.contests import write
+from tests.support.positions import make
 
 
 def test_it_gives_what_poker_match_does(tmp_path):
@@ -64,9 +65,9 @@ def test_a_turn_from_a_string():
     turn = BetTurn.of("AS AC AD AH 2C", "rc/r", opponent_drew=1)
     assert (turn.pot, turn.to_call, turn.legal, turn.seat) == (12, 4, ("fold", "call", "raise"), 2)
     assert move_costs(turn)[0].move == "raise"
-    for make in (lambda: Turn.of("AS"), lambda: BetTurn.of("AS AC AD AH 2C", "f")):
+    for bad in (lambda: Turn.of("AS"), lambda: BetTurn.of("AS AC AD AH 2C", "f")):
         with pytest.raises(ValueError, match=r"five cards|no bet follows"):
-            make()
+            bad()
 
 
 def test_files_keep_their_own_helpers_and_folders_and_the_caller_gets_its_own_back(tmp_path):
@@ -89,3 +90,37 @@ def test_files_keep_their_own_helpers_and_folders_and_the_caller_gets_its_own_ba
     for opponent in (tmp_path / "5/bot.py", pat):
         assert simulate(tmp_path / "2/bot.py", opponent, hands=60, seed=1) == expected
     assert (pat(None), "helper" in sys.modules) == ([], False)
+
+
+def test_a_game_gives_the_turns_that_a_match_does():
+    expert, asked, due = built_in("expert"), [], []
+
+    def move(turn):
+        asked.append(turn)
+        return expert.bet(turn)
+
+    watched = SimpleNamespace(exchange=move, bet=move)
+    simulate(watched, watched, hands=1, game="limit", seed=1)
+    game = Game(shuffle_deck(1), "limit")
+    while game.to_move:
+        due.append(turn_of(game))
+        make(game, expert.bet(due[-1]))
+    assert asked == due * 2 and len(due) > 4
+    for refused, why in ((lambda: turn_of(game), "is over"), (lambda: built_in("me"), "pat, ")):
+        with pytest.raises(ValueError, match=why):
+            refused()
+
+
+def test_a_bot_is_told_of_each_start_and_of_the_draws_and_the_blind():
+    heard = []
+    bot = SimpleNamespace(
+        exchange=lambda turn: turn.cards[:2],
+        bet=lambda turn: "call" if turn.hand == 1 else turn.legal[0],
+        on_start=heard.append,
+        on_result=heard.append,
+    )
+    simulate(bot, "pat", hands=4, game="limit", seed=1)
+    starts = [(one.seat, one.opponent, one.hands, one.game) for one in heard[::3]]
+    assert starts == [(1, "pat", 2, "limit"), (2, "pat", 2, "limit")]
+    results = [(one.first, one.drew, one.opponent_drew) for one in heard[1:3]]
+    assert results == [(1, 2, 0), (2, None, None)]

@@ -30,7 +30,7 @@ def exchange(turn):
 def bet(turn):
     note(turn)
     return random.choice(turn.legal[-2:])
-on_result = on_end = note
+on_start = on_result = on_end = note
 atexit.register(lambda: note("saved", pickle.dumps(Policy())))
 """
 FAULTS = {
@@ -84,8 +84,9 @@ def test_two_scripts_keep_their_own_and_hear_all_that_they_would(both_ways, tmp_
     report, files = both_ways("ann/bot.py", "ben/bot.py", "--game", game, "--hands", 24)
     assert report["pairings"][0]["forfeits"] == []
     log = "\n".join(files[tmp_path / "ann/log"])
-    assert "ann ann False ann" in log and "ben" not in log
+    assert "ann ann False ann" in log and " ben " not in log
     assert (log.count("Result("), log.count("End("), log.count("saved")) == (24, 2, 2)
+    assert log.count("Start(") == 2 and "drew=3, opponent_drew=1)" in log
 
 
 def test_each_fault_is_reported_in_the_same_words(both_ways, tmp_path):
@@ -97,6 +98,7 @@ def test_each_fault_is_reported_in_the_same_words(both_ways, tmp_path):
     files |= {
         "no_bet.py": PAT.replace("'call'", "'check'"),
         "bad_bet.py": PAT.replace("'call'", "'call' if turn.to_call else 'fold'"),
+        "start.py": PAT + "def on_start(start): 1 / 0",
         "hook.py": PAT + "def on_result(result): assert result.hand < 3",
         "broken.py": "import missing",
         "no_bot.py": "",

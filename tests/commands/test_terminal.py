@@ -3,11 +3,13 @@
 import asyncio
 import os
 import re
+import shlex
 import signal
+import sys
 
 import pytest
 
-from tests.support.commands import call, plain, refusal, run
+from tests.support.commands import blocks, call, plain, refusal, run
 from tests.support.peers import CUT, PATIENCE, proxy
 
 PROMPT = "Exchange which cards?"
@@ -42,7 +44,7 @@ def test_two_people_play_two_matches(seated):
     assert "Ann took 3 cards" in ben.out.expect("> ")
     assert "J♠" not in ben.out.text
     ben.type("hint\n")
-    assert "player who drew 3" in ben.out.expect("> ")
+    assert "After a draw of three" in ben.out.expect("> ")
     ben.type("5\n")
     assert "Ben took 1 card." in ann.out.expect("One Pair beats High Card")
     assert "Score: You 0, Ann 1." in ben.out.expect("seeded practice deal")
@@ -245,3 +247,37 @@ async def test_ctrl_s_in_the_log_does_not_stop_the_network(serve, processes):
         await asyncio.wait_for(returns.wait(), PATIENCE)
         ben.type("\x11")
         await asyncio.to_thread(ben.out.expect, "Reconnected")
+
+
+def _program(folder, source):
+    (folder / "bot.py").write_text(source)
+    return f"cmd:{shlex.quote(sys.executable)} {shlex.quote(str(folder / 'bot.py'))}"
+
+
+def test_a_program_is_an_opponent_and_takes_turns_to_draw_first(processes, tmp_path):
+    source = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="js", table="x"')
+    client = processes.log("--solo", _program(tmp_path, source), "--seed", 42)
+    for order in ("You draw first.", "js draws first."):
+        client.out.expect(order)
+        client.out.expect("? for help) > ")
+        client.type("3 4 5\n")
+        assert "wins by seat" not in client.out.expect("q stops. > ")
+        client.type("\n")
+    client.out.expect("? for help) > ")
+    client.type("q\n")
+    assert client.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("discard=discard", "discard=1 / 0", "by zero\npoker-client: .* exited with status 1"),
+        ("discard=discard", "discard=['AS']", "was refused by the dealer: you do not hold AS"),
+        ('name="pairs"', 'name="a", game="limit"', "joined to play limit, not draw"),
+        ("import json", "exit(4); import json", "exited with status 4"),
+    ],
+)
+def test_a_program_that_fails_says_why(tmp_path, old, new, shown):
+    bot = _program(tmp_path, blocks("protocol.md", "python")[0].replace(old, new))
+    done = run("poker-client", "--solo", bot, "--seed", 42, input="\n", status=1)
+    assert re.search(shown, done.stderr)

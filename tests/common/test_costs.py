@@ -9,11 +9,11 @@ from drawpoker.common import Game, advise, parse_cards, shuffle_deck
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.strategy.costs import cost_of, move_costs, sound_moves, values_of
 from drawpoker.common.strategy.draws import thrown
-from drawpoker.common.strategy.ranges import bet_odds
+from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.solution import expert_mix, expert_move
 from drawpoker.common.strategy.solution_file import best_keep, draw_spots, final_groups, read_array
-from drawpoker.common.strategy.values import last_round_values
+from drawpoker.common.strategy.values import last_round
 from tests.support.commands import ROOT
 from tests.support.positions import positions, situation
 
@@ -56,7 +56,7 @@ def test_an_exchange_is_worth_the_mean_of_its_draws():
         count, total = 5 - kept.bit_count(), 0
         stays = [card for place, card in enumerate(hand.cards) if kept >> place & 1]
         draws = list(combinations(unseen, count))
-        _, bets = bet_odds(hand.spot, 6 * 3 + count)
+        _, bets = SOLVED.bet_odds(hand.spot, 6 * 3 + count)
         for new in draws:
             for betting, chance in (("rc/r", bets), ("rc/c", 1 - bets)):
                 total += chance * max(values_of(Situation((*stays, *new), True, betting, count, 3)))
@@ -84,7 +84,9 @@ def test_no_move_of_expert_in_the_last_round_costs_over_a_quarter_chip(line):
     groups, checked = final_groups(), set()
     for draws in range(36):
         for player in (1, 2):
-            for spot, values in last_round_values.__wrapped__(line, draws, player).items():
+            for spot, values in last_round.__wrapped__(
+                line, draws, player, SOLVED
+            ).by_action.items():
                 size, best = len(values), list(map(max, *values))
                 rows = read_array(f"play {spot.betting}", "B")[size * groups * draws :]
                 for action, worth in enumerate(values):

@@ -1,6 +1,10 @@
+from collections import Counter
+from random import Random
+
 import pytest
 
 from drawpoker.common import Game, parse_cards, shuffle_deck
+from tests.support.positions import positions
 
 
 def cards(text):
@@ -53,3 +57,31 @@ def test_bad_decks_and_players():
             Game(deck)
     with pytest.raises(ValueError, match="1 or 2"):
         Game(range(52)).cards(0)
+
+
+def _seen(game, player):
+    return game.cards(player), game.drew(1), game.drew(2), game.betting, game.to_move, game.phase
+
+
+def test_a_redeal_keeps_all_that_a_player_has_seen_and_uses_nothing_else():
+    for game in positions(40):
+        for player in (1, 2):
+            twin = game.redeal(player, Random(1))
+            assert _seen(twin, player) == _seen(game, player)
+            # Two games that look the same to the player are dealt again alike.
+            again = twin.redeal(player, Random(2))
+            assert again.cards(3 - player) == game.redeal(player, Random(2)).cards(3 - player)
+            assert again.cards(3 - player) != twin.cards(3 - player)
+
+
+def test_a_redeal_gives_nobody_a_card_that_was_thrown_away():
+    game, dice, hidden = Game(range(20)), Random(1), Counter()
+    seen = {*game.cards(1), *game.exchange([0, 2])}
+    for _ in range(900):
+        twin = game.redeal(1, dice)
+        hidden.update([*twin.cards(2), *twin.exchange(twin.cards(2))])
+    assert set(hidden) == set(range(52)) - seen
+    assert 150 < min(hidden.values()) <= max(hidden.values()) < 250
+    assert (game.to_move, game.cards(2)) == (2, (9, 7, 5, 3, 1))
+    game.exchange([])
+    assert game.redeal(1, dice).cards(2) == game.cards(2)  # the showdown has shown them

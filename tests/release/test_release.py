@@ -6,6 +6,7 @@ import os
 import pickle
 import shutil
 import sys
+from dataclasses import replace
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -133,3 +134,10 @@ async def test_a_seat_is_taken_back_from_a_note_of_format_1(serve, processes, tm
     ann.out.expect("q stops. > ")
     ann.type("q\n")
     assert (ann.wait(PATIENCE), note.exists()) == (0, False)
+
+
+def test_a_pickled_result_gains_the_new_fields():
+    result = pickle.loads(bytes.fromhex(RELEASES["1.1.0"]["objects"]["Result"]["pickle"]))
+    assert (result.first, result.drew, result.opponent_drew) == (1, None, None)
+    later = replace(result, hand=4, first=2, drew=3, opponent_drew=0)
+    assert pickle.loads(pickle.dumps(later)) == later

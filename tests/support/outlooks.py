@@ -3,7 +3,7 @@
 from drawpoker.common import Category, Game, hand_value, outlook, shuffle_deck
 from drawpoker.common.strategy.draws import thrown
 from drawpoker.common.strategy.outlook import exchange_wins
-from drawpoker.common.strategy.ranges import bet_odds
+from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import situation_in
 from drawpoker.common.strategy.solution import expert_move
 from tests.support.positions import make
@@ -21,7 +21,7 @@ def stated_and_true(name, hands):
                 yield "range", share, held == category
             move = expert_move(situation, hand)
             if "fold" in game.legal and game.betting.endswith("r"):
-                yield "fold", bet_odds(situation.spot, situation.draws)[0], move == "fold"
+                yield "fold", SOLVED.bet_odds(situation.spot, situation.draws)[0], move == "fold"
             make(game, move)
 
 

@@ -55,6 +55,17 @@ def span_text(figure: Estimate, form: str) -> str:
     return f"{form.format(figure.low)} to {form.format(figure.high)}"
 
 
+def bar_chart(bars: Sequence[tuple[str, float]], form: str) -> str:
+    """Each bar is a label, in HTML, and a figure."""
+    longest = max(value for _, value in bars)
+    rows = (
+        f'<span>{label}</span><div><i style="width:{100 * value / longest:.1f}%"></i></div>'
+        f"<b>{form.format(value)}</b>"
+        for label, value in bars
+    )
+    return "\n".join(['<div class="bars">', *rows, "</div>"])
+
+
 def heat_cell(text: str, heat: float, title: str = "") -> str:
     """`heat` runs from -1, the worst, to 1."""
     colour = f"rgba({'47,125,214' if heat > 0 else '232,110,40'},{0.7 * abs(heat):.2f})"

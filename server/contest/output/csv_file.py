@@ -3,9 +3,12 @@
 import csv
 import io
 import os
+from collections.abc import Sequence
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
+from drawpoker.common.stats import Estimate
+from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 Row = dict[str, object]
@@ -41,10 +44,13 @@ def _pair_row(pair: PairResult) -> Row:
     return row
 
 
-def _grade_row(grade: ReportRow) -> Row:
-    # A loss over the few hands before a forfeit must not be taken for a mark.
-    loss, low, high = map(float, grade.figure) if grade.figure else (None, None, None)
-    return {
+def _figures(estimate: Estimate | None) -> Sequence[float | None]:
+    return [*map(float, estimate)] if estimate else [None] * 3
+
+
+def _grade_row(grade: ReportRow, exploits: bool) -> Row:
+    loss, low, high = _figures(grade.loss)
+    row: Row = {
         "player": grade.name,
         "tier": grade.tier,
         "loss": loss,
@@ -55,6 +61,18 @@ def _grade_row(grade: ReportRow) -> Row:
         "illegal": grade.faults.illegal,
         "forfeit": grade.faults.forfeit,
     }
+    if exploits:
+        exploit, (won, low, high) = grade.exploit or Exploit(), _figures(grade.figure)
+        row |= {
+            "exploitability": won,
+            "exploitability_low": low,
+            "exploitability_high": high,
+            "weaknesses": "; ".join(
+                weakness.name for weakness in exploit.weaknesses if grade.figure
+            ),
+            "exploit_problem": exploit.problem,
+        }
+    return row
 
 
 def holds_data(path: str) -> bool:
@@ -78,7 +96,7 @@ def check_csv(path: str, history: str | None) -> None:
 
 def save_csv(path: str, report: Report) -> None:
     if report.plan.is_grade:
-        rows = [_grade_row(row) for row in report.rows]
+        rows = [_grade_row(row, report.plan.exploits) for row in report.rows]
     else:
         rows = [_pair_row(pair) for pair in report.pairs]
     cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]

@@ -5,6 +5,8 @@ from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.score import Score
 from drawpoker.common.stats import Estimate
 from drawpoker.common.strategy.review import MOST_MISTAKES
+from drawpoker.common.strategy.weaknesses import Weakness
+from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 
@@ -15,7 +17,7 @@ def report_json(report: Report) -> Fields:
         "interrupted": report.interrupted,
     }
     if report.plan.is_grade:
-        return fields | {"grades": [_grade(row) for row in report.rows]}
+        return fields | {"grades": [_grade(row, report.plan.exploits) for row in report.rows]}
     return fields | {
         "pairings": [_pair(pair) for pair in report.pairs],
         "standings": [_standing(row, figure, report.has_bets) for row, figure in report.ranked],
@@ -26,7 +28,7 @@ def report_json(report: Report) -> Fields:
     }
 
 
-def _grade(row: ReportRow) -> Fields:
+def _grade(row: ReportRow, exploits: bool) -> Fields:
     return {
         "player": row.name,
         "tier": row.tier,
@@ -37,7 +39,23 @@ def _grade(row: ReportRow) -> Fields:
         "first_illegal_move": row.faults.first_illegal,
         "forfeit": row.faults.forfeit,
         "output": row.faults.output,
+        **(_exploit(row) if exploits else {}),
     }
+
+
+def _exploit(row: ReportRow) -> Fields:
+    exploit, won = row.exploit or Exploit(), row.figure
+    return {
+        "exploitability": won and won.value,
+        "exploitability_interval": won and won.interval,
+        "weaknesses": [_weakness(one) for one in exploit.weaknesses if won],
+        "exploit_problem": exploit.problem,
+        "output": row.faults.output or exploit.output,
+    }
+
+
+def _weakness(one: Weakness) -> Fields:
+    return {"name": one.name, "worth": one.worth, "rate": one.rate, "expert_rate": one.expert_rate}
 
 
 def _pair(pair: PairResult) -> Fields:

@@ -12,8 +12,11 @@ from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.strategy.review import Mistake
 from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.strategy.weaknesses import Weakness
 from drawpoker.common.text import counted
+from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.output.charts import (
+    bar_chart,
     drawn_cards,
     entry_link,
     heat_cell,
@@ -22,7 +25,12 @@ from drawpoker.server.contest.output.charts import (
     span_text,
 )
 from drawpoker.server.contest.output.site import INDEX_PAGE, PAGE_MARK, page_name
-from drawpoker.server.contest.output.text import TIER_NOTE
+from drawpoker.server.contest.output.text import (
+    EXPLOIT_NOTE,
+    TIER_NOTE,
+    WEAKNESS_NOTE,
+    exploit_length,
+)
 from drawpoker.server.contest.report import Report, ReportRow
 
 _MOST_LEAKS = 8
@@ -60,6 +68,8 @@ class _Scale(NamedTuple):
 
 
 def _scale_of(report: Report) -> _Scale:
+    if report.plan.exploits:
+        return _Scale("Exploitability", f"{EXPLOIT_NOTE} Lower is better.", "{:z.1f}", 0)
     if report.plan.is_grade:
         meaning = (
             f"Loss is the {unit_of(report.plan.game)} that an entry gives away in 100 hands, "
@@ -75,7 +85,9 @@ def _scale_of(report: Report) -> _Scale:
 
 def _about(report: Report) -> str:
     length = "no standings"
-    if report.plan.is_grade:
+    if report.plan.exploits:
+        length = exploit_length(report)
+    elif report.plan.is_grade:
         length = f"{counted(report.plan.hands, 'hand')} each against expert"
     elif report.ranked:
         length = f"{counted(report.pairs[0].score.hands, 'hand')} for each pair"
@@ -104,9 +116,19 @@ def _index(report: Report) -> Iterator[str]:
 
 def _why_unranked(entry: ReportRow) -> str:
     if entry.faults.forfeit:
-        error = entry.faults.output.rpartition("\n")[2]
-        return escape(f"It {entry.faults.forfeit}. {error}".strip())
+        return escape(f"It {entry.faults.forfeit}. {_error_in(entry.faults.output)}".strip())
+    if entry.exploit and entry.exploit.problem:
+        problem, error = entry.exploit.problem, _error_in(entry.exploit.output)
+        return escape(f"It has no exploitability: {problem}. {error}".strip())
     return "It did not play a full schedule."
+
+
+def _error_in(output: str) -> str:
+    """Return the last line that is not our own note of where it happened."""
+    lines = [
+        line for line in output.splitlines() if not line.startswith(("That was", "For a test"))
+    ]
+    return lines[-1] if lines else ""
 
 
 def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:
@@ -158,16 +180,11 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         f'<header><a href="{INDEX_PAGE}">← All results</a><h1><bdi>{escape(entry.name)}</bdi></h1>'
         f"<p>{_about(report)}</p></header>"
     )
-    if figure := entry.figure:
-        facts = [
-            (scale.measure, scale.form.format(figure.value), span_text(figure, scale.form)),
-            ("Tier", str(entry.tier), f"of {max(row.tier for row, _ in report.ranked)}"),
-            ("Time-outs", f"{faults.timeouts:,}", ""),
-            ("Illegal moves", f"{faults.illegal:,}", ""),
-        ]
-        tiles = "".join(f"<div>{a}<b>{b}</b><small>{c}</small></div>" for a, b, c in facts)
+    if tiles := "".join(
+        f"<div>{a}<b>{b}</b><small>{c}</small></div>" for a, b, c in _facts(report, entry)
+    ):
         yield f'<div class="facts">{tiles}</div><p class="note">{scale.meaning}</p>'
-    if not figure:
+    if not entry.figure:
         yield f'<p class="alert"><b>Not ranked.</b> {_why_unranked(entry)}</p>'
     elif faults.forfeit:
         yield f'<p class="alert"><b>Forfeited hands count.</b> {_why_unranked(entry)}</p>'
@@ -177,24 +194,41 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         rows = sorted((("", *item) for item in entry.against.items()), key=lambda row: row[2].value)
         chart = interval_chart(("", "Opponent", scale.measure), rows, scale.form, scale.even)
         yield _section("Against each opponent", "The hardest comes first.", chart)
+    exploit = entry.exploit or Exploit()
+    if entry.figure and exploit.weaknesses:
+        bars = [(_weakness_label(one), one.worth) for one in exploit.weaknesses]
+        yield _section("How to beat it", WEAKNESS_NOTE, bar_chart(bars, "{:.1f}"))
     if entry.review.hands:
         yield from _review(entry)
-    output = faults.printed or faults.output
+    output = exploit.output or faults.printed or faults.output
     shown = f"<pre>{escape(output)}</pre>" if output else "<p>It printed nothing.</p>"
     yield _section("The end of its output", "", shown)
+
+
+def _weakness_label(weakness: Weakness) -> str:
+    rates = f"{weakness.rate:.0%}, against expert's {weakness.expert_rate:.0%}"
+    return f"{weakness.name} <small>{rates}; most of all at {weakness.where}</small>"
+
+
+def _facts(report: Report, entry: ReportRow) -> Iterator[tuple[str, str, str]]:
+    """Yield a name, a figure and a remark for each tile."""
+    scale, loss = _scale_of(report), entry.loss if report.plan.exploits else None
+    if figure := entry.figure:
+        yield scale.measure, scale.form.format(figure.value), span_text(figure, scale.form)
+        yield "Tier", str(entry.tier), f"of {report.ranked[-1][0].tier}"
+    if loss:
+        yield "Loss", f"{loss.value:.2f}", span_text(loss, "{:.2f}")
+    if figure or loss:
+        yield "Time-outs", f"{entry.faults.timeouts:,}", ""
+        yield "Illegal moves", f"{entry.faults.illegal:,}", ""
 
 
 def _review(entry: ReportRow) -> Iterator[str]:
     if not (leaks := entry.review.leaks[:_MOST_LEAKS]):
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
-    bars = (
-        f"<span>{name}</span>"
-        f'<div><i style="width:{100 * loss / leaks[0].loss:.1f}%"></i></div><b>{loss:.2f}</b>'
-        for name, loss in leaks
-    )
     note = f"The {unit_of(entry.review.game)} that it gives away in 100 hands, against best play."
-    yield _section("Where it loses", note, '<div class="bars">', *bars, "</div>")
+    yield _section("Where it loses", note, bar_chart(leaks, "{:.2f}"))
     moves = (_mistake(entry.name, opponent, move) for opponent, move in entry.mistakes)
     yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 

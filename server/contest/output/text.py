@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from drawpoker.common.console.columns import columns, tabulate, without_middle
+from drawpoker.common.console.columns import columns, tabulate, without_middle, wrap
 from drawpoker.common.console.review_text import faults_text, unit_of
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import rate_text, signed
 from drawpoker.common.stats import Estimate
 from drawpoker.common.text import counted
-from drawpoker.server.contest.legs import Faults
+from drawpoker.server.contest.exploiter import half_of_the_play
+from drawpoker.server.contest.legs import Exploit, Faults
+from drawpoker.server.contest.output.charts import span_text
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 TIER_NOTE = "Within a tier, the order may be luck."
+EXPLOIT_NOTE = (
+    "Exploitability: the chips that an opponent built for this bot won in 100 hands. "
+    "It is a lower bound, since another opponent could win more."
+)
+WEAKNESS_NOTE = (
+    "Worth: the chips per 100 hands that it gives that opponent, beyond what expert wins. "
+    "The rates are for the spots in which those chips are won."
+)
 _TERMINAL_COLUMNS = 80
 _LEAST_FOR_A_NAME = 12
 
@@ -24,28 +34,74 @@ def report_text(report: Report, style: Style) -> str:
 def _grades(report: Report, style: Style) -> Iterator[str]:
     if report.interrupted:
         yield "Interrupted. Only bots that finished are graded."
+    yield _exploit_table(report) if report.plan.exploits else _grade_table(report)
+    for row in report.rows:
+        if row.exploit:
+            yield from _exploit_details(row, row.exploit, style)
+        yield _grade_details(row, style)
+
+
+def _grade_table(report: Report) -> str:
     game = report.plan.game
     table = [["Tier", "Bot", "Loss", "95% interval", "Time-outs", "Illegal"]]
     for row in report.rows:
-        figures = ["-", "forfeit"]
-        if row.figure:
-            figures = [f"{row.figure.value:.2f}", f"{row.figure.low:.2f} to {row.figure.high:.2f}"]
+        figures = _estimate_cells(row.figure, "{:.2f}", "forfeit")
         table.append([str(row.tier), row.name, *figures, *_fault_cells(row.faults)])
-    yield (
+    return (
         f"Grades in {game}, from {counted(report.plan.hands, 'hand')} each against expert\n"
-        f"{_fitted(table)}\n"
-        f"Loss: the {unit_of(game)} that the bot gives away in 100 hands, against best play.\n"
-        f"{TIER_NOTE}\n"
+        f"{_fitted(table)}\n{_loss_note(game)}\n{TIER_NOTE}\n"
         "A grade does not measure skill at exploiting a weak opponent."
     )
-    yield from (_grade_details(row, style) for row in report.rows)
+
+
+def _exploit_table(report: Report) -> str:
+    table = [["Tier", "Bot", "Exploitability", "95% interval", "Loss", "Time-outs", "Illegal"]]
+    for row in report.rows:
+        figures = _estimate_cells(row.figure, "{:z.1f}", "failed" if row.has_failed else "-")
+        loss = f"{row.loss.value:.2f}" if row.loss else "-"
+        table.append([str(row.tier or "-"), row.name, *figures, loss, *_fault_cells(row.faults)])
+    lines = [f"Grades in limit, with {exploit_length(report)}", _fitted(table)]
+    return "\n".join(
+        [*lines, *wrap(EXPLOIT_NOTE, _TERMINAL_COLUMNS), _loss_note("limit"), TIER_NOTE]
+    )
+
+
+def exploit_length(report: Report) -> str:
+    return f"{2 * half_of_the_play(report.plan.hands):,} hands against each bot's worst opponent"
+
+
+def _loss_note(game: str) -> str:
+    return f"Loss: the {unit_of(game)} that the bot gives away in 100 hands, against best play."
+
+
+def _estimate_cells(figure: Estimate | None, form: str, why_not: str) -> list[str]:
+    return [form.format(figure.value), span_text(figure, form)] if figure else ["-", why_not]
+
+
+def _exploit_details(row: ReportRow, exploit: Exploit, style: Style) -> Iterator[str]:
+    if exploit.problem:
+        # The turn stays on one line, to be copied.
+        line = f"{row.name} has no exploitability: {exploit.problem}."
+        yield "\n".join([line, *_quoted(exploit.output)])
+    elif row.figure and exploit.weaknesses:
+        table = [["Worth", "Weakness", "Its rate", "Expert's"]] + [
+            [f"{one.worth:.1f}", one.name, f"{one.rate:.0%}", f"{one.expert_rate:.0%}"]
+            for one in exploit.weaknesses
+        ]
+        head, *rows = tabulate(table, left=[1]).splitlines()
+        lines = [style.bold(f"How to beat {row.name}"), head]
+        for line, weakness in zip(rows, exploit.weaknesses, strict=True):
+            lines += [line, f"         most of all at {weakness.where}"]
+        yield "\n".join([*lines, *wrap(WEAKNESS_NOTE, _TERMINAL_COLUMNS)])
+    elif row.figure:
+        yield f"No weakness of {row.name} stands out."
 
 
 def _grade_details(row: ReportRow, style: Style) -> str:
     review, faults = row.review, row.faults
     if faults.forfeit:
         when = f" after {counted(review.hands, 'hand')}" if review.hands else ""
-        lines = [f"{row.name} forfeits{when}: it {faults.forfeit}.", *_quoted_output(faults)]
+        lines = [f"{row.name} forfeits{when}: it {faults.forfeit}.", *_quoted(faults.output)]
     elif review.mistakes:
         lines = [style.bold(f"Where {row.name} loses"), faults_text(review, row.name, style)]
     else:
@@ -66,7 +122,7 @@ def _pairs(report: Report) -> Iterator[str]:
     elif not report.planned_pairs:
         yield "There are no standings: fewer than two entries played without a forfeit."
     for name, faults in report.set_apart.items():
-        yield "\n".join([f"{name} is set apart: it {faults.forfeit}.", *_quoted_output(faults)])
+        yield "\n".join([f"{name} is set apart: it {faults.forfeit}.", *_quoted(faults.output)])
     if not (report.plan.is_class and report.ranked):  # a class has hundreds of pairs
         shown: set[tuple[str, str]] = set()
         yield from (_pair(pair, shown) for pair in report.pairs)
@@ -93,7 +149,7 @@ def _pair(pair: PairResult, shown: set[tuple[str, str]]) -> str:
             lines.append(f"{side.player} forfeits {hands}: it {faults.forfeit}.")
             if (side.player, faults.output) not in shown:
                 shown.add((side.player, faults.output))
-                lines += _quoted_output(faults)
+                lines += _quoted(faults.output)
     return "\n".join([*lines, f"Verdict: {pair.verdict}."])
 
 
@@ -134,8 +190,8 @@ def _fault_cells(faults: Faults) -> list[str]:
     return [f"{faults.timeouts:,}", f"{faults.illegal:,}"]
 
 
-def _quoted_output(faults: Faults) -> list[str]:
-    return [f"  | {line}" for line in faults.output.splitlines()]
+def _quoted(output: str) -> list[str]:
+    return [f"  | {line}" for line in output.splitlines()]
 
 
 def _fitted(table: Sequence[Sequence[str]]) -> str:
