@@ -2,16 +2,18 @@
 
 import argparse
 
-from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
-from drawpoker.common.console.exit import BadInput, run
+from drawpoker.common.console.exit import BadInput, run, warn
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted
 
 _EXAMPLES = """\
   poker-client --solo                             play the strongest bot
-  poker-client --solo --game limit                the same, with betting
+  poker-client --solo novice --game limit         an easy one, with betting
+  poker-client --progress                         see how your play has changed
+  poker-client --drill                            try your mistakes again
   poker-client --hotseat                          two people at this keyboard
   poker-client --invite                           deal for a friend on another machine
   poker-client localhost:5252 --name Ann          play whoever else joins that dealer
@@ -22,8 +24,9 @@ _EXAMPLES = """\
 
 
 def _parser() -> Parser:
-    parser = Parser("poker-client", "Play five-card draw, yourself or through a bot.", _EXAMPLES)
-    add, bots = parser.add_argument, f"{', '.join(BOTS)} or FILE.py"
+    about = "Play five-card draw, yourself or through a bot."
+    parser = Parser("poker-client", about, f"{_EXAMPLES}\n\n{BOTS_HELP}")
+    add, bots = parser.add_argument, "a built-in bot or FILE.py"
     add("address", nargs="?", metavar="HOST[:PORT]", help="default: POKER_ADDRESS, else localhost")
     add(
         "--name",
@@ -37,9 +40,9 @@ def _parser() -> Parser:
         "--hands",
         type=whole_number(1, MAX_HANDS),
         metavar="N",
-        help="the length of match to ask for",
+        help="the length of match to ask for, or of a drill",
     )
-    add("--game", choices=VARIANTS, default="draw", help="limit: with betting (default draw)")
+    add("--game", choices=VARIANTS, help="limit: with betting (default draw)")
     add(
         "--solo",
         nargs="?",
@@ -60,9 +63,14 @@ def _parser() -> Parser:
         "--seed",
         type=whole_number(0),
         metavar="N",
-        help="repeatable cards, for --solo, --hotseat and --invite",
+        help="repeatable cards, for --solo, --hotseat, --invite and --drill",
     )
     add("--history", metavar="FILE", help="record those games, for poker-replay")
+    add("--progress", action="store_true", help="show your loss over time, and your leaks")
+    add("--json", action="store_true", help="with --progress: a line of JSON for each game")
+    add("--drill", action="store_true", help="practise your mistakes, or fresh positions")
+    add("--record", metavar="FILE", help="where your own moves are kept, for those two")
+    add("--no-record", action="store_true", help="keep no record of your moves")
     add("--bot", metavar="BOT", help=f"let a bot play this seat: {bots}")
     add(
         "--matches", type=whole_number(1), metavar="N", help="with --bot: play N, one after another"
@@ -73,6 +81,21 @@ def _parser() -> Parser:
     add("--tls", action="store_true", help="use TLS, trusting the system's authorities")
     add("--tls-ca", metavar="FILE", help="use TLS, trusting this PEM certificate")
     return parser
+
+
+def _check_practice(args: argparse.Namespace) -> None:
+    if args.record is not None and (args.no_record or not args.record):
+        raise BadInput("--record needs the name of a file, and cannot go with --no-record")
+    if args.json and not args.progress:
+        raise BadInput("--json goes with --progress")
+    if args.progress and (args.drill or args.no_record):
+        raise BadInput("--progress only reads your record; leave out --drill and --no-record")
+    seats = args.address, args.solo, args.invite, args.bot, args.watch, args.table, args.history
+    if (args.progress or args.drill) and (args.hotseat or set(seats) != {None}):
+        flag = "--progress" if args.progress else "--drill"
+        raise BadInput(f"{flag} needs no dealer and no opponent; leave out the way to play")
+    if args.record and (args.hotseat or args.bot is not None or args.watch is not None):
+        warn("poker-client", f"nothing is written to {args.record}: it is for one person's moves")
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -102,7 +125,7 @@ def _check(args: argparse.Namespace) -> None:
     if invites and (args.password or args.tls or args.tls_ca):
         raise BadInput("--invite has no password or TLS; for those, start poker-server")
     has_dealer = invites or (local and not args.address)
-    if args.seed is not None and not has_dealer:
+    if args.seed is not None and not (has_dealer or args.drill):
         raise BadInput(
             "--seed needs --invite, or --solo or --hotseat and no address; "
             "or give it to poker-server"
@@ -123,9 +146,14 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _main(args: argparse.Namespace) -> int:
+    _check_practice(args)
     _check(args)
+    if not (args.progress or args.drill):  # those go by the record
+        args.game = args.game or "draw"
     # Each way to run imports only its own part, which keeps the start quick.
-    if args.watch is not None:
+    if args.progress:
+        from drawpoker.client.progress import run_progress as run_mode
+    elif args.watch is not None:
         from drawpoker.client.watch.cli import run_spectator as run_mode
     elif args.bot is not None:
         from drawpoker.client.bots.cli import run_bot as run_mode

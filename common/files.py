@@ -30,6 +30,17 @@ def replace_files(contents: Mapping[str, bytes]) -> None:
             draft.unlink(missing_ok=True)
 
 
+def users_folder(variable: str, usual: str) -> str:
+    """Return our folder under an XDG variable, which by default is ~/.local/USUAL."""
+    home = os.path.expanduser("~")
+    base = os.environ.get(variable, "")
+    if not os.path.isabs(base):
+        base = os.path.join(home, ".local", usual)
+        if sys.platform == "win32":
+            base = os.environ.get("LOCALAPPDATA", home)
+    return os.path.join(base, "drawpoker")
+
+
 def make_private_folder(path: str) -> None:
     """On Windows a folder has no such mode, and is as private as the one that holds it."""
     for parent in reversed(Path(path).absolute().parents):

@@ -52,13 +52,13 @@ def tiers_of(estimates: Sequence[Estimate]) -> list[int]:
     """
     tiers, tier, top, pairs = [], 0, None, comb(len(estimates), 2)
     for estimate in estimates:
-        if top is None or _chance_of_gap(top, estimate) * pairs < 0.05:
+        if top is None or chance_of_gap(top, estimate) * pairs < 0.05:
             tier, top = tier + 1, estimate
         tiers.append(tier)
     return tiers
 
 
-def _chance_of_gap(one: Estimate, other: Estimate) -> float:
+def chance_of_gap(one: Estimate, other: Estimate) -> float:
     """Return how often two equal players would lie this far apart."""
     lower, upper = sorted((one, other))
     deviation = hypot(lower.high - lower.value, upper.value - upper.low) / Z_95

@@ -19,7 +19,7 @@ PAGES = ["README.md", "protocol.md"] + [
     for path in sorted((ROOT / folder).rglob("README.md"))
 ]
 HOMES = {
-    "poker-client": ["client/terminal", "client/bots"],
+    "poker-client": ["client/terminal", "client/bots", "common/practice"],
     "poker-hand": ["client/hand"],
     "poker-match": ["server/contest"],
     "poker-server": ["server"],

@@ -7,11 +7,19 @@ from drawpoker.client.bots.bot import Bot
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.strategy.solution import expert_move
+from drawpoker.common.strategy.styles import STYLES, PlayingStyle, styled_move
 from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
 
 
 def _as_expert(turn: Turn | BetTurn) -> Any:
     return expert_move(situation_at(turn), turn.hand)
+
+
+def _in_style(style: PlayingStyle) -> Bot:
+    def move(turn: Turn | BetTurn) -> Any:
+        return styled_move(style, situation_at(turn), turn.hand)
+
+    return Bot(exchange=move, bet=move)
 
 
 BOTS = {
@@ -25,7 +33,23 @@ BOTS = {
         bet=lambda turn: textbook_bet(turn.cards, turn.betting, turn.to_call),
     ),
     "expert": Bot(exchange=_as_expert, bet=_as_expert),
+    **{name: _in_style(style) for name, style in STYLES.items()},
 }
+DESCRIPTIONS = {
+    "pat": "keeps all five, and only calls",
+    "random": "makes any legal move",
+    "novice": "makes a beginner's mistakes, in drawing too",
+    "station": "calls too much, and seldom raises",
+    "maniac": "raises and bluffs too much",
+    "rock": "folds too much, and seldom bluffs",
+    "textbook": "follows rules of thumb, and never bluffs",
+    "regular": "is sound, with small leaks",
+    "expert": "plays as well as we know how",
+}
+BOTS_HELP = (
+    "built-in bots (with no betting, novice to regular just err less and less):\n"
+    + "\n".join(f"  {name:<10}{description}" for name, description in DESCRIPTIONS.items())
+)
 
 
 def built_in(name: str) -> Bot:

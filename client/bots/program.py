@@ -19,6 +19,7 @@ from drawpoker.common.console.children import (
     adopt,
     detached_options,
 )
+from drawpoker.common.console.reaper import start_reaper
 from drawpoker.common.console.terminal import decode_line
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import decode, to_json
@@ -84,7 +85,8 @@ async def play_as_program(
     relay = _Relay(dealer, request, on_waiting)
     server = await asyncio.start_server(relay.serve, "127.0.0.1", 0)
     address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
-    with tempfile.TemporaryFile() as output:  # on the terminal, it would spoil the table
+    # On the terminal, its output would spoil the table.
+    with tempfile.TemporaryFile() as output, start_reaper() as reaper:
         process = subprocess.Popen(
             command,
             shell=True,
@@ -95,10 +97,12 @@ async def play_as_program(
             **detached_options(WINDOWS_START_FLAGS),
         )
         kill = adopt(process.pid)
+        reaper(f"+{process.pid}")
         try:
             fault = await _fault_of(process, relay)
         finally:
             kill()
+            reaper(f"-{process.pid}")
             process.wait()
             server.close()
         if fault:
@@ -121,4 +125,6 @@ async def _fault_of(process: subprocess.Popen[bytes], relay: _Relay) -> str | No
         await asyncio.sleep(0.02)
     if relay.has_finished:
         return None
+    if status == 0 and not relay.has_joined:
+        return "ended without joining; for a file with exchange(turn), give --solo just its name"
     return relay.fault or ("left the match" if status is None else f"exited with status {status}")

@@ -7,7 +7,6 @@ answered. A running client holds its note's lock, so no other takes that seat.
 import glob
 import json
 import os
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -17,7 +16,7 @@ from typing import Any, cast
 
 from drawpoker.client.messages import Acted, Deal, Drawn, End, Message, Result, Start
 from drawpoker.client.net.seat import Seat
-from drawpoker.common.files import LineLog, make_private_folder, try_lock
+from drawpoker.common.files import LineLog, make_private_folder, try_lock, users_folder
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
 
@@ -26,13 +25,7 @@ STALE_SECONDS = 14 * 24 * 3600  # longer than any grace
 
 
 def state_folder() -> str:
-    home = os.path.expanduser("~")
-    base = os.environ.get("XDG_STATE_HOME", "")
-    if not os.path.isabs(base):
-        base = os.path.join(home, ".local", "state")
-        if sys.platform == "win32":
-            base = os.environ.get("LOCALAPPDATA", home)
-    return os.path.join(base, "drawpoker")
+    return users_folder("XDG_STATE_HOME", "state")
 
 
 class SeatFile(LineLog):

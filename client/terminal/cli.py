@@ -5,15 +5,18 @@ import asyncio
 from contextlib import ExitStack
 from functools import partial
 
+from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import bot_name, command_in, load_bot
 from drawpoker.client.bots.program import play_as_program
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.drill import drill_for
 from drawpoker.client.terminal.live.console import LiveConsole
 from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.player import Quit
+from drawpoker.client.terminal.recorder import Recorder, record_to_keep
 from drawpoker.client.terminal.screen.display import has_screen
 from drawpoker.common.rules.betting import VARIANTS
 
@@ -32,6 +35,12 @@ async def _play(args: argparse.Namespace) -> int:
     console = LiveConsole() if has_screen() and not args.plain else log
     command = args.solo and command_in(args.solo)
     bot = None if args.solo is None or command else load_bot(args.solo, args.game)
+    record, news = record_to_keep(args, log.interactive)
+    for shown_on in {log, console} if news else ():
+        shown_on.say_prose(news)
+    recorder = Recorder(record, console.say_prose)
+    if args.drill:
+        return await console.run(drill_for(args, console, recorder).run())
     with ExitStack() as stack:
         if args.invite is not None:
             address, theirs = stack.enter_context(
@@ -51,7 +60,10 @@ async def _play(args: argparse.Namespace) -> int:
         if hands is None and VARIANTS[args.game].has_bets and console.interactive:
             hands = _HANDS_WITH_BETS
         modes = Modes(
-            console, partial(connection_for, args, address), JoinRequest(table, hands, args.game)
+            console,
+            partial(connection_for, args, address),
+            JoinRequest(table, hands, args.game),
+            recorder,
         )
         if args.hotseat:
             names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
@@ -61,5 +73,7 @@ async def _play(args: argparse.Namespace) -> int:
             return await console.run(modes.solo(name, partial(play_as_program, command, address)))
         if bot:
             opponent = modes.python_opponent(as_name(bot_name(args.solo)), bot)
-            return await console.run(modes.solo(name, opponent))
+            return await console.run(
+                modes.solo(name, opponent, args.solo if args.solo in BOTS else None)
+            )
         return await console.run(modes.remote(name))

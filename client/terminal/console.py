@@ -5,7 +5,6 @@ The flow of the game speaks only to a Console. LiveConsole draws the same calls 
 
 import asyncio
 import os
-import shutil
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Sequence
@@ -14,7 +13,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from drawpoker.client.messages import BetTurn, Turn
-from drawpoker.client.terminal.help import lesson_parts
+from drawpoker.client.terminal.help import lesson_parts, reminder_text
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import in_background
@@ -25,6 +24,7 @@ from drawpoker.common.console.terminal import (
     is_terminal,
     read_input_line,
     takes_escapes,
+    text_width,
 )
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import safe
@@ -56,8 +56,7 @@ class Console:
 
     @property
     def width(self) -> int:
-        """For text that is printed in lines. A pipe gets the same in any window."""
-        return min(shutil.get_terminal_size().columns, 80) if is_terminal(sys.stdout) else 80
+        return text_width()
 
     def exit_text(self) -> str:
         return "".join(f"\n{part}\n" for part in self.exit_parts())
@@ -89,14 +88,21 @@ class Console:
         """Answer what was typed. It may name a card, so it is for that person alone."""
         self.say(text)
 
-    def hint(self, situation: Situation) -> None:
-        self.say("\n".join(hint_rows(situation, self.style, self.width)))
+    def hint(self, situation: Situation, tip: str = "") -> None:
+        self.say("\n".join(hint_rows(situation, self.style, self.width, tip=tip)))
+
+    def open_page(self, title: str, parts: Sequence[str]) -> None:
+        """Show something long. Each of its parts is best kept together."""
+        self.say_prose("\n".join(parts))
+
+    def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
+        """Show the review at the end of a match."""
+        self.say_prose("\n".join(["", *parts(self.style)]))
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         """Show the help on what to type, or with none the rules."""
         if keys:
-            more = "\nAlso: keep 1 2; rules, to learn the game; say TEXT, talk and mute."
-            self.say(keys + more if self.interactive else keys)
+            self.say_prose(f"{keys}\n{reminder_text(has_bets)}")
         else:
             parts = lesson_parts(has_bets, lambda cards: self.style.cards(cards, 3), True)
             self.say("\n".join(wrap("\n\n".join(parts), 79)))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.cards import BY_CODE
 
 _AIM = """\
@@ -39,44 +41,34 @@ _TIES = """\
 Between two hands of one kind the higher ranks win: 2 is low, then 3 to 10, Jack, Queen, King \
 and Ace. An Ace may also start the straight A 2 3 4 5. Suits never break a tie."""
 
-HELP = """\
-  1 3   1,3   135   1-3    exchange the cards with those numbers
-  kc 5d   10h              exchange those cards
-  all                      exchange all five
-  Enter or none            keep all five
-  hint                     show the best exchanges, and what the others cost
-  q                        leave, which forfeits the match
-Hands, best first: Straight Flush, Four of a Kind, Full House, Flush, Straight,
-Three of a Kind, Two Pair, One Pair, High Card."""
+_EXCHANGES = [
+    ("1 3", "exchange those cards"),
+    ("kc 10h", "the same, by name"),
+    ("keep 1 2", "exchange the others"),
+    ("all", "exchange all five"),
+    ("none", "keep all five"),
+]
+_ORDER = f"Hands, best first: {', '.join(name for name, _, _ in _HANDS)}."
 
-BET_HELP = """\
-You play for chips, which are only a score. Each hand starts with two forced bets, the
-blinds: 2 from whoever draws first, and 1 from the other. You bet, draw, and bet again.
-  check (c or Enter)   stay in for free, when you owe nothing
-  call (c)             pay what you owe, to stay in
-  bet or raise (b, r)  put in 2 more than your opponent, or 4 after the draw, which they
-                       must match or give up; at most four bets in a round
-  fold (f)             give up the hand, and what you have put in the pot
-  hint                 show what each choice costs against best play
-  q                    leave, which forfeits the match
-If nobody folds, the better hand takes the pot. So bet with good cards to make the pot
-larger, and now and then with bad ones, to make your opponent fold."""
 
-KEYS = """\
-Type one of these, then Enter:
-  1 3       exchange those cards
-  kc 10h    the same, by name
-  keep 1 2  exchange the others
-  all       exchange all five
-  none      keep all five
-  hint      what to do, and why
-  say TEXT  talk; mute hides talk
-  talk      read the talk again
-  rules     how to play
-  q         leave, and forfeit
-The arrow keys and space choose too."""
+def keys_text(turn: Turn | BetTurn | None, words: Sequence[tuple[str, str]]) -> str:
+    """Return all that can be typed now: the moves, and then the other `words`."""
+    moves = _EXCHANGES if turn else []
+    if isinstance(turn, BetTurn):
+        spot = limit_spots()[turn.betting]
+        meanings = {
+            "fold": "give up this hand",
+            "call": f"pay {spot.to_call} to stay in" if spot.to_call else "stay in for free",
+            "raise": f"pay {spot.to_call + spot.bet_size}; they must add {spot.bet_size}",
+        }
+        moves = [(f"{spot.word_for(a)}, {spot.word_for(a)[0]}", meanings[a]) for a in spot.legal]
+    rows = [f"  {keys:<9} {meaning}" for keys, meaning in (*moves, *words)]
+    return "\n".join(["Type one of these, then Enter:", *rows])
 
-BET_KEYS = "To bet, type check, bet, call, raise or fold, or a first letter."
+
+def reminder_text(has_bets: bool) -> str:
+    """Return the least that a player must know, for a log, which has no pages to turn."""
+    return f"{_BETS}\n{_ORDER}" if has_bets else _ORDER
 
 
 def lesson_parts(has_bets: bool, draw: Callable[[Sequence[int]], str], wide: bool) -> list[str]:

@@ -10,6 +10,7 @@ from drawpoker.common.strategy.costs import choices_in, sound_moves
 from drawpoker.common.strategy.draws import kept_by
 from drawpoker.common.strategy.outlook import exchange_wins
 from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.strategy.styles import HOW_TO_BEAT
 
 _CHOICES_SHOWN = 4
 _TO_THE_LEFT = ("Type", "To", "Exchange", "Makes")
@@ -20,7 +21,9 @@ _KEYS = {
 
 
 @lru_cache(maxsize=1)  # the live table asks again for every frame
-def hint_rows(situation: Situation, style: Style, width: int, height: int = 100) -> list[str]:
+def hint_rows(
+    situation: Situation, style: Style, width: int, height: int = 100, tip: str = ""
+) -> list[str]:
     """Return the table, and then as much of the explanation as there is room for."""
     cells = _columns(situation, style)
     rows, reasons = _table(cells, width), []
@@ -28,7 +31,7 @@ def hint_rows(situation: Situation, style: Style, width: int, height: int = 100)
         reasons = bet_reasons(situation, situation.spot.legal)
     elif "Makes" not in rows[0] and cells["Makes"][0]:
         reasons = [f"The first makes {cells['Makes'][0]}."]
-    parts = [" ".join(reasons), range_text(situation), _KEYS[situation.game]]
+    parts = [" ".join(reasons), tip, range_text(situation), _KEYS[situation.game]]
     if "good" in cells["Costs"]:
         parts.append("There is little to choose among the good moves.")
     for part in filter(None, parts):
@@ -36,6 +39,15 @@ def hint_rows(situation: Situation, style: Style, width: int, height: int = 100)
         if len(rows) + len(more) <= height:
             rows += more
     return rows
+
+
+def tip_against(opponent: str | None, game: str) -> str:
+    """Against one of the styles, best play is not the way to win most."""
+    if opponent not in HOW_TO_BEAT:
+        return ""
+    if game == "draw":
+        return f"This is best play, which is also the way to beat {opponent}."
+    return f"This is best play, but to beat {opponent}, {HOW_TO_BEAT[opponent]}."
 
 
 def _columns(situation: Situation, style: Style) -> dict[str, list[str]]:

@@ -112,7 +112,8 @@ async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
                 console.say_in_log(f"\n{told} {style.bold(person.name)}, your cards:\n\n{cards}\n")
             looking, outcome = person, await person.take_turn(message)
             if isinstance(outcome, Drawn | Acted):
-                news.append(move_line(person.name, outcome))
+                hint = f"{person.name} took a hint. " if person.hinted is message else ""
+                news.append(hint + move_line(person.name, outcome))
             else:
                 held[person] = outcome
 

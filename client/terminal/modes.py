@@ -15,6 +15,7 @@ from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.matches import play_hotseat, play_match
 from drawpoker.client.terminal.player import HumanPlayer, Quit
+from drawpoker.client.terminal.recorder import Recorder
 from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.client.terminal.tasks import in_background, race
 from drawpoker.common.console.children import SECONDS_TO_EXIT
@@ -29,11 +30,12 @@ class Modes:
     console: Console
     connect: Callable[[], Connection]
     request: JoinRequest
+    recorder: Recorder
 
     async def remote(self, name: str) -> int:
         console, request = self.console, self.request
         async with self.connect() as connection:
-            person = HumanPlayer(console, connection, request.game)
+            person = HumanPlayer(console, connection, request.game, recorder=self.recorder)
             connection.keeps_notes = console.interactive
             connection.hears_of_other_games = True
             person.has_rematches = console.interactive and "rematch" in connection.features
@@ -69,10 +71,14 @@ class Modes:
 
         return play
 
-    async def solo(self, name: str, play_opponent: SoloOpponent) -> int:
+    async def solo(
+        self, name: str, play_opponent: SoloOpponent, built_in: str | None = None
+    ) -> int:
         async with self.connect() as connection:
-            person = HumanPlayer(self.console, connection, self.request.game)
-            matches = count()
+            person = HumanPlayer(
+                self.console, connection, self.request.game, recorder=self.recorder
+            )
+            person.built_in, matches = built_in, count()
 
             async def match() -> End:
                 table, bot_waits = _own_table(), asyncio.Event()

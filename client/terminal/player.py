@@ -1,8 +1,7 @@
-"""A person in a seat: the prompt, and the lines that both ways of playing show."""
+"""A person in a seat at a dealer, and the lines that both ways of playing show."""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
@@ -25,25 +24,26 @@ from drawpoker.client.messages import (
     Start,
     Turn,
     Waiting,
+    checked_action,
 )
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.help import BET_HELP, HELP
+from drawpoker.client.terminal.hint import tip_against
+from drawpoker.client.terminal.look_back import last_hand_parts
+from drawpoker.client.terminal.person import Person
 from drawpoker.client.terminal.prompt import (
     LEAVING,
-    bet_choices,
-    is_command,
-    read_action_word,
-    read_discard,
 )
-from drawpoker.client.terminal.state import TableState, rare_kind
-from drawpoker.client.terminal.talk import Chat
+from drawpoker.client.terminal.recorder import Recorder
+from drawpoker.client.terminal.state import PastHand, rare_kind
+from drawpoker.client.terminal.talk import HINT_NOTICE, Chat
 from drawpoker.client.terminal.tasks import race
+from drawpoker.common.console.review_text import review_parts
+from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import Mismatch
-from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.words import bet_text, draw_text, explain, score_text
 from drawpoker.common.strategy.luck import hand_luck
-from drawpoker.common.strategy.review import Review, review_hand
+from drawpoker.common.strategy.review import Review, judge_hand, review_hand
 from drawpoker.common.strategy.situation import situation_at
 
 T = TypeVar("T")
@@ -64,19 +64,23 @@ def move_line(name: str, move: Drawn | Acted) -> str:
     return bet_text(name, move.betting, move.timed_out)
 
 
-class HumanPlayer:
+class HumanPlayer(Person):
     def __init__(
-        self, console: Console, connection: Connection, game: str, name: str = "You"
+        self,
+        console: Console,
+        connection: Connection,
+        game: str,
+        name: str = "You",
+        recorder: Recorder | None = None,
     ) -> None:
-        self.console = console
+        super().__init__(console, game, name)
         self.connection = connection
-        self.name = name
-        self.game = game
         self.review = Review(game)
-        self.state = TableState(self.game, name)
         self.talk = Chat(console, connection, self.state)
+        self.built_in: str | None = None  # the opponent, if it is a built-in bot in --solo
+        self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
+        self._recorder = recorder or Recorder()
         self.leaving = False
-        self.input_ran_out = False
         self.has_rematches = False  # at a dealer that remembers the last opponent
         self.opponent_has_gone = False
         self.awaits_rematch = False
@@ -156,13 +160,22 @@ class HumanPlayer:
 
     def judge_hand(self, result: Result) -> Review:
         """Add a hand to the review, and return the review of that hand alone."""
-        record, where = self.state.record(result), f"hand {self.review.hands + 1}"
+        state, number = self.state, self.review.hands + 1
+        record = state.record(result)
         try:
-            hand = review_hand(self.game, record, result.seat, where)
+            moves = judge_hand(self.game, record, result.seat)
         except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
             return Review(self.game)
+        hand = review_hand(self.game, record, result.seat, f"hand {number}", moves)
         self.review += replace(hand, luck=hand_luck(self.game, record, result.seat))
+        state.past_hands.appendleft(PastHand(number, state.opponent, result, moves))
+        if record.seats[result.seat - 1].dealt and not state.was_late:
+            self._recorder.add("hand", self.game, moves, state.opponent)
         return hand
+
+    def review_parts(self, style: Style) -> list[str]:
+        name = "you" if self.name == "You" else self.name
+        return review_parts(self.review, name, style, saw_both=False)
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
@@ -194,63 +207,65 @@ class HumanPlayer:
                     await self._read()
             await asyncio.sleep(0 if self.leaving else until - monotonic())
 
-    async def ask(
-        self, prompt: str | Callable[[], str], turn: Turn | BetTurn | None = None
-    ) -> str | None:
-        """Return an answer that is no command, or None if the person wants to go."""
-        while True:
-            answer = await self.console.ask(prompt if isinstance(prompt, str) else prompt(), turn)
-            self.input_ran_out = answer is None and not self.console.interactive
-            if answer is None or answer.lower() in LEAVING:
-                return None
-            if not is_command(answer):
-                return answer
-            await self._run_command(answer, turn)
-
     async def handle_commands(self) -> NoReturn:
         """Obey the commands that come while nothing is asked."""
         while True:
             line = await self.console.next_command()
             if line is None or line.lower() in LEAVING:
                 await self.leave()
-            await self._run_command(line, None)
+            await self.run_command(line, None)
 
-    async def _run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
-        console, word = self.console, command.lower()
-        if word in ("?", "help"):
-            console.teach(self.state.has_bets, BET_HELP if isinstance(turn, BetTurn) else HELP)
-        elif word == "rules":
-            console.teach(self.state.has_bets)
-        elif word != "hint":
+    async def run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
+        console, word, hands = self.console, command.split()[0].lower(), self.state.past_hands
+        if word == "hint":
+            await self._hint(turn)
+        elif word in ("last", "review") and not hands:
+            console.complain("No hand is over yet.")
+        elif word == "last":
+            console.open_page("The last hand", last_hand_parts(hands[0], self.name, console.style))
+        elif word == "review":
+            console.open_page("The review so far", self.review_parts(console.style))
+        elif word in ("say", "talk", "mute", "unmute"):
             await self.talk.run_command(command)
-        elif turn:
-            console.hint(situation_at(turn))
         else:
-            console.complain("A hint needs your turn.")
+            await super().run_command(command, turn)
+
+    def words(self, turn: Turn | BetTurn | None) -> list[tuple[str, str]]:
+        is_told = self.console.has_talk or self.state.is_shared
+        hint = "advice; your opponent is told" if is_told else "what to do, and why"
+        words = [("hint", hint)] if turn else []
+        if self.state.past_hands:
+            words += [("last", "the last hand again"), ("review", "your play so far")]
+        if self.console.has_talk:
+            words += [("say TEXT", "talk; mute hides talk"), ("talk", "read the talk again")]
+        is_playing = self.state.start and not self.state.end
+        return [
+            *words,
+            ("rules", "how to play"),
+            ("q", "leave, and forfeit" if is_playing else "leave"),
+        ]
+
+    async def _hint(self, turn: Turn | BetTurn | None) -> None:
+        if not turn:
+            self.console.complain("A hint needs your turn.")
+            return
+        if turn is not self.hinted and self.console.has_talk:
+            await self.talk.send(HINT_NOTICE)
+        elif turn is not self.hinted and self.state.is_shared and self.console.is_live:
+            self.console.say(f"{self.name} took a hint.")
+        self.hinted = turn
+        self.console.hint(situation_at(turn), tip_against(self.built_in, self.game))
 
     async def _choose(self, turn: Turn | BetTurn) -> NoReturn:
-        while (answer := await self.ask(lambda: self._question(turn), turn)) is not None:
-            try:
-                if isinstance(turn, BetTurn):
-                    action = read_action_word(answer, limit_spots()[turn.betting])
-                    await self.connection.bet(turn, action)
-                else:
-                    await self.connection.exchange(turn, read_discard(answer, turn.cards))
-            except ValueError as error:
-                self.console.complain(f"{str(error)[0].upper()}{str(error)[1:]}.")
-            else:
-                await asyncio.Future()  # the dealer's answer ends the race
-        await self.leave()
-
-    def _question(self, turn: Turn | BetTurn) -> str:
-        deadline = self.state.deadline
-        clock = "" if deadline is None else f"; {max(0, deadline - monotonic()):.0f} s"
+        move = await self.ask_move(turn)
+        if move is None:
+            await self.leave()
         if isinstance(turn, BetTurn):
-            question = f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("
+            await self.connection.bet(turn, checked_action(move))
         else:
-            example = self.console.style.card(turn.cards[4])
-            question = f"Exchange which cards? (like 1 3 or {example}; Enter keeps all; "
-        return f"{question}? for help{clock}) > "
+            await self.connection.exchange(turn, move)
+        while True:
+            await asyncio.Future()  # the dealer's answer ends the race
 
     async def leave(self) -> NoReturn:
         self.leaving = True

@@ -9,7 +9,7 @@ from drawpoker.common.rules.cards import CODES, check_cards, parse_word, split_c
 from drawpoker.common.rules.words import choice_text
 
 LEAVING = ("q", "quit", "exit")
-_COMMANDS = (*LEAVING, "?", "help", "rules", "hint", "talk", "mute", "unmute")
+_COMMANDS = (*LEAVING, "?", "help", "rules", "hint", "last", "review", "talk", "mute", "unmute")
 
 
 def read_discard(text: str, hand: Sequence[int]) -> list[int]:

@@ -2,16 +2,21 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from itertools import chain
 from typing import Any
 
 from drawpoker.client import sentences
+from drawpoker.client.bots.builtin import DESCRIPTIONS
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
 from drawpoker.client.terminal.player import Declined, HumanPlayer, Quit
 from drawpoker.client.terminal.tasks import race
-from drawpoker.common.console.review_text import review_text
+from drawpoker.common.console.columns import wrap
+from drawpoker.common.console.style import Style
+from drawpoker.common.practice.ladder import next_opponent
 from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.words import score_text
+from drawpoker.common.strategy.review import Review
 from drawpoker.common.text import counted
 
 
@@ -23,6 +28,7 @@ class MatchSeries:
         self._host = people[0]
         self._console = self._host.console
         self._ending: list[str] = []  # of the last match
+        self._scored = self._reviewed = -1  # the hands after which a log last showed each
         self._console.show_for(self._host.state)
         self._console.exit_parts = self._exit_parts
 
@@ -39,6 +45,7 @@ class MatchSeries:
                 self._lose_opponent()
             if status or any(person.leaving for person in people):
                 return status or int(any(person.input_ran_out for person in people))
+            self._sum_up()
             if not await self._plays_on():
                 return 0
             del self._ending[:-1]
@@ -61,6 +68,7 @@ class MatchSeries:
         if console.interactive:
             for score in self._scores():
                 console.say_in_log(score)
+            self._scored = state.played
         return sentences.exit_status(end)
 
     def _scores(self, *totals: tuple[str, Score]) -> list[str]:
@@ -74,21 +82,32 @@ class MatchSeries:
             if total.hands
         ]
 
+    def _sum_up(self) -> None:
+        """After one hand, the coach's line is review enough."""
+        start, hands = self._host.state.start, self._host.review.hands
+        if start and start.hands > 1 and hands and hands != self._reviewed:
+            self._reviewed = hands
+            self._console.sum_up(lambda style: [*chain(*self._reviews(style))])
+
+    def _reviews(self, style: Style) -> list[list[str]]:
+        host = self._host
+        reviews = [person.review_parts(style) for person in self._people if person.review.hands]
+        if reviews and host.built_in:
+            reviews[0][-1] += f"\n{_suggestion(host.built_in, host.review)}"
+        return reviews
+
     def _exit_parts(self) -> list[str]:
-        console, lines = self._console, []
+        console, state, lines = self._console, self._host.state, []
         if console.is_live:
             lines += self._ending
-        if console.interactive:
-            lines += self._scores(*self._host.state.past)
+        if console.is_live or (
+            console.interactive and (state.past or self._scored != state.played)
+        ):
+            lines += self._scores(*state.past)
         parts = ["\n".join(lines)] if lines else []
-        for person in self._people:
-            if person.review.hands:
-                name = "you" if person.name == "You" else person.name
-                parts.append(
-                    review_text(
-                        person.review, name, console.style, saw_both=False, width=console.width
-                    )
-                )
+        if console.is_live or self._reviewed != self._host.review.hands:
+            for review in self._reviews(console.style):
+                parts.append("\n".join(wrap("\n".join(review), console.width)))
         return parts
 
     def _lose_opponent(self) -> None:
@@ -144,3 +163,12 @@ class MatchSeries:
             console.say(f"No more matches: {failure}.")
             self._ending.append(f"No more matches: {failure}.")
             return False
+
+
+def _suggestion(opponent: str, review: Review) -> str:
+    name = next_opponent(opponent, review)
+    if review.game == "draw":
+        return f"To play {name} next: poker-client --solo {name}"
+    return (
+        f"Next, try {name}, which {DESCRIPTIONS[name]}:\n  poker-client --solo {name} --game limit"
+    )

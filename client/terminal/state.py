@@ -1,6 +1,9 @@
 """What one person knows of the table, and the score of the evening."""
 
+from collections import deque
+from collections.abc import Sequence
 from time import monotonic
+from typing import NamedTuple
 
 from drawpoker.client.messages import (
     Acted,
@@ -19,6 +22,17 @@ from drawpoker.common.match.record import HandRecord, SeatRecord, in_seat_order
 from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength
 from drawpoker.common.rules.score import NO_SCORE, Score
+from drawpoker.common.strategy.review import Judged
+from drawpoker.common.strategy.situation import Situation
+
+_MOST_PAST_HANDS = 50
+
+
+class PastHand(NamedTuple):
+    number: int  # of those played since the client started
+    opponent: str
+    result: Result
+    moves: Sequence[Judged]  # the person's own
 
 
 class TableState:
@@ -34,6 +48,8 @@ class TableState:
         self.turn_seconds: float | None = None  # an old dealer tells it only in our own turns
         self.since = monotonic()  # the last thing that happened in the hand
         self.past: list[tuple[str, Score]] = []  # earlier opponents
+        self.past_hands: deque[PastHand] = deque(maxlen=_MOST_PAST_HANDS)  # the latest first
+        self.heading: tuple[str, str] | None = None  # a drill's, in place of the hand and the score
         self._earlier = self._score = NO_SCORE
         self.clear_hand()
 
@@ -51,9 +67,18 @@ class TableState:
         self.drew: int | None = None
         self.opponent_drew: int | None = None
         self._deal: Deal | None = None
+        self.was_late = False  # then the clock made one of this hand's moves
         self.spot: Spot = VARIANTS[self.game].opening
         self.result: Result | None = None
         self.deadline: float | None = None  # of our own turn
+
+    def show_position(self, situation: Situation) -> None:
+        """Lay out a decision that is no part of a match."""
+        self.clear_hand()
+        self.cards, self.is_first = situation.cards, situation.player == 1
+        self.drew, self.opponent_drew = situation.drew, situation.opponent_drew
+        if self.has_bets:
+            self.spot = situation.spot
 
     @property
     def total(self) -> Score:
@@ -113,6 +138,8 @@ class TableState:
                 self.away_until = None  # the dealer says so again if it still holds
             case End():
                 self.end, self.away_until = message, None
+        if isinstance(message, Drawn | Acted) and message.seat == seat:
+            self.was_late |= message.timed_out
         if isinstance(message, Deal | Drawn | Acted | Result):
             self.since = arrived
 

@@ -9,6 +9,8 @@ from drawpoker.client.terminal.state import TableState
 from drawpoker.common.protocol.errors import TALK_CODES
 from drawpoker.common.text import safe
 
+HINT_NOTICE = "I took a hint."
+
 
 class Chat:
     def __init__(self, console: Console, connection: Connection, state: TableState) -> None:
@@ -36,7 +38,7 @@ class Chat:
         elif not text:
             console.complain("Type say and your words, like: say nice hand")
         else:
-            await self._send(text[0])
+            await self.send(text[0])
 
     def hear(self, message: Message) -> bool:
         """Show a message if it is about talk, and say whether it was."""
@@ -48,7 +50,7 @@ class Chat:
         elif state.start and message.seat == state.start.seat:
             self._confirm()
             self._show("You say:", message.text)
-        elif not self._is_muted:
+        elif not self._is_muted or message.text == HINT_NOTICE:
             self._show(f"{state.opponent} says:", message.text)
         return True
 
@@ -56,7 +58,7 @@ class Chat:
         while self._unconfirmed:
             self._fail("the connection was lost", self._confirm(), "Perhaps not sent")
 
-    async def _send(self, text: str) -> None:
+    async def send(self, text: str) -> None:
         if not self._connection.is_up:
             self._fail("the connection is down", text)
         elif self._state.away_until is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.cards import Cards
@@ -16,9 +17,18 @@ from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import Situation
 
 _OPPONENT = "the opponent"
-_DID = {"check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
+_DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
 _NUMBERS = ("none", "one", "two", "three", "four", "five")
 _WORTH_A_WORD = 0.1  # the least share of a second kind of hand in a range
+
+
+class Seen(NamedTuple):
+    """The moves of a hand, from one player's side."""
+
+    player: int
+    betting: str
+    drew: int | None
+    opponent_drew: int | None
 
 
 def percent(chance: float, digits: int = 0) -> str:
@@ -31,16 +41,23 @@ def percent(chance: float, digits: int = 0) -> str:
 
 def story_text(situation: Situation, name: str) -> str:
     """Tell the hand up to this decision. `name` is the mover's, or "you"."""
-    me = situation.player
-    sentences = []
-    if situation.is_limit:
+    return hand_story(_seen_in(situation), situation.is_limit, name)
+
+
+def hand_story(seen: Seen, has_bets: bool, name: str) -> str:
+    me, sentences = seen.player, []
+    if has_bets:
         sentences.append(f"{name} had the {'big' if me == 1 else 'small'} blind")
-    elif me == 1:
+    elif me == 1 and seen.drew is None:
         sentences.append(f"{name} drew first")
-    for _, moves in groupby(_moves_so_far(situation), key=lambda move: move[0]):
+    for _, moves in groupby(_moves_so_far(seen), key=lambda move: move[0]):
         told = (f"{name if player == me else _OPPONENT} {did}" for _, player, did, _ in moves)
         sentences.append(", ".join(told))
     return " ".join(f"{_opening(sentence)}." for sentence in sentences)
+
+
+def _seen_in(situation: Situation) -> Seen:
+    return Seen(situation.player, situation.betting, situation.drew, situation.opponent_drew)
 
 
 def _opening(sentence: str) -> str:
@@ -49,14 +66,14 @@ def _opening(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:] if is_ours else sentence
 
 
-def _moves_so_far(situation: Situation) -> Iterator[tuple[int, int, str, str]]:
+def _moves_so_far(seen: Seen) -> Iterator[tuple[int, int, str, str]]:
     """Yield each move's stage and player, and the move as a verb and as a noun."""
     bets = []
-    for spot, action in steps_of(situation.betting):
+    for spot, action in steps_of(seen.betting):
         word, space, amount = choice_text(spot, action).partition(" ")
         bets.append((2 * spot.after_draw, spot.player, _DID[word] + space + amount, word))
     yield from (bet for bet in bets if not bet[0])
-    drew = {situation.player: situation.drew, 3 - situation.player: situation.opponent_drew}
+    drew = {seen.player: seen.drew, 3 - seen.player: seen.opponent_drew}
     for player, count in sorted(drew.items()):
         if count:
             yield 1, player, f"drew {count}", f"draw of {_NUMBERS[count]}"
@@ -70,8 +87,8 @@ def range_text(situation: Situation) -> str:
     shares = sorted(zip(outlook_in(situation).range, Category, strict=True), reverse=True)
     first, second = (f"{holding_text(kind)} ({percent(share)})" for share, kind in shares[:2])
     hands = f"{first} or {second}" if shares[1][0] >= _WORTH_A_WORD else first
-    deeds = []
-    for noun, same in groupby(m[3] for m in _moves_so_far(situation) if m[1] != situation.player):
+    deeds, seen = [], _seen_in(situation)
+    for noun, same in groupby(move[3] for move in _moves_so_far(seen) if move[1] != seen.player):
         count = len(list(same))
         deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
     if not deeds:

@@ -1,6 +1,7 @@
 """A review in words, and as JSON."""
 
 from bisect import bisect
+from collections.abc import Iterator
 
 from drawpoker.common.console.advice_text import range_text, reasons_for, story_text
 from drawpoker.common.console.columns import tabulate, wrap
@@ -11,17 +12,15 @@ from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import describe
-from drawpoker.common.strategy.review import Mistake, Review
+from drawpoker.common.strategy.review import LEAST_HANDS, WORTH_A_WORD, Mistake, Review
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import counted
 
 MISTAKES_SHOWN = LEAKS_SHOWN = 3
 _WIDTH = 80
-_LEAST_HANDS = 50  # for an interval and a level
 # A loss per 100 hands below each limit gets that word.
 _LEVELS = {"draw": (0.3, 1.5, 4, 10), "limit": (3, 10, 25, 60)}
 _WORDS = ("close to best play", "strong", "sound, with some leaks", "casual", "beginner")
-_WORTH_A_LINE = {"draw": 0.03, "limit": 0.25}  # the least cost that the coach speaks of
 _WHEN = {"first bets": " before the draw", "draw": "", "last bets": " after the draw"}
 
 
@@ -40,7 +39,7 @@ def move_text(situation: Situation, move: Move, style: Style) -> str:
     return f"exchange {style.cards(move)}" if move else "keep all five"
 
 
-def _better_text(mistake: Mistake, style: Style) -> str:
+def better_text(mistake: Mistake, style: Style) -> str:
     """Return "to call than to fold, by 1.20 chips"."""
     situation = mistake.situation
     made, best = (move_text(situation, move, style) for move in (mistake.move, mistake.best))
@@ -54,38 +53,42 @@ def why_text(mistake: Mistake) -> str:
 
 def coach_text(hand: Review, style: Style) -> str:
     """Point out a hand's worst move, if it is worth breaking into the game for."""
-    if not hand.mistakes or (worst := hand.mistakes[0]).cost < _WORTH_A_LINE[hand.game]:
+    if not hand.mistakes or (worst := hand.mistakes[0]).cost < WORTH_A_WORD[hand.game]:
         return ""
-    head = f"A mistake{_WHEN[worst.situation.phase]}: better {_better_text(worst, style)}."
-    return " ".join([head, *reasons_for(worst.situation, worst.best, worst.move)])
+    return mistake_text(worst, style)
+
+
+def mistake_text(mistake: Mistake, style: Style) -> str:
+    head = f"A mistake{_WHEN[mistake.situation.phase]}: better {better_text(mistake, style)}."
+    return " ".join([head, *reasons_for(mistake.situation, mistake.best, mistake.move)])
 
 
 def faults_text(review: Review, name: str, style: Style, width: int = _WIDTH) -> str:
     """Return the greatest leaks, and the costliest mistakes. `name` may be "you"."""
-    lines = []
-    if review.hands >= _LEAST_HANDS:  # or one slip would pass for a habit
+    return "\n".join(wrap("\n".join(_faults(review, name, style)), width))
+
+
+def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
+    if review.hands >= LEAST_HANDS:  # or one slip would pass for a habit
         leaks = [[f"{loss:.2f}", leak] for leak, loss in review.leaks[:LEAKS_SHOWN]]
-        lines.append(f"The greatest leaks, in {unit_of(review.game)} per 100 hands:")
-        lines += [f"  {line}" for line in tabulate(leaks, left=[1]).splitlines()]
-    lines.append("The costliest moves:")
-    for mistake in review.mistakes[:MISTAKES_SHOWN]:
+        rows = [f"  {line}" for line in tabulate(leaks, left=[1]).splitlines()]
+        yield "\n".join([f"The greatest leaks, in {unit_of(review.game)} per 100 hands:", *rows])
+    for place, mistake in enumerate(review.mistakes[:MISTAKES_SHOWN]):
         cards = mistake.situation.cards
         hand = f"{style.cards(cards)} ({describe(fast_strength(cards))})"
-        lines += [
+        lines = [
             f"  {mistake.where.capitalize()}: {hand}",
             f"    {story_text(mistake.situation, name)}",
-            f"    {style.bold('Better')} {_better_text(mistake, style)}.",
+            f"    {style.bold('Better')} {better_text(mistake, style)}.",
             f"    {why_text(mistake)}",
         ]
-    return "\n".join(wrap("\n".join(lines), width))
+        yield "\n".join(lines if place else ["The costliest moves:", *lines])
 
 
-def review_text(
-    review: Review, name: str, style: Style, *, saw_both: bool, width: int = _WIDTH
-) -> str:
-    """`saw_both` says whether the review's luck counts the opponent's cards."""
+def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> list[str]:
+    """Return the loss, each fault and the result. `saw_both`: its luck counts both hands."""
     unit, (low, high) = unit_of(review.game), review.estimate.interval
-    is_enough = review.hands >= _LEAST_HANDS
+    is_enough = review.hands >= LEAST_HANDS
     sure = f"{low:.1f} to {high:.1f}" if is_enough else "a rough figure, from so few"
     rows = [
         style.bold(f"Review of {counted(review.hands, 'hand')} of {review.game}, for {name}"),
@@ -93,14 +96,19 @@ def review_text(
     ]
     if is_enough:
         rows.append(f"Level so far: {_WORDS[bisect(_LEVELS[review.game], review.loss)]}.")
-    if review.mistakes:
-        rows.append(faults_text(review, name, style, width))
     luck = f"{review.luck:+z,.1f} {unit}"
     if saw_both:
         luck = f"Luck of both players' deals and draws: {luck}."
     else:
         luck = f"Luck of own deals and draws: {luck}. The opponent's cannot be known."
-    return "\n".join([*rows, _result_text(review), luck])
+    faults = _faults(review, name, style) if review.mistakes else ()
+    return ["\n".join(rows), *faults, f"{_result_text(review)}\n{luck}"]
+
+
+def review_text(
+    review: Review, name: str, style: Style, *, saw_both: bool, width: int = _WIDTH
+) -> str:
+    return "\n".join(wrap("\n".join(review_parts(review, name, style, saw_both=saw_both)), width))
 
 
 def _result_text(review: Review) -> str:

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import shutil
 import sys
 from contextlib import suppress
 from typing import TextIO
@@ -95,3 +96,8 @@ def write_error_line(text: str) -> None:
     with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as raw:
         while data and (written := raw.write(data)):
             data = data[written:]
+
+
+def text_width() -> int:
+    """For text that is printed in lines. A pipe gets the same in any window."""
+    return min(shutil.get_terminal_size().columns, 80) if is_terminal(sys.stdout) else 80

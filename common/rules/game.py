@@ -133,6 +133,13 @@ class Game:
                 self.winner = winner_of(self.held[1][1], self.held[2][1])
 
 
+def make_move(game: Game, move: Move) -> None:
+    if isinstance(move, str):
+        game.bet(move)
+    else:
+        game.exchange(move)
+
+
 def _stock(player: int, count: int) -> slice:
     """Each player has five replacements of their own."""
     return slice(5 + 5 * player, 5 + 5 * player + count)

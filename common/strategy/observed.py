@@ -6,7 +6,7 @@ from operator import truediv
 from random import Random
 
 from drawpoker.common.rules.betting import MOST_WON, Spot
-from drawpoker.common.rules.game import Game, Move
+from drawpoker.common.rules.game import Game, Move, make_move
 from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.shuffle import CARDS_IN_PLAY, stacked_deck
 from drawpoker.common.strategy.costs import best_move
@@ -69,10 +69,7 @@ class Observed(Beliefs):
 
     def _count_and_make(self, game: Game, player: int, move: Move) -> None:
         spot = game.spot
-        if isinstance(move, str):
-            game.bet(move)
-        else:
-            game.exchange(move)
+        make_move(game, move)
         draws, group = draws_number(game.drew(1), game.drew(2)), final_group(game.cards(player))
         if not isinstance(move, str):
             self._drawn[spot, player, draws][group] += 1

@@ -1,7 +1,7 @@
 """What one player's moves have cost, for a hand and added up over many."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +19,15 @@ K = TypeVar("K")
 _BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
 MOST_MISTAKES = 5
+LEAST_HANDS = 50  # from which a loss says something of the player
+WORTH_A_WORD = {"draw": 0.03, "limit": 0.25}  # the least cost that is coached or drilled
+
+
+class Judged(NamedTuple):
+    situation: Situation
+    move: Move
+    cost: float
+    leak: str | None  # its name, if the move is a mistake
 
 
 class Mistake(NamedTuple):
@@ -26,7 +35,10 @@ class Mistake(NamedTuple):
     where: str  # "hand 7"
     situation: Situation
     move: Move
-    best: Move
+
+    @property
+    def best(self) -> Move:
+        return sound_moves(self.situation)[0]
 
 
 class Leak(NamedTuple):
@@ -68,10 +80,8 @@ class Review:
 
     @property
     def estimate(self) -> Estimate:
-        hands = self.hands or 1
-        spread = max(0, self.squares - self.cost**2 / hands)
-        blunder = max([_BLUNDER[self.game], *(move.cost for move in self.mistakes)])
-        return Estimate(*(100 * end / hands for end in sum_of_costs(self.cost, spread, blunder)))
+        worst = max((move.cost for move in self.mistakes), default=0)
+        return loss_estimate(self.game, self.hands, self.cost, self.squares, worst)
 
     @property
     def leaks(self) -> list[Leak]:
@@ -88,17 +98,38 @@ class Review:
         return sorted(losses, key=lambda item: -item[1])
 
 
-def review_hand(game: str, record: HandRecord, seat: int, where: str) -> Review:
+def loss_estimate(game: str, hands: int, cost: float, squares: float, worst: float) -> Estimate:
+    """Take the sum of the hands' costs, that of their squares, and the greatest."""
+    hands = hands or 1
+    spread, blunder = max(0, squares - cost**2 / hands), max(_BLUNDER[game], worst)
+    return Estimate(*(100 * end / hands for end in sum_of_costs(cost, spread, blunder)))
+
+
+def judge(situation: Situation, move: Move) -> Judged:
+    cost, leak = cost_of(situation, move), None
+    if cost > MARGIN[situation.game] and move not in (sound := sound_moves(situation)):
+        leak = leak_name(situation, move, sound[0])
+    return Judged(situation, move, cost if cost > _TOO_SMALL else 0, leak)
+
+
+def judge_hand(game: str, record: HandRecord, seat: int) -> list[Judged]:
     """Judge a seat's moves by what it knew. Raise ValueError or Mismatch for a false record."""
+    return [judge(situation, move) for situation, move in moves_of(game, record, seat)]
+
+
+def review_hand(
+    game: str, record: HandRecord, seat: int, where: str, moves: Sequence[Judged] | None = None
+) -> Review:
+    """`moves` are those of `judge_hand`, if the caller has them already."""
     by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
     by_leak: defaultdict[str, float] = defaultdict(float)
     mistakes = []
-    for situation, move in moves_of(game, record, seat):
-        if (cost := cost_of(situation, move)) > _TOO_SMALL:
+    for situation, move, cost, leak in moves or judge_hand(game, record, seat):
+        if cost:
             by_place[situation.phase, CATEGORY_NAMES[situation.category]] += cost
-        if cost > MARGIN[game] and move not in (sound := sound_moves(situation)):
-            by_leak[leak_name(situation, move, sound[0])] += cost
-            mistakes.append(Mistake(cost, where, situation, move, sound[0]))
+        if leak:
+            by_leak[leak] += cost
+            mistakes.append(Mistake(cost, where, situation, move))
     cost = sum(by_place.values())
     score = hand_score(record.winner or 0, record.won).for_seat(seat)
     return Review(

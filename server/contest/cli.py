@@ -9,7 +9,7 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
 from drawpoker.common.console.exit import BadInput, Failure, run, warn
 from drawpoker.common.console.style import Style
@@ -45,9 +45,9 @@ _EXAMPLES = """\
 
 
 def parser() -> Parser:
-    flags = Parser(_PROG, _DESCRIPTION, _EXAMPLES)
+    flags = Parser(_PROG, _DESCRIPTION, f"{_EXAMPLES}\n\n{BOTS_HELP}")
     add = flags.add_argument
-    kinds = f"{', '.join(BOTS)}, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
+    kinds = "a built-in bot, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
     add("--class", dest="class_folder", metavar="DIR", help="enter each folder and bot file in DIR")
     add("--game", choices=VARIANTS, help="limit: with betting (default draw)")

@@ -12,6 +12,7 @@ from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import bot_name, check_bot, command_in
 from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.protocol.limits import MAX_NAME
+from drawpoker.common.strategy.styles import STYLES
 from drawpoker.common.text import safe
 from drawpoker.server.contest.submissions import (
     Submission,
@@ -78,7 +79,8 @@ def _named(spec: str) -> tuple[Entry, str]:
         label, rest = "", spec
     if command := command_in(rest):
         return Entry(label or command, command=command), label or command
-    if rest not in BOTS and os.path.isdir(rest):
+    # The styles came later, and must not take the place of anybody's folder.
+    if (rest not in BOTS or rest in STYLES) and os.path.isdir(rest):
         name = label or os.path.basename(os.path.abspath(rest)) or rest
         try:
             return _submitted(name, rest), label or rest

@@ -90,7 +90,7 @@ def total_faults(legs: Sequence[Faults]) -> Faults:
 
 @dataclass(frozen=True)
 class Exploit:
-    """What an entry's worst opponent won from it, or else why that is not known."""
+    """What an entry's worst opponent won from it. A `problem` says why not, or why it is low."""
 
     won: Estimate | None = None  # chips per 100 hands
     weaknesses: tuple[Weakness, ...] = ()

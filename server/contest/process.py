@@ -3,37 +3,18 @@
 import asyncio
 import os
 import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 from drawpoker.common.console.children import (
     WINDOWS_START_FLAGS,
     adopt,
     detached_options,
-    python_command,
 )
-
-Reaper = Callable[[str], None]
+from drawpoker.common.console.reaper import Reaper
 
 SECONDS_TO_DIE = 2  # once it is killed
-
-
-@contextmanager
-def start_reaper() -> Iterator[Reaper]:
-    if sys.platform == "win32":  # jobs need no reaper
-        yield lambda _: None
-        return
-    command = python_command("server.contest.reaper")
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, **detached_options()) as process:
-
-        def tell(line: str) -> None:
-            assert process.stdin
-            with suppress(OSError):
-                process.stdin.write(f"{line}\n".encode())
-
-        yield tell
 
 
 class Stop:

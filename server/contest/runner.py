@@ -7,6 +7,7 @@ from operator import add
 
 from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.progress import Progress
+from drawpoker.common.console.reaper import Reaper, start_reaper
 from drawpoker.common.match.events import Observer
 from drawpoker.common.stats import StoppingRule
 from drawpoker.common.text import counted
@@ -16,7 +17,7 @@ from drawpoker.server.contest.exploits import ExploitLeg
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.machine import legs_at_once
 from drawpoker.server.contest.plan import TRIAL_HANDS, Plan, count_legs, legs, trial_legs, working
-from drawpoker.server.contest.process import Reaper, Stop, start_reaper
+from drawpoker.server.contest.process import Stop
 from drawpoker.server.contest.report import Report, report_of
 from drawpoker.server.contest.time_bank import DealerWork
 from drawpoker.server.contest.wire import WireLeg

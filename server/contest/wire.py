@@ -11,12 +11,13 @@ from statistics import median
 
 from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
+from drawpoker.common.console.reaper import Reaper
 from drawpoker.common.match.events import Event, HandEnded, Observer, Terms
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.legs import Fault, Leg, LegResult
 from drawpoker.server.contest.machine import path_with_our_python
-from drawpoker.server.contest.process import BotProcess, Reaper, Stop
+from drawpoker.server.contest.process import BotProcess, Stop
 from drawpoker.server.contest.referee import Output, Referee
 from drawpoker.server.contest.seats import SeatByPort, SeatPort
 from drawpoker.server.contest.submissions import passing_folder

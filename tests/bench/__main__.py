@@ -13,6 +13,7 @@ from tests.bench import (
     classroom,
     exploit,
     grading,
+    ladder,
     library,
     release,
     restarts,
@@ -46,6 +47,7 @@ GROUPS = {
     "grades": [best_play.against_matches, grading.loss_coverage, grading.equal_tiers],
     "advice": [best_play.winnings, advice.off_the_lines, advice.luck, advice.chances],
     "exploit": [exploit.exploitability, exploit.exploit_cost],
+    "practice": [ladder.bot_losses, ladder.false_trends, ladder.progress_speed],
     "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
     "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],
 }

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from drawpoker.common import Game, shuffle_deck
+from drawpoker.common.rules.game import make_move
 from drawpoker.common.strategy.situation import situation_in
 from drawpoker.common.strategy.solution import expert_move
 from tests.bench.harness import first_call
 from tests.support.commands import argv
-from tests.support.positions import make
 
 LONG = 60_000
 _PAIRS = (
@@ -112,7 +112,7 @@ def solution():
         while game.to_move:
             move = expert_move(situation := situation_in(game), hand)
             bets += [situation] * situation.is_bet
-            make(game, move)
+            make_move(game, move)
     began = time.perf_counter()
     for situation in bets:
         expert_move(situation, 1)

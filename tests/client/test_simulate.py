@@ -7,9 +7,9 @@ import pytest
 
 from drawpoker.client import BetTurn, IllegalMove, Turn, built_in, simulate, turn_of
 from drawpoker.common import Game, move_costs, shuffle_deck
+from drawpoker.common.rules.game import make_move
 from tests.support.commands import call
 from tests.support.contests import write
-from tests.support.positions import make
 
 
 def test_it_gives_what_poker_match_does(tmp_path):
@@ -104,7 +104,7 @@ def test_a_game_gives_the_turns_that_a_match_does():
     game = Game(shuffle_deck(1), "limit")
     while game.to_move:
         due.append(turn_of(game))
-        make(game, expert.bet(due[-1]))
+        make_move(game, expert.bet(due[-1]))
     assert asked == due * 2 and len(due) > 4
     for refused, why in ((lambda: turn_of(game), "is over"), (lambda: built_in("me"), "pat, ")):
         with pytest.raises(ValueError, match=why):

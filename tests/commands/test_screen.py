@@ -151,7 +151,7 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
     ben.type("talk\r")
     ben.screen.shows("Talk, latest first", "good luck")
     ben.type("?\r")
-    ben.screen.shows("How to play", "keep 1 2")
+    ben.screen.shows("How to play", "say TEXT")
     ben.type("\r")
     ben.screen.shows("Full House", "8♠  8♦  8♥  K♣  K♦")
     ben.type("q")
@@ -401,3 +401,44 @@ async def test_an_older_dealer_is_played_and_named(serve, processes):
     async with proxy(served.port, lambda _, message: {**message, "features": None}) as address:
         assert await asyncio.to_thread(play, address) == 0
     await opponent
+
+
+def test_looking_back_in_a_wide_window(processes):
+    flags = "--solo", "pat", "--seed", 42, "--game", "limit", "--hands", 2
+    quick = QUICK_TABLE + "console._LAST_RESULT_SECONDS = 0.1; "
+    you = processes.screen(*flags, size=(130, 24), prelude=quick)
+    answer(you, "None yet", "?")
+    assert "check, c" in you.screen.shows("How to play").splitlines()[2]
+    you.type("r")
+    answer(you, "[Raise to 4]")
+    answer(you, "Exchange which", "1 2")
+    answer(you, "Bet 4", "b")
+    text = answer(you, "! exchange K♣ Q♥ cost", "last")
+    assert "pat calls 1 · You raise to 4 · pat calls 2  │  You bet 4 · pat calls 4" in text
+    you.screen.shows("The last hand", "You had the big blind", "raise to 4", "Better to exchange")
+    you.type("review")
+    answer(you, "review█")
+    you.screen.shows("The review so far", "Review of 1 hand")
+    you.type("y")
+    answer(you, "Enter deals the next hand")
+    answer(you, "Call 1", "f")
+    ready(you, "Review of 2 hands", "Next, try novice", "Enter plays on", "You folded")
+
+
+def test_a_hint_is_told_to_a_person_even_one_who_has_muted_talk(friends):
+    _, ann, ben = friends()
+    ben.type("mute\r")
+    ben.screen.shows("Talk is muted")
+    answer(ann, "Exchange which", "hint")
+    ann.screen.shows("Makes")
+    ben.screen.shows('Ann says: "I took a hint."')
+
+
+def test_a_drill_on_the_live_table(processes):
+    you = processes.screen("--drill", "--seed", 1, "--hands", 2, size=(40, 18))
+    assert "Costs" not in answer(you, "Drill 1 of 2", "hint")
+    answer(you, "Make your move first", "none")
+    answer(you, "Costs")
+    assert "A mistake" not in answer(you, "Drill 2 of 2", "q")
+    assert you.wait(PATIENCE) == 0
+    assert "You got 0 of 1 right" in you.screen.rest()

@@ -29,7 +29,7 @@ def folded_kings():
 def test_a_review_keeps_the_worst_moves_and_adds_up():
     review, spot = Review("draw"), situation("9S 9C 7S 4S 2S", is_bet=False)
     for cost in (0.1, 0, 0.4, 0.2, 0.3):
-        moves, place = (Mistake(cost, str(cost), spot, (), ()),), {("draw", "One Pair"): cost}
+        moves, place = (Mistake(cost, str(cost), spot, ()),), {("draw", "One Pair"): cost}
         leak = {"big" if cost > 0.25 else "small": cost}
         review += Review("draw", 1, cost, cost**2, place, leak, moves, result=0.5, luck=0.1)
     assert [move.where for move in review.mistakes[:3]] == ["0.4", "0.3", "0.2"]

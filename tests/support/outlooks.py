@@ -1,12 +1,12 @@
 """What `outlook` says in the games of `expert` against itself, beside what then happens."""
 
 from drawpoker.common import Category, Game, hand_value, outlook, shuffle_deck
+from drawpoker.common.rules.game import make_move
 from drawpoker.common.strategy.draws import thrown
 from drawpoker.common.strategy.outlook import exchange_wins
 from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import situation_in
 from drawpoker.common.strategy.solution import expert_move
-from tests.support.positions import make
 
 
 def stated_and_true(name, hands):
@@ -22,7 +22,7 @@ def stated_and_true(name, hands):
             move = expert_move(situation, hand)
             if "fold" in game.legal and game.betting.endswith("r"):
                 yield "fold", SOLVED.bet_odds(situation.spot, situation.draws)[0], move == "fold"
-            make(game, move)
+            make_move(game, move)
 
 
 def _showdown(game, hand):

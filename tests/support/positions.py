@@ -22,7 +22,3 @@ def positions(count, name="limit"):
                 game.bet(rng.choice(game.legal[-2:]))
             else:
                 game.exchange(rng.sample(game.cards(game.to_move), rng.randint(0, 5)))
-
-
-def make(game, move):
-    game.bet(move) if isinstance(move, str) else game.exchange(move)

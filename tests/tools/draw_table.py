@@ -17,7 +17,7 @@ BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 1)}
 
 def table_cells(processes):
     """Play one hand against the bot, and return what the screen then shows."""
-    you = processes.screen("--solo", "--seed", 42)
+    you = processes.screen("--no-record", "--solo", "--seed", 42)
     screen = you.screen
     screen.until(lambda: "Exchange" in screen.text and "»" in screen.rows[-1])
     you.type("3 4 5\r")

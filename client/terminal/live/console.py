@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from itertools import zip_longest
 from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
 from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.help import BET_KEYS, KEYS, lesson_parts
+from drawpoker.client.terminal.help import lesson_parts
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.live.entry import Entry
 from drawpoker.client.terminal.live.frame import (
@@ -16,20 +17,25 @@ from drawpoker.client.terminal.live.frame import (
     entry_row,
     event_rows,
     exchange_question,
+    hint_block,
+    page_rows,
     pages_of,
     score_band,
+    summary_rows,
+    tips_text,
 )
 from drawpoker.client.terminal.live.guard import EnterGuard
+from drawpoker.client.terminal.live.panel import GAP, panel_rows, panel_width
 from drawpoker.client.terminal.live.picture import FLIP_SECONDS, WIDE, Picture, is_short
 from drawpoker.client.terminal.live.talk_rows import TalkRows
 from drawpoker.client.terminal.prompt import LEAVING, is_command, marked_by
 from drawpoker.client.terminal.screen.cards import small_cards
-from drawpoker.client.terminal.screen.colour import ALARM, BAND, BOLD, GOLD, colour, table_border
+from drawpoker.client.terminal.screen.colour import ALARM, BOLD, colour, table_border
 from drawpoker.client.terminal.screen.display import Display
 from drawpoker.client.terminal.screen.keys import Key, Pasted
 from drawpoker.client.terminal.state import TableState
 from drawpoker.client.terminal.tasks import race
-from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
+from drawpoker.common.console.columns import clip, fit, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.strategy.situation import Situation
@@ -38,6 +44,7 @@ T = TypeVar("T")
 
 _FRAME_SECONDS = 0.06
 _COMPLAINT_SECONDS = 6  # then the question shows again
+_LAST_RESULT_SECONDS = 5  # then the review takes its place
 _WIDEST = 100
 _PAGE_STEPS: dict[Key, int] = {" ": 1, "down": 1, "right": 1, "up": -1, "left": -1}
 
@@ -66,7 +73,11 @@ class LiveConsole(Console):
         self._has_rung = False
         self._result: Result | None = None
         self._complaint = self._waiting = ""
-        self._hint: Situation | None = None
+        self._hint: tuple[Situation, str] | None = None
+        self._summary: Sequence[str] = ()
+        self._said: deque[str] = deque(maxlen=40)
+        self._panel: list[str] = []
+        self._felt_style = Style(unicode=self.style.unicode)  # red cannot be read on the green
         self._pages: list[str] = []  # the parts of the help, or of the talk so far
         self._title = ""
         self._page = 0
@@ -88,9 +99,11 @@ class LiveConsole(Console):
 
     def say_talk(self, line: str) -> None:
         self._talk.add(line)
+        self._said.append(line)
 
     def clear_news(self) -> None:
         self._events.clear()
+        self._summary = ()
 
     def say_in_log(self, text: str) -> None:
         """The table shows it."""
@@ -101,17 +114,21 @@ class LiveConsole(Console):
     def complain(self, text: str) -> None:
         self._complaint, self._complained_at = text, monotonic()
 
-    def hint(self, situation: Situation) -> None:
-        self._hint = situation
+    def hint(self, situation: Situation, tip: str = "") -> None:
+        self._hint = situation, tip
+
+    def open_page(self, title: str, parts: Sequence[str]) -> None:
+        self._pages, self._title, self._page = list(parts), title, 0
+
+    def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
+        self._summary = parts(self._felt_style)
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
-        self._pages = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
-        if keys:
-            self._pages.insert(0, f"{KEYS}\n{BET_KEYS}" if has_bets else KEYS)
-        self._title, self._page = "How to play", 0
+        parts = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
+        self.open_page("How to play", [keys, *parts] if keys else parts)
 
     def repeat_talk(self, lines: Sequence[str]) -> None:
-        self._pages, self._title, self._page = list(reversed(lines)), "Talk, latest first", 0
+        self.open_page("Talk, latest first", list(reversed(lines)))
 
     def hide(self) -> None:
         self._state.is_covered = True
@@ -197,7 +214,9 @@ class LiveConsole(Console):
         return list(map(spot.word_for, spot.legal))
 
     def _draw(self, window: int, height: int) -> list[str]:
-        state, now, width = self._state, monotonic(), max(8, min(window, _WIDEST))
+        state, now = self._state, monotonic()
+        side = 0 if state.heading else panel_width(window)
+        width = max(8, min(window - (side and side + GAP), _WIDEST))
         if state.result is not self._result:
             self._result, self._result_at = state.result, now
             if state.result and state.result.theirs.cards:
@@ -214,6 +233,13 @@ class LiveConsole(Console):
             return [*lines, picture.clock(True, 0)]
         lines = self._open_page(picture, height) or self._table(picture, height)
         self._drawn_at = now
+        if side:
+            if not picture.is_turning:
+                talk = self._said if self.has_talk else None
+                self._panel = panel_rows(state, talk, self.style, side, height)
+            pairs = zip_longest(lines, self._panel, fillvalue="")
+            lines = [f"{fit(line, width + GAP)}{beside}" for line, beside in pairs]
+            width += GAP + side
         return [" " * ((window - width) // 2) + line for line in lines]
 
     def _warn(self, now: float) -> None:
@@ -229,12 +255,8 @@ class LiveConsole(Console):
         if not self._pages or self._page >= len(pages):
             self._pages = []
             return []
-        page, title = pages[self._page], colour(f" {self._title}", GOLD)
         turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
-        keys = "Enter goes on · Esc closes" if self._page + 1 < len(pages) else "Enter closes"
-        foot = f" {self._page + 1} of {len(pages)} · {keys}"
-        body = page + [""] * (height - 2 - len(page))
-        return [colour(spread(title, turn, width), BAND), *body, colour(fit(foot, width), BAND)]
+        return page_rows(self._title, turn, pages, self._page, width, height)
 
     def _table(self, picture: Picture, height: int) -> list[str]:
         width = picture.width
@@ -244,25 +266,22 @@ class LiveConsole(Console):
         gap = [""] if height >= 24 and width >= WIDE else []
         upper = [*picture.theirs(), *gap, *picture.middle()]
         lower = picture.mine()
+        top = [picture.history()] if gap else []
+        inner = width - 6 if width >= 48 else width
         if not self._state.cards:
             upper, lower = picture.welcome(), []
+        elif self._summary and picture.age > _LAST_RESULT_SECONDS:
+            rows = summary_rows(self._summary, inner, len(top) + len(upper) + len(lower))
+            top, upper, lower = [], rows[:1], rows[1:]
         elif self._hint:
-            style = Style(unicode=self.style.unicode)  # red suits cannot be read on the green
-            head, *rows = hint_rows(
-                self._hint, style, width - 4 if width >= 48 else width, len(upper)
-            )
-            hint = [colour(head, GOLD), *rows]
-            hint += [""] * (len(upper) - len(hint))  # so that our own cards stay where they are
-            upper = [fit(row, max(map(columns, hint))) for row in hint]
-        table = table_border([*gap, *upper, *lower], width, self.style)
+            situation, tip = self._hint
+            rows = hint_rows(situation, self._felt_style, inner, len(upper), tip)
+            upper = hint_block(rows, len(upper))
+        table = table_border([*top, *upper, *lower], width, self.style)
         if height < 20:
             table = table[1:-1]  # the news needs those rows more than the rail does
         is_open = self._is_asking and self._guard.is_open(picture.now)
-        tips = "? help · q leave"
-        if width >= WIDE and self.has_talk:
-            tips = f"say TEXT · {tips}"
-        if width >= WIDE and self._turn:
-            tips = f"hint · {tips}"
+        tips = tips_text(self._state, bool(self._turn), self.has_talk, width >= WIDE)
         foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
         foot.append(entry_row(self._entry.text, is_open, tips, width))
         room = min(height - 1 - len(table) - len(foot), 8 if lower else 12)

@@ -13,6 +13,10 @@ from drawpoker.common.text import counted
 
 def score_band(state: TableState, width: int) -> str:
     title = colour("♠ drawpoker", GOLD)
+    if state.heading:
+        left, right = state.heading
+        left = f"{title}   {left}" if width >= 60 else left
+        return colour(f" {spread(left, colour(right, BOLD), width - 2)} ", BAND)
     if not state.start or not state.hand:
         return colour(fit(f" {title}", width), BAND)
     start, is_wide = state.start, width >= 60
@@ -45,6 +49,36 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
     return ([""] * room + rows[:room])[-room:]
 
 
+def summary_rows(parts: Sequence[str], width: int, height: int) -> list[str]:
+    """Fit a review on the table: its first and last parts, and as many others as fit."""
+    head, *faults, last = (wrap(part, width) for part in parts)
+    foot = ["", *wrap("Type review for all of it, or last for the last hand.", width)]
+    for fault in faults:
+        if len(head) + len(fault) + len(last) + len(foot) > height:
+            break
+        head += fault
+    rows = [*head, *last][: height - len(foot)]
+    rows += [""] * (height - len(rows) - len(foot)) + foot
+    return [fit(row, width) for row in rows]
+
+
+def hint_block(rows: Sequence[str], height: int) -> list[str]:
+    """Fill the height, so that our own cards stay where they are."""
+    block = [colour(rows[0], GOLD), *rows[1:], *[""] * (height - len(rows))]
+    return [fit(row, max(map(columns, block))) for row in block]
+
+
+def tips_text(state: TableState, is_turn: bool, has_talk: bool, is_wide: bool) -> str:
+    tips = []
+    if is_wide and is_turn and not state.heading:
+        tips.append("hint")
+    elif is_wide and state.past_hands:
+        tips += ["last", "review"]
+    if is_wide and has_talk:
+        tips.append("say TEXT")
+    return " · ".join([*tips, "? help", "q leave"])
+
+
 def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
     while columns(text) > width - 5:
         text = text[1:]
@@ -65,6 +99,16 @@ def pages_of(parts: Sequence[str], width: int, height: int) -> list[list[str]]:
                 pages.append([])
             pages[-1].append(row)
     return pages
+
+
+def page_rows(
+    title: str, note: str, pages: Sequence[list[str]], number: int, width: int, height: int
+) -> list[str]:
+    keys = "Enter goes on · Esc closes" if number + 1 < len(pages) else "Enter closes"
+    head = spread(colour(f" {title}", GOLD), note, width)
+    foot = fit(f" {number + 1} of {len(pages)} · {keys}", width)
+    body = pages[number] + [""] * (height - 2 - len(pages[number]))
+    return [colour(head, BAND), *body, colour(foot, BAND)]
 
 
 def exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:

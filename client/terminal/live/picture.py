@@ -8,7 +8,7 @@ from drawpoker.client import sentences
 from drawpoker.client.terminal.screen.cards import CARD_WIDTH, hand_rows
 from drawpoker.client.terminal.screen.colour import ALARM, BADGE, BOLD, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState, rare_kind
-from drawpoker.common.console.columns import fit, spread, wrap
+from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.ranking import Category, fast_strength
@@ -106,6 +106,27 @@ class Picture:
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
         order = does(state.name if state.is_first else state.opponent, "draw")
         return [colour("Showdown" if result else f"·  {order} first  ·", PALE), ""]
+
+    def history(self) -> str:
+        """Return all this hand's bets in one row, as fully as there is room for."""
+        state = self.state
+        rounds: list[list[tuple[str, ...]]] = [[], []]
+        for spot, action in steps_of(state.spot.betting):
+            name = state.name if (spot.player == 1) == state.is_first else state.opponent
+            rounds[spot.after_draw].append(
+                (clip(name, 10), *choice_text(spot, action).partition(" "))
+            )
+        for form in ("{does}{space}{amount}", "{does}", "{verb}"):
+            told = (
+                " · ".join(
+                    form.format(does=does(name, verb), verb=verb, space=space, amount=amount)
+                    for name, verb, space, amount in bets
+                )
+                for bets in rounds
+            )
+            if columns(row := "  │  ".join(filter(None, told))) <= self.width - 4:
+                break
+        return colour(row, PALE)
 
     def _betting(self) -> str:
         """Return the bets of the round under way: "check · bet 4"."""

@@ -5,7 +5,6 @@ from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.score import Score
 from drawpoker.common.stats import Estimate
 from drawpoker.common.strategy.review import MOST_MISTAKES
-from drawpoker.common.strategy.weaknesses import Weakness
 from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
@@ -48,14 +47,10 @@ def _exploit(row: ReportRow) -> Fields:
     return {
         "exploitability": won and won.value,
         "exploitability_interval": won and won.interval,
-        "weaknesses": [_weakness(one) for one in exploit.weaknesses if won],
+        "weaknesses": [one._asdict() for one in exploit.weaknesses if won],
         "exploit_problem": exploit.problem,
         "output": row.faults.output or exploit.output,
     }
-
-
-def _weakness(one: Weakness) -> Fields:
-    return {"name": one.name, "worth": one.worth, "rate": one.rate, "expert_rate": one.expert_rate}
 
 
 def _pair(pair: PairResult) -> Fields:

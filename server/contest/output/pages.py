@@ -30,6 +30,7 @@ from drawpoker.server.contest.output.text import (
     TIER_NOTE,
     WEAKNESS_NOTE,
     exploit_length,
+    problem_text,
 )
 from drawpoker.server.contest.report import Report, ReportRow
 
@@ -118,8 +119,7 @@ def _why_unranked(entry: ReportRow) -> str:
     if entry.faults.forfeit:
         return escape(f"It {entry.faults.forfeit}. {_error_in(entry.faults.output)}".strip())
     if entry.exploit and entry.exploit.problem:
-        problem, error = entry.exploit.problem, _error_in(entry.exploit.output)
-        return escape(f"It has no exploitability: {problem}. {error}".strip())
+        return escape(f"It {problem_text(entry.exploit)} {_error_in(entry.exploit.output)}".strip())
     return "It did not play a full schedule."
 
 
@@ -188,6 +188,8 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         yield f'<p class="alert"><b>Not ranked.</b> {_why_unranked(entry)}</p>'
     elif faults.forfeit:
         yield f'<p class="alert"><b>Forfeited hands count.</b> {_why_unranked(entry)}</p>'
+    elif entry.exploit and entry.exploit.problem:
+        yield f'<p class="alert">{_why_unranked(entry)}</p>'
     if faults.first_illegal:
         yield f'<p class="alert">Its first illegal move, {escape(faults.first_illegal)}.</p>'
     if entry.against:

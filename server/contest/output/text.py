@@ -22,6 +22,10 @@ WEAKNESS_NOTE = (
     "Worth: the chips per 100 hands that it gives that opponent, beyond what expert wins. "
     "The rates are for the spots in which those chips are won."
 )
+_QUESTIONS_NOTE = (
+    "The questions go back over each hand, and tell of no result. "
+    "So a bot should take what it needs of a hand from the turn, not from memory."
+)
 _TERMINAL_COLUMNS = 80
 _LEAST_FOR_A_NAME = 12
 
@@ -34,7 +38,8 @@ def report_text(report: Report, style: Style) -> str:
 def _grades(report: Report, style: Style) -> Iterator[str]:
     if report.interrupted:
         yield "Interrupted. Only bots that finished are graded."
-    yield _exploit_table(report) if report.plan.exploits else _grade_table(report)
+    if report.rows:
+        yield _exploit_table(report) if report.plan.exploits else _grade_table(report)
     for row in report.rows:
         if row.exploit:
             yield from _exploit_details(row, row.exploit, style)
@@ -78,11 +83,19 @@ def _estimate_cells(figure: Estimate | None, form: str, why_not: str) -> list[st
     return [form.format(figure.value), span_text(figure, form)] if figure else ["-", why_not]
 
 
+def problem_text(exploit: Exploit) -> str:
+    """Return a sentence with no subject. It is not wrapped, since it may hold a turn to copy."""
+    if exploit.won:
+        return f"may be far easier to beat than its figure says: {exploit.problem}."
+    return f"has no exploitability: {exploit.problem}."
+
+
 def _exploit_details(row: ReportRow, exploit: Exploit, style: Style) -> Iterator[str]:
     if exploit.problem:
-        # The turn stays on one line, to be copied.
-        line = f"{row.name} has no exploitability: {exploit.problem}."
-        yield "\n".join([line, *_quoted(exploit.output)])
+        lines = [f"{row.name} {problem_text(exploit)}", *_quoted(exploit.output)]
+        if exploit.is_at_fault or exploit.won:
+            lines += wrap(_QUESTIONS_NOTE, _TERMINAL_COLUMNS)
+        yield "\n".join(lines)
     elif row.figure and exploit.weaknesses:
         table = [["Worth", "Weakness", "Its rate", "Expert's"]] + [
             [f"{one.worth:.1f}", one.name, f"{one.rate:.0%}", f"{one.expert_rate:.0%}"]

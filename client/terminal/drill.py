@@ -1,0 +1,110 @@
+"""poker-client --drill: one position after another, with no dealer."""
+
+import argparse
+import time
+from functools import partial
+from random import Random
+
+from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.person import Person
+from drawpoker.client.terminal.recorder import Recorder
+from drawpoker.common.console.advice_text import story_text
+from drawpoker.common.console.exit import warn
+from drawpoker.common.console.review_text import mistake_text, move_text
+from drawpoker.common.practice.drills import HOUR, Drill, Drills
+from drawpoker.common.practice.record_file import default_record, read_record
+from drawpoker.common.rules.cards import code_line
+from drawpoker.common.strategy.review import Judged, Mistake, judge
+from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.text import counted
+
+_POSITIONS = 10
+_SOURCES = {
+    "mistake": "You went wrong here before.",
+    "again": "Once more.",
+    "leak": "A new position, of a kind that costs you.",
+    "fresh": "A new position.",
+}
+
+
+def drill_for(args: argparse.Namespace, console: Console, recorder: Recorder) -> "Pupil":
+    say = partial(warn, "poker-client")
+    lines = () if args.no_record else read_record(args.record or default_record(), say)
+    drills = Drills(args.game, lines, int(time.time()), Random(args.seed))
+    return Pupil(console, drills, recorder, args.hands or _POSITIONS)
+
+
+class Pupil(Person):
+    def __init__(self, console: Console, drills: Drills, recorder: Recorder, count: int) -> None:
+        super().__init__(console, drills.game)
+        self._drills = drills
+        self._recorder = recorder
+        self._count = count
+        self._right = self._wrong = 0
+        self.state.opponent = "Opponent"
+        console.show_for(self.state)
+        console.exit_parts = self._exit_parts
+
+    async def run(self) -> int:
+        for number in range(1, self._count + 1):
+            drill = self._drills.next()
+            self._show(drill, number)
+            if (move := await self.ask_move(_turn_at(drill.situation))) is None:
+                break
+            self._answer(judge(drill.situation, move), number)
+            prompt = "Enter goes on." if number < self._count else "Enter ends the drill."
+            if self.console.is_live and await self.ask(prompt) is None:
+                break
+            self.console.clear_news()
+        return 0
+
+    async def run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
+        if command.lower() == "hint" and turn:
+            self.console.complain("Make your move first; the costs come after it.")
+        else:
+            await super().run_command(command, turn)
+
+    def _show(self, drill: Drill, number: int) -> None:
+        console, situation = self.console, drill.situation
+        self.state.show_position(situation)
+        self._set_heading(number)
+        console.say_in_log(f"\n{console.style.bold(f'Drill {number} of {self._count}')}")
+        console.say_prose(f"{_SOURCES[drill.source]} {story_text(situation, 'you')}")
+        new = None if situation.drew is None else ()
+        console.say_in_log(f"\n{console.style.hand(situation.cards, new)}\n")
+
+    def _answer(self, judged: Judged, number: int) -> None:
+        console, (situation, move, cost, leak) = self.console, judged
+        rest = self._drills.answered(self._recorder.add("drill", self.game, [judged]))
+        console.clear_news()
+        if leak:
+            self._wrong += 1
+            verdict = mistake_text(Mistake(cost, "", situation, move), console.style)
+        else:
+            self._right += 1
+            verdict = f"Right: to {move_text(situation, move, console.style)} is good here."
+            if rest and self._recorder.is_keeping:
+                verdict += f" This one comes back in {counted(round(rest / HOUR / 24), 'day')}."
+        self._set_heading(number)
+        console.say_prose(verdict)
+        console.hint(situation)
+
+    def _set_heading(self, number: int) -> None:
+        score = f"{self._right} right, {self._wrong} wrong"
+        self.state.heading = f"Drill {number} of {self._count}", score
+
+    def _exit_parts(self) -> list[str]:
+        if not (answers := self._right + self._wrong):
+            return []
+        text = f"You got {self._right} of {answers} right."
+        if (due := self._drills.due) and self._recorder.is_keeping:
+            text += f" {counted(due, 'mistake')} still to practise: run the drill again."
+        return [text]
+
+
+def _turn_at(situation: Situation) -> Turn | BetTurn:
+    cards, is_bet, betting, drew, opponent_drew = situation
+    if is_bet:
+        return BetTurn.of(code_line(cards), betting, drew or 0, opponent_drew or 0)
+    return Turn.of(code_line(cards), opponent_drew, betting)

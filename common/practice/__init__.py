@@ -1,0 +1,1 @@
+"""Getting better: a person's record of their own moves, their progress, and drills."""
