@@ -5,6 +5,7 @@ from typing import Any
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.common.advice_mark import mark_advice
 from drawpoker.common.strategy.situation import situation_at
 from drawpoker.common.strategy.solution import expert_move
 from drawpoker.common.strategy.styles import STYLES, PlayingStyle, styled_move
@@ -56,4 +57,5 @@ def built_in(name: str) -> Bot:
     """Return a built-in bot, which has `exchange(turn)` and `bet(turn)`."""
     if not isinstance(name, str) or name not in BOTS:
         raise ValueError(f"the built-in bots are {', '.join(BOTS)}, not {name!r}")
+    mark_advice()
     return BOTS[name]

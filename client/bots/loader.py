@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from drawpoker.client.bots.bot import Bot, listed
-from drawpoker.client.bots.builtin import BOTS
+from drawpoker.client.bots.builtin import BOTS, built_in
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, Result, Turn
@@ -51,7 +51,7 @@ def load_bot(bot: str, game: str) -> Bot:
     """Raise BadInput or BotCrashed."""
     Script.leave()  # an earlier bot may have changed the working folder
     check_bot(bot)
-    return BOTS[bot] if bot in BOTS else load_script(Script(bot), bot, game)
+    return built_in(bot) if bot in BOTS else load_script(Script(bot), bot, game)
 
 
 def load_script(script: Script, name: str, game: str) -> Bot:

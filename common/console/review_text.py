@@ -14,6 +14,7 @@ from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import describe
 from drawpoker.common.strategy.review import LEAST_HANDS, WORTH_A_WORD, Mistake, Review
 from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.strategy.storing import move_fields
 from drawpoker.common.text import counted
 
 MISTAKES_SHOWN = LEAKS_SHOWN = 3
@@ -122,17 +123,12 @@ def _result_text(review: Review) -> str:
 
 
 def mistake_json(mistake: Mistake) -> Fields:
-    situation = mistake.situation
-    move, best = (m if isinstance(m, str) else codes(m) for m in (mistake.move, mistake.best))
+    best = mistake.best
     return {
         "where": mistake.where,
-        "phase": situation.phase,
-        "cards": codes(situation.cards),
-        "betting": situation.betting,
-        "drew": situation.drew,
-        "opponent_drew": situation.opponent_drew,
-        "move": move,
-        "best": best,
+        "phase": mistake.situation.phase,
+        **move_fields(mistake.situation, mistake.move),
+        "best": best if isinstance(best, str) else codes(best),
         "cost": round(mistake.cost, 6),
     }
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.files import LineLog, make_private_folder, try_lock, users_folder
-from drawpoker.common.practice.lines import RecordLine, advice_id, line_text, read_line
+from drawpoker.common.practice.lines import RecordLine, line_text, read_line
+from drawpoker.common.strategy.storing import advice_id
 
 _OPENING = b'{"format":1,"type":"'
 _LOCK_TRIES = 50

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import accumulate
 from operator import truediv
 
+from drawpoker.common.advice_mark import mark_advice
 from drawpoker.common.rules.cards import Cards, check_hand
 from drawpoker.common.rules.ranking import category_of
 from drawpoker.common.strategy.draws import DRAWS, FEWEST_FIRST, DrawSums, rank_classes, thrown
@@ -77,6 +78,7 @@ def best_discard(hand: Sequence[int], opponent_drew: int | None) -> Cards:
 
 def advise(cards: Iterable[int], opponent_drew: int | None = None) -> list[Option]:
     """Return all 32 ways to exchange, best first; among equals, the fewest cards first."""
+    mark_advice()
     hand = check_hand(cards)
     if opponent_drew is not None and (
         type(opponent_drew) is not int or not 0 <= opponent_drew <= 5

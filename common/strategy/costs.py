@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from drawpoker.common.advice_mark import mark_advice
 from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.strategy.adviser import win_chances
 from drawpoker.common.strategy.draws import FEWEST_FIRST, kept_by, thrown
@@ -70,4 +71,5 @@ def sound_moves(situation: Situation) -> list[Move]:
 
 def move_costs(position: Game | object) -> list[Choice]:
     """Return every move, best first, in a `Game` or at a `Turn` or `BetTurn` of the kit."""
+    mark_advice()
     return choices_in(situation_of(position))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from drawpoker.common.advice_mark import mark_advice
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import category_of
 from drawpoker.common.strategy.adviser import (
@@ -28,6 +29,7 @@ class Outlook:
 
 def outlook(position: Game | object) -> Outlook:
     """Return how the mover stands, in a `Game` or at a `Turn` or `BetTurn` of the kit."""
+    mark_advice()
     return outlook_in(situation_of(position))
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import secrets
 import sys
 from collections.abc import Callable, Sequence
@@ -15,8 +16,9 @@ from drawpoker.common.console.exit import BadInput, Failure, run, warn
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.server.contest.entries import Entry, class_paths, read_entries
-from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv
+from drawpoker.server.contest.classroom.downloads import read_class
+from drawpoker.server.contest.entries import Entry, read_entries
+from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv, save_standings
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
 from drawpoker.server.contest.output.site import check_site, is_report_folder, save_site
@@ -24,6 +26,7 @@ from drawpoker.server.contest.output.text import report_text
 from drawpoker.server.contest.plan import Plan
 from drawpoker.server.contest.report import Report
 from drawpoker.server.contest.runner import run_contest
+from drawpoker.server.contest.saves import Save, open_save
 from drawpoker.server.history.writer import History
 
 _PROG = "poker-match"
@@ -40,7 +43,7 @@ _EXAMPLES = """\
   poker-match mybot.py textbook --game limit
   poker-match --grade ann.py ben.py
   poker-match --exploit mybot.py
-  poker-match --class submissions --grade --csv grades.csv --report results
+  poker-match --class submissions.zip --grade --csv grades.csv --report results
   poker-match ann.py ben.py "cy=cmd:node cy.js" --csv results.csv"""
 
 
@@ -49,7 +52,12 @@ def parser() -> Parser:
     add = flags.add_argument
     kinds = "a built-in bot, FILE.py, FOLDER or cmd:COMMAND; NAME= before it renames it"
     add("bots", nargs="*", metavar="BOT", help=kinds)
-    add("--class", dest="class_folder", metavar="DIR", help="enter each folder and bot file in DIR")
+    add(
+        "--class",
+        dest="class_folder",
+        metavar="DIR|ZIP",
+        help="enter a folder of bots, or a download",
+    )
     add("--game", choices=VARIANTS, help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
     add("--hands", type=hands, metavar="N", help="for each pair (10000), or each grade (4000)")
@@ -66,8 +74,10 @@ def parser() -> Parser:
     add("--margin", type=amount, metavar="N", help=equal)
     add("--json", action="store_true", help="print the report as one JSON object")
     add("--csv", metavar="FILE", help="also write a row for each pair or grade to FILE")
+    add("--standings", metavar="FILE", help="also write a CSV row for each entry to FILE")
     add("--report", metavar="DIR", help="also write the results as web pages in DIR")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
+    add("--save", metavar="FILE", help="keep the results in FILE, and play only what it lacks")
     return flags
 
 
@@ -75,8 +85,8 @@ def _say(message: str) -> None:
     warn(_PROG, message)
 
 
-def _entries(args: argparse.Namespace) -> list[Entry]:
-    entries, is_class = read_entries(args.bots), args.class_folder is not None
+def _entries(args: argparse.Namespace, copies: ExitStack) -> list[Entry]:
+    entries, is_class = read_entries(args.bots, copies), args.class_folder is not None
     has_folders = any(entry.submission for entry in entries)
     if args.in_process and (is_class or has_folders or args.time_bank is not None):
         raise BadInput(
@@ -85,11 +95,13 @@ def _entries(args: argparse.Namespace) -> list[Entry]:
         )
     if not is_class:
         return entries
-    outputs = [path for path in (args.report, args.csv, args.history) if path]
-    paths, others = class_paths(args.class_folder, outputs, is_report_folder)
-    for kind, names in others.items():  # a student's work must not go missing in silence
+    outputs = [*filter(None, (args.report, args.csv, args.standings, args.history, args.save))]
+    found = read_class(args.class_folder, outputs, is_report_folder, copies)
+    if found.system:
+        _say(f"reading a download from {found.system}")
+    for kind, names in found.left_out.items():  # a student's work must not go missing in silence
         _say(f"not entered, being {kind}: {', '.join(names)}")
-    return read_entries(args.bots, paths)
+    return read_entries(args.bots, copies, found.entries)
 
 
 def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
@@ -113,9 +125,8 @@ def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
 
 def _warn_of_doubts(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
     for entry in entries:
-        if entry.submission and (others := entry.submission.passed_over):
-            what = entry.command or entry.bot
-            _say(f"{entry.name}: running {what}, and passing over {' and '.join(others)}")
+        if entry.note:
+            _say(f"{entry.name}: {entry.note}")
         if args.until_clear and entry.may_learn():
             _say(
                 f"--until-clear assumes that {entry.name} plays as well at first as later; "
@@ -134,7 +145,8 @@ def _hands_in_a_leg(args: argparse.Namespace) -> int:
     return (hands + 1) // 2
 
 
-def plan_of(args: argparse.Namespace) -> Plan:
+def plan_of(args: argparse.Namespace, copies: ExitStack) -> Plan:
+    """What is unpacked for its entries lasts as long as `copies`."""
     if args.exploit and args.game == "draw":
         raise BadInput(
             "--exploit is for limit: with no betting, no opponent can win much more from a bot "
@@ -142,7 +154,7 @@ def plan_of(args: argparse.Namespace) -> Plan:
         )
     args.grade |= args.exploit
     args.game = args.game or ("limit" if args.exploit else "draw")
-    entries = _entries(args)
+    entries = _entries(args, copies)
     _check(args, entries)
     _warn_of_doubts(args, entries)
     is_class, hands = args.class_folder is not None, _hands_in_a_leg(args)
@@ -163,7 +175,7 @@ def plan_of(args: argparse.Namespace) -> Plan:
         turn_seconds=args.turn_seconds,
         time_bank=bank or 0,
         margin=margin,
-        judges_pairs=args.report is not None,
+        judges_pairs=args.report is not None or args.save is not None,
         in_process=args.in_process,
         jobs=args.jobs or (None if is_class else 1),
     )
@@ -184,8 +196,11 @@ def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
         check_site(args.report, (entry.name for entry in plan.entries))
         outputs.append(_Output(args.report, is_report_folder(Path(args.report)), _save_pages))
     if args.csv is not None:
-        check_csv(args.csv, args.history)
+        check_csv("--csv", args.csv, [args.history, args.save])
         outputs.append(_Output(args.csv, holds_data(args.csv), save_csv, needs_results=True))
+    if args.standings is not None:
+        check_csv("--standings", args.standings, [args.history, args.save, args.csv])
+        outputs.append(_Output(args.standings, holds_data(args.standings), save_standings))
     return outputs
 
 
@@ -210,18 +225,30 @@ def _leave(output: _Output, why: str) -> None:
 
 
 def _main(args: argparse.Namespace) -> int:
-    plan = plan_of(args)
-    outputs = _outputs(args, plan)
+    with ExitStack() as files:
+        plan = plan_of(args, files)
+        outputs, save = _outputs(args, plan), None
+        if args.save is not None:
+            if args.history and os.path.realpath(args.history) == os.path.realpath(args.save):
+                raise BadInput("--save and --history need a file each")
+            save = files.enter_context(open_save(args.save, _say))
+            plan = save.resume(plan, has_seed=args.seed is not None)
+        return _play(args, plan, outputs, save)
+
+
+def _play(args: argparse.Namespace, plan: Plan, outputs: list[_Output], save: Save | None) -> int:
     history = None if args.history is None else History(args.history)
     try:
         with history or nullcontext():
-            report = run_contest(plan, [history.observe] if history else [], _say)
+            report = run_contest(plan, [history.observe] if history else [], _say, save)
     except Failure:
         for output in outputs:
             if output.has_earlier:
                 _leave(output, "the contest failed")
         raise
     with ExitStack() as steps:  # each is taken, last first, even if another fails
+        if save:
+            steps.callback(save.check_written)
         if history:
             steps.callback(history.check_written)
         for output in outputs:

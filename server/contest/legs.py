@@ -49,6 +49,7 @@ class Fault(Enum):
     NOT_JOINED = "did not join within {:g} s"
     OVERDRAWN = "used up its time bank of {:g} s"
     UNFIT = "cannot be started: {}"
+    UNBUILT = "could not be built: {}"
     WRONG_GAME = "joined to play {}"
     EXITED = "exited with status {}"
     SIGNALLED = "was ended by signal {}"
@@ -110,6 +111,8 @@ class LegResult:
     review: Review | None = None  # of seat 1
     pace: tuple[float, float] = 0, 0  # of a trial: its seconds to start, and for a usual hand
     exploit: Exploit | None = None
+    uses_advice: bool = False  # of seat 1, in a grade
+    moves_digest: str = ""  # likewise
 
     def cut_to(self, hands: int) -> "LegResult":
         """Forget the hands after these, and a forfeit or a first illegal move among them."""

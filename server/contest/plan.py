@@ -26,7 +26,7 @@ class Plan:
     turn_seconds: float = 5
     time_bank: float = 0  # for each leg; 0: none
     margin: float | None = None  # with --until-clear: points of the score, or chips per 100
-    judges_pairs: bool = False  # for the pages of --report
+    judges_pairs: bool = False  # for the pages of --report, now or from a save
     in_process: bool = False
     jobs: int | None = None  # None: as many as there is room for
 

@@ -1,7 +1,9 @@
 """Hear one leg, with sockets or without, and write its result."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
 from drawpoker.common.console.terminal import decode_line
@@ -22,7 +24,7 @@ from drawpoker.common.rules.score import abandoned_chips
 from drawpoker.common.stats import Hands
 from drawpoker.common.strategy.review import Review, review_hand
 from drawpoker.common.text import safe
-from drawpoker.server.contest.legs import Fault, Faults, Leg, LegResult
+from drawpoker.server.contest.legs import Exploit, Fault, Faults, Leg, LegResult
 
 _KEPT_BYTES = 4096
 
@@ -30,14 +32,19 @@ _KEPT_BYTES = 4096
 class Output:
     """The end of what a bot has written. `folder` is its passing copy, if it has one."""
 
-    def __init__(self, folder: str | None = None) -> None:
+    def __init__(self, folder: str | None = None, keeps_start: bool = False) -> None:
+        """Of a compiler's errors, the first matter most."""
         self._folder = folder
+        self._keeps_start = keeps_start
         self._errors = self._all = b""
 
     def add(self, stream: int, data: bytes) -> None:
-        self._all = (self._all + data)[-_KEPT_BYTES:]
+        self._all = (self._all + data)[self._part(_KEPT_BYTES)]
         if stream == 2:
-            self._errors = (self._errors + data)[-_KEPT_BYTES:]
+            self._errors = (self._errors + data)[self._part(_KEPT_BYTES)]
+
+    def _part(self, length: int) -> slice:
+        return slice(length) if self._keeps_start else slice(-length, None)
 
     def errors(self) -> str:
         return self._last_lines(self._errors, 8)
@@ -49,7 +56,7 @@ class Output:
         text = "\n".join(map(decode_line, data.splitlines()))
         if self._folder:  # its name means nothing to the bot's author
             text = text.replace(self._folder + os.sep, "")
-        lines = text.strip().splitlines()[-count:]
+        lines = text.strip().splitlines()[self._part(count)]
         return "\n".join(safe(line.expandtabs()[:300]) for line in lines)
 
 
@@ -63,10 +70,12 @@ class Referee:
         self._faults = {1: Faults(), 2: Faults()}
         self._review = Review(leg.game) if leg.is_judged else None
         self._deal: HandDealt | None = None
+        self._moves = sha256()  # seat 1's, in a grade
 
     def result(self) -> LegResult:
         faults = self._faults[1], self._faults[2]
-        return LegResult(self._leg, self.hands.part(0), self._forfeited, faults, self._review)
+        result = LegResult(self._leg, self.hands.part(0), self._forfeited, faults, self._review)
+        return replace(result, moves_digest=self._moves.hexdigest())
 
     def observe(self, terms: Terms, event: Event) -> None:
         match event:
@@ -77,6 +86,7 @@ class Referee:
                 if self._review:
                     where = f"hand {event.deal.hand}"
                     self._review += review_hand(terms.game, event.record(), 1, where)
+                    self._moves.update(f"{event.spot.betting}{event.held[0][0]}".encode())
             case CardsDrawn() | BetMade():
                 if event.timed_out:
                     self._count_time_out(event.seat)
@@ -148,3 +158,14 @@ class Referee:
             lost = abandoned_chips(game, spot, 3 - winner, hand) if winner else 0
             self.hands.add(winner, lost if winner == 1 else -lost)
             spot = None  # only the first of them was dealt
+
+
+def not_started(leg: Leg, faults: Mapping[int, Faults]) -> LegResult:
+    """Return the result of a leg that these seats cannot come to."""
+    referee = Referee(leg)
+    for seat, known in faults.items():
+        referee.blame(seat, known.fault or Fault.UNFIT)
+    referee.walk_over()
+    exploit = Exploit(problem="it could not be started") if leg.kind == "exploit" else None
+    both = faults.get(1, Faults()), faults.get(2, Faults())
+    return replace(referee.result(), faults=both, exploit=exploit)

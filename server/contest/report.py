@@ -1,5 +1,6 @@
 """All that a contest has found, worked out from its plan and its finished legs."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from drawpoker.common.stats import (
     tiers_of,
 )
 from drawpoker.common.strategy.review import MOST_MISTAKES, Mistake, Review
+from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.legs import Exploit, Faults, LegResult, total_faults
 from drawpoker.server.contest.plan import Plan, excluded, pair_legs
 
@@ -114,6 +116,8 @@ class ReportRow:
     figure: Estimate | None = None  # what it is ranked by; None if it is not ranked
     tier: int | None = None
     exploit: Exploit | None = None
+    uses_advice: bool | None = None  # None if it had no grade
+    same_as: Sequence[str] = ()
     score: Score = NO_SCORE
     legs_forfeited: int = 0
     against: Mapping[str, Estimate] = field(default_factory=dict)
@@ -140,6 +144,10 @@ class Report:
     @property
     def has_bets(self) -> bool:
         return VARIANTS[self.plan.game].has_bets
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        return {entry.name: entry for entry in self.plan.entries}
 
     @property
     def ranked(self) -> list[tuple[ReportRow, Estimate]]:
@@ -170,11 +178,19 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
     apart = excluded(plan, done)
     found = {name: ReportRow(name, faults, Review(plan.game)) for name, faults in apart.items()}
     exploits = {result.leg.names[0]: result.exploit for result in done if result.exploit}
-    for result in done:
-        if result.leg.kind == "grade" and result.review and len(result.hands) == plan.hands:
+    grades = [one for one in done if one.leg.kind == "grade" and len(one.hands) == plan.hands]
+    twins = _twins(plan, grades)
+    for result in grades:
+        if result.review:
             (name, opponent), review = result.leg.names, result.review
-            mistakes = [(opponent, move) for move in review.mistakes]
-            row = ReportRow(name, result.faults[0], review, mistakes)
+            row = ReportRow(
+                name,
+                result.faults[0],
+                review,
+                mistakes=[(opponent, move) for move in review.mistakes],
+                uses_advice=result.uses_advice,
+                same_as=[other for other in twins.get(name, ()) if other != name],
+            )
             if not plan.exploits:
                 found[name] = replace(row, figure=row.loss)
             elif exploit := exploits.get(name) if result.leg.entries[0].bot else _NOT_PYTHON:
@@ -185,6 +201,16 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
     last = max(ranked, default=0) + 1
     tiers = [*ranked, *(last if row.has_failed else None for row in rows if not row.figure)]
     return [replace(row, tier=tier) for row, tier in zip(rows, tiers, strict=True)]
+
+
+def _twins(plan: Plan, grades: Sequence[LegResult]) -> dict[str, list[str]]:
+    """Return for each entry all that made the same moves, in the order of the plan."""
+    digests = {one.leg.names[0]: one.moves_digest for one in grades if not one.forfeited}
+    groups = defaultdict(list)
+    for entry in plan.entries:
+        if digest := digests.get(entry.name):
+            groups[digest].append(entry.name)
+    return {name: group for group in groups.values() for name in group}
 
 
 def _place(row: ReportRow) -> tuple[bool, bool, bool, bool, float]:

@@ -1,10 +1,13 @@
 """Play a plan's legs, a few at a time, until they are done or someone says stop."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from math import inf
-from operator import add
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 
+from drawpoker.client.bots.builtin import BOTS
+from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.progress import Progress
 from drawpoker.common.console.reaper import Reaper, start_reaper
@@ -12,13 +15,19 @@ from drawpoker.common.match.events import Observer
 from drawpoker.common.stats import StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
+from drawpoker.server.contest.builds import NOT_INSTALLED, Builds
+from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.exploiter import hands_to_exploit
 from drawpoker.server.contest.exploits import ExploitLeg
-from drawpoker.server.contest.legs import Leg, LegResult
+from drawpoker.server.contest.forecast import forecast
+from drawpoker.server.contest.legs import Faults, Leg, LegResult
 from drawpoker.server.contest.machine import legs_at_once
-from drawpoker.server.contest.plan import TRIAL_HANDS, Plan, count_legs, legs, trial_legs, working
+from drawpoker.server.contest.plan import Plan, count_legs, legs, trial_legs, working
 from drawpoker.server.contest.process import Stop
+from drawpoker.server.contest.referee import not_started
 from drawpoker.server.contest.report import Report, report_of
+from drawpoker.server.contest.saves import Save
+from drawpoker.server.contest.submissions import passing_folder
 from drawpoker.server.contest.time_bank import DealerWork
 from drawpoker.server.contest.wire import WireLeg
 from drawpoker.server.contest.workers import WorkerLeg
@@ -26,59 +35,84 @@ from drawpoker.server.play.clock import FairClock
 
 Say = Callable[[str], None]  # tells the user a line that is no part of the report
 LegRun = WireLeg | WorkerLeg | ExploitLeg
-_GRADES_IN_AN_EXPLOIT = 4  # in time, for a quick bot
 
 
-def run_contest(plan: Plan, observers: Sequence[Observer], say: Say) -> Report:
+class _EndedLeg:
+    played = 0  # the progress bar counts only what is played now
+
+    def __init__(self, result: LegResult) -> None:
+        self.hands = result.hands
+
+
+def run_contest(
+    plan: Plan, observers: Sequence[Observer], say: Say, save: Save | None = None
+) -> Report:
     jobs = _jobs(plan, say)
-    with start_reaper() as reaper:
-        return asyncio.run(_Runner(plan, jobs, observers, reaper, say).run())
+    with ExitStack() as copies, start_reaper() as reaper:
+        return asyncio.run(_Runner(plan, observers, say, save, reaper).run(jobs, copies))
 
 
 class _Runner:
     _clock: FairClock
+    _builds: Builds
 
     def __init__(
-        self, plan: Plan, jobs: int, observers: Sequence[Observer], reaper: Reaper, say: Say
+        self, plan: Plan, observers: Sequence[Observer], say: Say, save: Save | None, reaper: Reaper
     ) -> None:
         self._plan = plan
-        self._jobs = jobs
         self._observers = observers
-        self._reaper = reaper
         self._say = say
+        self._save = save
+        self._reaper = reaper
         self._said: set[str] = set()
         self._stop = Stop()
         self._dealer_work = DealerWork()
         self._progress = Progress()
         self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
-        self._runs: list[LegRun] = []  # in the order begun
+        self._runs: dict[int, LegRun | _EndedLeg] = {}  # by the order of their legs
         self._done: list[LegResult] = []
 
-    async def run(self) -> Report:
+    async def run(self, jobs: int, copies: ExitStack) -> Report:
         plan, done = self._plan, self._done
         self._clock = FairClock(asyncio.get_running_loop())
+        self._builds = Builds(self._reaper, self._clock, self._stop, copies)
         signals.on_stop_signal(self._stop.at_once)
-        if plan.is_class:
-            self._say(f"trying {counted(len(plan.entries), 'entry', 'entries')}")
-            trials = trial_legs(plan)
-            await self._play(iter(trials), len(trials) * TRIAL_HANDS)
-        entries = len(working(plan, done))
-        if (hands := sum(map(_hands_in, legs(plan, done)))) and not self._stop.is_urgent:
-            if plan.is_class:
-                time = forecast(plan, done, self._jobs)
-                self._say(f"{entries:,} of {len(plan.entries):,} work; {time}")
-            await self._play(legs(plan, done), hands)
+        if trials := self._unsaved(trial_legs(plan)):
+            self._say(f"trying {counted(len(trials), 'entry', 'entries')}")
+        await self._play(trial_legs(plan), trials, jobs)
+        if not self._stop.is_urgent:
+            planned = [*legs(plan, done)]
+            self._announce(planned, missing := self._unsaved(planned), jobs)
+            await self._play(legs(plan, done), missing, jobs)
+            if (deals := self._clear_after()) and missing and self._save:
+                self._save.add([result.cut_to(deals) for result in done])
         if deals := self._clear_after():
             done = [result.cut_to(deals) for result in done]
         return report_of(plan, done, self._stop.is_urgent)
 
-    async def _play(self, queue: Iterator[Leg], hands: int) -> None:
+    def _unsaved(self, planned: Sequence[Leg]) -> list[Leg]:
+        return [leg for leg in planned if not (self._save and self._save.has(leg))]
+
+    def _announce(self, planned: Sequence[Leg], missing: Sequence[Leg], jobs: int) -> None:
+        plan, saved = self._plan, len(planned) - len(missing)
+        if saved:
+            history = ", and so go into no history" if self._observers else ""
+            self._say(f"{saved:,} of {counted(len(planned), 'leg')} are saved already{history}")
+        if missing and self._save and self._save.has_other_advice:
+            self._say(
+                "another release judged the saved legs, so new ones may not compare with them"
+            )
+        if plan.is_class and missing:
+            time = forecast(plan, self._done, jobs, len(missing) / len(planned))
+            self._say(f"{len(working(plan, self._done)):,} of {len(plan.entries):,} work; {time}")
+
+    async def _play(self, planned: Iterable[Leg], missing: Sequence[Leg], jobs: int) -> None:
         """At an error, stop the other legs, and raise it only once their bots have ended."""
-        self._runs = []
-        jobs = [self._work(queue) for _ in range(self._jobs)]
-        work = asyncio.gather(*jobs, return_exceptions=True)
+        self._runs, queue, hands = {}, enumerate(planned), sum(map(_hands_in, missing))
+        work = asyncio.gather(*(self._work(queue) for _ in range(jobs)), return_exceptions=True)
         while not work.done():
-            self._progress.show(sum(run.played for run in self._runs), hands or 1)
+            if hands:
+                self._progress.show(sum(run.played for run in self._runs.values()), hands)
             if self._clear_after():
                 self._stop.gently()
             await asyncio.wait([work], timeout=0.1)
@@ -86,25 +120,52 @@ class _Runner:
         for error in filter(None, work.result()):
             raise error
 
-    async def _work(self, queue: Iterator[Leg]) -> None:
+    async def _work(self, queue: Iterator[tuple[int, Leg]]) -> None:
         try:
-            while not self._stop.is_set() and (leg := next(queue, None)):
-                self._runs.append(run := self._run_for(leg))
-                result = await run.play(self._stop)
-                if leg.kind != "pair" and (reason := result.faults[1].forfeit):
-                    raise Failure(f"our own expert {reason}, so {leg.names[0]} cannot be judged")
-                self._done.append(result)
+            while not self._stop.is_set() and (item := next(queue, None)):
+                self._done.append(await self._result_of(*item))
         except Exception:
             self._stop.at_once()
             raise
 
-    def _run_for(self, leg: Leg) -> LegRun:
+    async def _result_of(self, place: int, leg: Leg) -> LegResult:
+        if self._save and self._save.has(leg):
+            self._runs[place] = _EndedLeg(result := self._save.result_of(leg))
+            return result
+        one, two = [await self._builds.built(entry) for entry in leg.entries]
+        if self._stop.is_urgent:
+            return LegResult(leg)
+        unbuilt = {seat: f for seat, f in enumerate((one, two), 1) if isinstance(f, Faults)}
+        if isinstance(one, Entry) and isinstance(two, Entry):
+            result = replace(await self._play_leg(place, replace(leg, entries=(one, two))), leg=leg)
+        else:
+            self._runs[place] = _EndedLeg(result := not_started(leg, unbuilt))
+        if leg.kind != "pair" and (reason := result.faults[1].forfeit):
+            raise Failure(f"our own expert {reason}, so {leg.names[0]} cannot be judged")
+        is_whole = result.exploit or len(result.hands) == leg.hands
+        # The teacher may yet install what is missing.
+        if self._save and is_whole and NOT_INSTALLED not in [f.detail for f in unbuilt.values()]:
+            self._save.add([result])
+        return result
+
+    async def _play_leg(self, place: int, leg: Leg) -> LegResult:
+        with ExitStack() as files:
+            variables, mark = {}, None
+            if leg.kind == "grade":
+                mark = os.path.join(files.enter_context(passing_folder()), "advice")
+                variables[MARK_VARIABLE] = mark
+            self._runs[place] = run = self._run_for(leg, variables)
+            result = await run.play(self._stop)
+            uses_advice = leg.entries[0].bot in BOTS or bool(mark and os.path.exists(mark))
+        return replace(result, uses_advice=uses_advice)
+
+    def _run_for(self, leg: Leg, variables: Mapping[str, str]) -> LegRun:
         if leg.kind == "exploit":
             return ExploitLeg(leg, self._reaper, self._clock)
         if self._plan.in_process:
-            return WorkerLeg(leg, self._reaper, self._say_once)
+            return WorkerLeg(leg, self._reaper, self._say_once, variables)
         observers = () if leg.kind == "trial" else self._observers
-        return WireLeg(leg, self._reaper, self._clock, self._dealer_work, observers)
+        return WireLeg(leg, self._reaper, self._clock, self._dealer_work, observers, variables)
 
     def _clear_after(self) -> int | None:
         if not self._rule or len(self._runs) < 2:
@@ -137,29 +198,3 @@ def _jobs(plan: Plan, say: Say) -> int:
     if plan.jobs and jobs < wanted:
         say(f"--jobs becomes {jobs}: with too few {scarce}, sound bots could forfeit")
     return jobs
-
-
-def forecast(plan: Plan, trials: Sequence[LegResult], jobs: int) -> str:
-    """Say from the trials roughly how long the rest will take."""
-    paces = [trial.pace for trial in trials if not trial.forfeited]
-    starts = [start for start, _ in paces]
-    plays = [min(plan.hands * hand, plan.time_bank or inf) for _, hand in paces]
-    if plan.exploits:
-        plays = [_GRADES_IN_AN_EXPLOIT * play for play in plays]
-    if plan.is_grade:
-        longest = max(map(add, starts, plays))
-        seconds = max(longest, (sum(starts) + sum(plays)) / jobs)
-        return f"grading will take roughly {_rough_time(seconds)}"
-    # Each entry is in two legs with every other. A trial counted a quick opponent's time too.
-    each = len(paces) - 1
-    seconds = each * (sum(starts) + 2 * sum(plays) - len(paces) * min(plays)) / jobs
-    hint = "; --grade is far quicker" if seconds > 600 else ""
-    return f"playing every pair will take roughly {_rough_time(seconds)}{hint}"
-
-
-def _rough_time(seconds: float) -> str:
-    if seconds < 90:
-        return counted(max(5, 5 * round(seconds / 5)), "second")
-    if seconds < 2 * 3600:
-        return counted(round(seconds / 60), "minute")
-    return counted(round(seconds / 3600), "hour")

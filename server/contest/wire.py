@@ -1,8 +1,9 @@
 """A leg over sockets: a dealer of its own and two fresh processes, which end after one match."""
 
 import asyncio
+import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -43,7 +44,7 @@ async def fresh_copy(entry: Entry, copies: ExitStack) -> str | None:
         await asyncio.to_thread(entry.submission.copy_to, folder)
     except OSError as error:
         raise Failure(f"cannot make a copy of {entry.name}: {cause(error)}") from None
-    return folder
+    return os.path.join(folder, *entry.submission.folder.parts)
 
 
 class WireLeg:
@@ -54,10 +55,12 @@ class WireLeg:
         clock: FairClock,
         work: DealerWork,
         observers: Sequence[Observer],
+        variables: Mapping[str, str],
     ) -> None:
+        """`variables` are for seat 1's environment."""
         self.hands = Hands()  # so far
         self._leg = leg
-        self._new_attempt = partial(_Attempt, reaper, clock, work, observers)
+        self._new_attempt = partial(_Attempt, reaper, clock, work, observers, variables)
 
     @property
     def played(self) -> int:
@@ -84,11 +87,13 @@ class _Attempt:
         clock: FairClock,
         work: DealerWork,
         observers: Sequence[Observer],
+        variables: Mapping[str, str],
         leg: Leg,
     ) -> None:
         self.is_void = False
         self.referee = referee = Referee(leg)
         self._leg = leg
+        self._variables = variables
         self._reaper = reaper
         self._clock = clock
         self._seconds_to_join = max(LEAST_SECONDS_TO_JOIN, leg.turn_seconds)
@@ -143,6 +148,8 @@ class _Attempt:
         self._bots[seat] = process, output
         command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
         variables = {"POKER_ADDRESS": f"{host}:{port}", "POKER_GAME": self._leg.game}
+        if seat == 1:
+            variables |= self._variables
         if entry.submission and entry.command:
             variables["PATH"] = path_with_our_python()
         await process.start(command, variables, folder)

@@ -1,7 +1,7 @@
 """--in-process: start a worker for a leg, and take what it sends. `worker.py` is its side."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
@@ -14,10 +14,13 @@ from drawpoker.server.contest.worker import NO_DEALER, as_line, authors_of, from
 
 
 class WorkerLeg:
-    def __init__(self, leg: Leg, reaper: Reaper, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, leg: Leg, reaper: Reaper, say: Callable[[str], None], variables: Mapping[str, str]
+    ) -> None:
         self.hands = Hands()  # so far
         self._leg = leg
         self._say = say
+        self._variables = variables
         self._process = BotProcess(reaper, self._receive, lambda: self._is_over.set())
         self._is_over = asyncio.Event()
         self._unread = b""
@@ -31,7 +34,7 @@ class WorkerLeg:
 
     async def play(self, stop: Stop) -> LegResult:
         leg, process = self._leg, self._process
-        variables = {"POKER_ADDRESS": NO_DEALER, "POKER_GAME": leg.game}
+        variables = {"POKER_ADDRESS": NO_DEALER, "POKER_GAME": leg.game, **self._variables}
         try:
             await process.start(python_command("server.contest.worker"), variables, has_input=True)
             process.write(as_line(leg))  # it holds the seed, which no process list may show

@@ -133,9 +133,12 @@ def three_hundred():
         with tempfile.TemporaryDirectory() as folder:
             for i in range(size):
                 Path(folder, f"student{i}.py").write_text(PAIRS.format(5 + i % 10))
-            seconds, grades = _graded(folder, "--hands", 50, "--report", Path(folder, "pages"))
-        assert [grade["hands"] for grade in grades.values()] == [50] * size
+            flags = "--hands", 50, "--report", Path(folder, "pages"), "--save", Path(folder, "save")
+            (seconds, grades), (again, saved) = _graded(folder, *flags), _graded(folder, *flags)
+        assert [grade["hands"] for grade in grades.values()] == [50] * size and saved == grades
         times.append(seconds)
+    what, share = "The 300 again, with `--save`", again / seconds
+    yield what, "< 5%", f"{share:.1%} ({again:.1f} s)", share < 0.05
     result = f"{times[1] / times[0]:.1f}× ({times[1]:.0f} s against {times[0]:.0f} s)"
     yield (
         "Grading 300 entries against 30, on 50 hands",

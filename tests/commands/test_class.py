@@ -87,7 +87,7 @@ def test_the_pages(match, tmp_path, flags):
     pages = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
     assert pages.pop("mine.html") == "mine"
     everything = "".join(pages.values())
-    assert set(re.findall('href="(.*?)"', everything)) == set(pages)
+    assert set(re.findall('href="(.*?)"', everything)) | {"index.html"} == set(pages)
     assert not re.search("<script|<img|url\\(|https?:", everything)
     assert "<pre>&lt;script&gt;</pre>" in everything
     assert 'class="heat"' in pages.pop("index.html")

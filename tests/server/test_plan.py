@@ -1,5 +1,6 @@
 """From flags to a plan, its legs, and what the referee makes of one."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -9,10 +10,10 @@ from drawpoker.client.bots.local import play_locally, seeded_match
 from drawpoker.common.console.exit import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.contest.entries import read_entries
+from drawpoker.server.contest.forecast import forecast
 from drawpoker.server.contest.legs import Fault, Faults, LegResult
 from drawpoker.server.contest.plan import excluded, legs, trial_legs
 from drawpoker.server.contest.referee import Referee
-from drawpoker.server.contest.runner import forecast
 from tests.support.contests import PAT, hands_of, plan_for, plan_from, write
 
 CRASHED = Faults(fault=Fault.EXITED, detail=1)
@@ -70,9 +71,9 @@ def test_the_forecast_counts_the_legs_and_the_time_bank():
 
 def test_names_stay_apart_even_when_cut_for_the_protocol(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path, {"ann/bot.py": PAT, "ben/bot.py": PAT}))
-    entries = read_entries(["ann/bot.py", "ben/bot.py", "pat", "pat", "\x1b=pat"])
+    entries = read_entries(["ann/bot.py", "ben/bot.py", "pat", "pat", "\x1b=pat"], ExitStack())
     assert [one.name for one in entries] == ["ann/bot.py", "ben/bot.py", "pat", "pat (2)", r"\x1b"]
-    entries = read_entries([f"{name}{'x' * 40}=pat" for name in ("ann", "ben")])
+    entries = read_entries([f"{name}{'x' * 40}=pat" for name in ("ann", "ben")], ExitStack())
     assert len({one.seat_name for one in entries}) == 2
     assert max(len(one.seat_name) for one in entries) == 32
 
@@ -80,10 +81,10 @@ def test_names_stay_apart_even_when_cut_for_the_protocol(tmp_path, monkeypatch):
 def test_a_pattern_that_the_shell_left_is_expanded(tmp_path, monkeypatch):
     files = dict.fromkeys(("class [2]/ben.py", "class [2]/ann.py", "class [2]/notes.txt"), "")
     monkeypatch.chdir(write(tmp_path, files))
-    found = read_entries(["pat", "class [2]/*.py", "cmd:run *"])
+    found = read_entries(["pat", "class [2]/*.py", "cmd:run *"], ExitStack())
     assert [one.name for one in found] == ["pat", "ann", "ben", "run *"]
     with pytest.raises(BadInput, match=r"no bot file \*\.py"):
-        read_entries(["*.py"])
+        read_entries(["*.py"], ExitStack())
 
 
 def refereed(**settings):

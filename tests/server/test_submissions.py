@@ -1,14 +1,21 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 
 from drawpoker.common.console.exit import BadInput
-from drawpoker.server.contest.entries import class_paths
+from drawpoker.server.contest.classroom.downloads import read_class
+from drawpoker.server.contest.finding import read_submission
 from drawpoker.server.contest.output.site import PAGE_MARK, is_report_folder, page_name
-from drawpoker.server.contest.submissions import passing_folder, read_submission
-from tests.support.contests import write
+from drawpoker.server.contest.submissions import passing_folder, whole_folder
+from tests.support.contests import write, zipped
 
 BOT = "def exchange(turn): return []\n"
+
+
+def found_in(folder, files):
+    with ExitStack() as copies:
+        return read_submission(write(folder, files), copies)
 
 
 @pytest.mark.parametrize(
@@ -24,22 +31,36 @@ BOT = "def exchange(turn): return []\n"
     ],
 )
 def test_what_is_run(tmp_path, files, what):
-    assert read_submission(write(tmp_path, files))[1:] == (what, " " in what)
+    assert found_in(tmp_path, files)[1:3] == (what, " " in what)
 
 
 @pytest.mark.parametrize(
     ("files", "error"),
     [
         ({"a.py": BOT, "b.py": BOT}, "a.py and b.py each define exchange"),
-        ({"notes.txt": ""}, "no bot.py"),
+        ({"notes.txt": ""}, "only notes.txt, and no bot.py"),
+        ({"a/bot.py": BOT, "b/bot.py": "1"}, "a/bot.py and b/bot.py could each be"),
+        ({"hw.ipynb": "", "test_bot.py": "import exchange"}, "notebook cannot be run"),
+        ({"bot.cpp": "", "build.txt": "make"}, "add a command.txt"),
+        ({"hw.rar": ""}, "hand in a zip"),
+        ({"hw.zip": "text"}, "hw.zip is damaged"),
+        (
+            {"hw.zip": zipped({"bot.py": BOT * 9}).replace(b"bot.py", b"bot.pi", 1)},
+            "damaged at bot",
+        ),
+        ({"hw.zip": zipped({"bot.py": BOT}, flag_bits=1)}, "encrypted"),
+        ({"hw.zip": zipped({"bot.py": BOT}, file_size=201 * 10**6)}, "over 200 MB"),
+        ({"hw.zip": zipped(dict.fromkeys(map(str, range(10_001)), ""))}, "over 10,000 files"),
+        ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}, "c.zip lies inside 2"),
         ({"bot.py": "", "a/" * 52 + "x": ""}, "nested more than 50 deep"),
         ({"command.txt": "make\n./bot"}, "one line, not 2"),
         ({"command.txt": "node\0 x"}, "not plain text"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_run(tmp_path, files, error):
     with pytest.raises(BadInput, match=error):
-        read_submission(write(tmp_path, files))
+        found_in(tmp_path, files)
 
 
 def test_a_copy_has_no_litter_and_no_way_back(tmp_path):
@@ -50,7 +71,7 @@ def test_a_copy_has_no_litter_and_no_way_back(tmp_path):
         (folder / name).symlink_to(target)
     os.mkfifo(folder / "pipe")
     copy.mkdir()
-    read_submission(str(folder))[0].copy_to(copy)
+    whole_folder(folder).copy_to(copy)
     assert sorted(os.listdir(copy)) == ["bot.py", "in", "out"]
     for name in ("in", "out"):
         (copy / name).write_text("changed")
@@ -61,7 +82,7 @@ def test_a_copy_keeps_file_times_and_goes_however_deep_a_bot_makes_it(tmp_path, 
     write(tmp_path, {"bot.py": BOT})
     os.utime(tmp_path / "bot.py", (5, 5))
     with passing_folder() as copy:
-        read_submission(str(tmp_path))[0].copy_to(copy)
+        whole_folder(tmp_path).copy_to(copy)
         monkeypatch.chdir(copy)
         assert os.stat("bot.py").st_mtime == 5
         for _ in range(1100):
@@ -74,15 +95,15 @@ def test_files_that_may_have_been_meant_are_named(tmp_path):
     write(tmp_path, {"bot.py": BOT, "bot (1).py": "", "old.py": BOT, "helper.py": ""})
     for age, name in enumerate(["bot (1).py", "bot.py", "old.py"]):
         os.utime(tmp_path / name, (9 - age, 9 - age))
-    assert read_submission(str(tmp_path))[0].passed_over == ("the newer bot (1).py", "old.py")
+    assert found_in(tmp_path, {}).note.endswith("passing over the newer bot (1).py and old.py")
 
 
 def test_nothing_in_a_class_is_left_out_in_silence(tmp_path):
     files = "ann/bot.py ann/pyvenv.cfg ben/bot.py env/pyvenv.cfg .cy/bot.py dan.zip .DS_Store"
     write(tmp_path, dict.fromkeys(files.split(), ""))
     write(tmp_path, {"ben/index.html": PAGE_MARK, "old/index.html": PAGE_MARK})
-    entries, others = class_paths(str(tmp_path), [], is_report_folder)
-    assert list(map(os.path.basename, entries)) == ["ann", "ben"]
+    entries, system, others = read_class(str(tmp_path), [], is_report_folder, ExitStack())
+    assert ([entry.name for entry, _ in entries], system) == (["ann", "ben"], None)
     assert others == {
         "hidden": [".cy"],
         "neither a folder nor a .py file": ["dan.zip"],
@@ -95,3 +116,30 @@ def test_page_names_are_safe_and_distinct():
     pages = {page_name(name) for name in ("Ann", "ann", "李", "王", "../index", "CON", "x" * 300)}
     assert len({page.lower() for page in pages}) == 7
     assert all(len(p) < 80 and p[:-5].replace("-", "").isalnum() and p.isascii() for p in pages)
+
+
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        ({"src/bot.py": BOT, "tests/bot.py": BOT + "#", "setup.py": ""}, "running src/bot.py"),
+        ({"a/mine.py": BOT, "b/bot.py": BOT}, "running b/bot.py, and passing over a/mine.py"),
+        (
+            {"a.zip": zipped({"b.zip": zipped({"x\\bot.py": BOT}), "c": ""})},
+            "running b.zip/x/bot.py",
+        ),
+        ({"bot.py": BOT, "data.zip": "never opened"}, ""),
+    ],
+    ids=range(4),
+)
+def test_a_guess_is_told(tmp_path, files, note):
+    assert found_in(tmp_path, files).note == note
+
+
+def test_an_archive_writes_only_in_its_own_copy(tmp_path):
+    names = "../../up", f"{tmp_path}/absolute", "..\\..\\back", "C:\\drive", "bot.py"
+    write(tmp_path, {"ann/hw.zip": zipped(dict.fromkeys(names, BOT))})
+    with ExitStack() as copies:
+        submission = read_submission(str(tmp_path / "ann"), copies).submission
+        assert {"up", "absolute", "back", "drive"} < {path.name for path in submission.paths}
+    assert not submission.root.exists()
+    assert [path.name for path in tmp_path.rglob("*")] == ["ann", "hw.zip"]

@@ -1,6 +1,9 @@
 """Plans and results made by hand, and bots' files."""
 
+import io
+import zipfile
 from array import array
+from contextlib import ExitStack
 
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.cli import parser, plan_of
@@ -18,6 +21,16 @@ def write(folder, files):
     return str(folder)
 
 
+def zipped(files, **claims):
+    """Return an archive. `claims` are what its directory is to say of each member."""
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+            for field, value in claims.items():
+                setattr(archive.infolist()[-1], field, value)
+    return data.getvalue()
+
+
 def hands_of(winners, won=None):
     return Hands(bytearray(winners), array("b", won or [0] * len(winners)))
 
@@ -27,7 +40,7 @@ def plan_for(*names, game="draw", hands=40, **settings):
 
 
 def plan_from(flags):
-    return plan_of(parser().parse_intermixed_args(flags.split()))
+    return plan_of(parser().parse_intermixed_args(flags.split()), ExitStack())
 
 
 def results_of(plan, *outcomes):

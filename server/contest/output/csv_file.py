@@ -1,14 +1,15 @@
-"""--csv: a row for each pair, or for each grade. A new column goes after the others."""
+"""--csv and --standings: a row for each pair or entry. A new column goes after the others."""
 
 import csv
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
 from drawpoker.common.stats import Estimate
 from drawpoker.server.contest.legs import Exploit
+from drawpoker.server.contest.output.json_report import student_fields
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 Row = dict[str, object]
@@ -75,17 +76,32 @@ def _grade_row(grade: ReportRow, exploits: bool) -> Row:
     return row
 
 
+def _standing_row(row: ReportRow, has_bets: bool) -> Row:
+    figure, low, high = _figures(row.figure)
+    return {
+        "player": row.name,
+        "tier": row.tier,
+        "chips_per_100" if has_bets else "score": figure,
+        "low": low,
+        "high": high,
+        "hands": row.score.hands,
+        "timeouts": row.faults.timeouts,
+        "illegal": row.faults.illegal,
+        "forfeit": row.faults.forfeit,
+    }
+
+
 def holds_data(path: str) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-def check_csv(path: str, history: str | None) -> None:
+def check_csv(flag: str, path: str, others: Iterable[str | None]) -> None:
     """Find out before the contest, and leave what the file holds until there are results."""
     existed = os.path.lexists(path)
-    is_history = history and os.path.realpath(history) == os.path.realpath(path)
+    is_taken = os.path.realpath(path) in map(os.path.realpath, filter(None, others))
     # `--csv *.py`, with the name forgotten, must not cost a student their file.
-    if is_history or (holds_data(path) and not path.lower().endswith(".csv")):
-        raise BadInput(f"--csv would overwrite {path}; name a new file, or one that ends in .csv")
+    if is_taken or (holds_data(path) and not path.lower().endswith(".csv")):
+        raise BadInput(f"{flag} would overwrite {path}; name a new file, or one that ends in .csv")
     try:
         open(path, "a").close()
         if not existed:
@@ -96,9 +112,25 @@ def check_csv(path: str, history: str | None) -> None:
 
 def save_csv(path: str, report: Report) -> None:
     if report.plan.is_grade:
-        rows = [_grade_row(row, report.plan.exploits) for row in report.rows]
+        save_standings(path, report)
     else:
-        rows = [_pair_row(pair) for pair in report.pairs]
+        _save(path, [_pair_row(pair) for pair in report.pairs])
+
+
+def save_standings(path: str, report: Report) -> None:
+    """Write a row for each entry."""
+    rows = []
+    for row in report.rows:
+        student = student_fields(report, row.name)
+        if report.plan.is_grade:
+            facts = {"uses_advice": row.uses_advice, "same_as": "; ".join(row.same_as)}
+            rows.append(_grade_row(row, report.plan.exploits) | student | facts)
+        else:
+            rows.append(_standing_row(row, report.has_bets) | student)
+    _save(path, rows)
+
+
+def _save(path: str, rows: Sequence[Row]) -> None:
     cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if all(cell.isascii() for row in cells for cell in row) else "utf-8-sig"
@@ -112,4 +144,6 @@ def save_csv(path: str, report: Report) -> None:
 def _cell(value: object) -> str:
     if isinstance(value, str):  # a spreadsheet would run a cell that starts like a formula
         return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    if isinstance(value, bool):
+        return str(value).lower()
     return "" if value is None else f"{value:.5f}" if isinstance(value, float) else str(value)

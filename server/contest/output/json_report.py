@@ -1,5 +1,7 @@
 """--json. Programs rely on these fields, so they may only be added to."""
 
+from functools import partial
+
 from drawpoker.common.console.review_text import review_json
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.score import Score
@@ -9,19 +11,31 @@ from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 
+def student_fields(report: Report, name: str) -> Fields:
+    """Return what a class's download says of an entry, and what was guessed."""
+    entry = report.entries[name]
+    return {**entry.student._asdict(), "note": entry.note or None} if report.plan.is_class else {}
+
+
 def report_json(report: Report) -> Fields:
+    student = partial(student_fields, report)
     fields: Fields = {
         "seed": str(report.plan.seed),  # 128 bits do not fit the numbers of most JSON readers
         "game": report.plan.game,
         "interrupted": report.interrupted,
     }
     if report.plan.is_grade:
-        return fields | {"grades": [_grade(row, report.plan.exploits) for row in report.rows]}
+        return fields | {
+            "grades": [_grade(row, report.plan.exploits) | student(row.name) for row in report.rows]
+        }
     return fields | {
         "pairings": [_pair(pair) for pair in report.pairs],
-        "standings": [_standing(row, figure, report.has_bets) for row, figure in report.ranked],
+        "standings": [
+            _standing(row, figure, report.has_bets) | student(row.name)
+            for row, figure in report.ranked
+        ],
         "set_apart": [
-            {"player": name, "reason": faults.forfeit, "output": faults.output}
+            {"player": name, "reason": faults.forfeit, "output": faults.output} | student(name)
             for name, faults in report.set_apart.items()
         ],
     }
@@ -38,6 +52,8 @@ def _grade(row: ReportRow, exploits: bool) -> Fields:
         "first_illegal_move": row.faults.first_illegal,
         "forfeit": row.faults.forfeit,
         "output": row.faults.output,
+        "uses_advice": row.uses_advice,
+        "same_as": row.same_as,
         **(_exploit(row) if exploits else {}),
     }
 

@@ -14,7 +14,7 @@ from drawpoker.common.strategy.review import Mistake
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.strategy.weaknesses import Weakness
 from drawpoker.common.text import counted
-from drawpoker.server.contest.legs import Exploit
+from drawpoker.server.contest.legs import Exploit, Fault
 from drawpoker.server.contest.output.charts import (
     bar_chart,
     drawn_cards,
@@ -28,7 +28,9 @@ from drawpoker.server.contest.output.site import INDEX_PAGE, PAGE_MARK, page_nam
 from drawpoker.server.contest.output.text import (
     EXPLOIT_NOTE,
     TIER_NOTE,
+    TWINS_NOTE,
     WEAKNESS_NOTE,
+    entry_facts,
     exploit_length,
     problem_text,
 )
@@ -113,11 +115,19 @@ def _index(report: Report) -> Iterator[str]:
             f"<li>{entry_link(one.name)} <span>{_why_unranked(one)}</span></li>" for one in others
         )
         yield _section("Set apart", "These are not ranked.", '<ul class="apart">', *items, "</ul>")
+    if facts := entry_facts(report):
+        items = (
+            f"<li><span>{fact}</span><div>{', '.join(map(entry_link, names))}</div></li>"
+            for fact, names in facts
+        )
+        note = TWINS_NOTE if any(row.same_as for row in report.rows) else ""
+        yield _section("Worth knowing", note, '<ul class="apart">', *items, "</ul>")
 
 
 def _why_unranked(entry: ReportRow) -> str:
-    if entry.faults.forfeit:
-        return escape(f"It {entry.faults.forfeit}. {_error_in(entry.faults.output)}".strip())
+    if (faults := entry.faults).fault:
+        error = "" if faults.fault is Fault.UNBUILT else _error_in(faults.output)
+        return escape(f"It {faults.forfeit}. {error}".strip())
     if entry.exploit and entry.exploit.problem:
         return escape(f"It {problem_text(entry.exploit)} {_error_in(entry.exploit.output)}".strip())
     return "It did not play a full schedule."
@@ -176,10 +186,13 @@ def _leak_map(ranked: Sequence[ReportRow]) -> str:
 
 def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
     scale, faults = _scale_of(report), entry.faults
-    yield (
-        f'<header><a href="{INDEX_PAGE}">← All results</a><h1><bdi>{escape(entry.name)}</bdi></h1>'
-        f"<p>{_about(report)}</p></header>"
-    )
+    # A grade's page is handed back by itself.
+    back = "" if report.plan.is_grade else f'<a href="{INDEX_PAGE}">← All results</a>'
+    student, note = report.entries[entry.name].student, report.entries[entry.name].note
+    about = " · ".join(filter(None, [escape(student.id or ""), _about(report)]))
+    yield f"<header>{back}<h1><bdi>{escape(entry.name)}</bdi></h1><p>{about}</p></header>"
+    if note:
+        yield f'<p class="note">What was run is a guess: {escape(note)}.</p>'
     if tiles := "".join(
         f"<div>{a}<b>{b}</b><small>{c}</small></div>" for a, b, c in _facts(report, entry)
     ):
@@ -204,7 +217,9 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         yield from _review(entry)
     output = exploit.output or faults.printed or faults.output
     shown = f"<pre>{escape(output)}</pre>" if output else "<p>It printed nothing.</p>"
-    yield _section("The end of its output", "", shown)
+    yield _section(
+        "Its build" if faults.fault is Fault.UNBUILT else "The end of its output", "", shown
+    )
 
 
 def _weakness_label(weakness: Weakness) -> str:

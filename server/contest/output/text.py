@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.console.columns import columns, tabulate, without_middle, wrap
 from drawpoker.common.console.review_text import faults_text, unit_of
 from drawpoker.common.console.style import Style
@@ -14,6 +15,7 @@ from drawpoker.server.contest.output.charts import span_text
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 TIER_NOTE = "Within a tier, the order may be luck."
+TWINS_NOTE = "Honest bots often play alike, so the same moves are no proof of copying."
 EXPLOIT_NOTE = (
     "Exploitability: the chips that an opponent built for this bot won in 100 hands. "
     "It is a lower bound, since another opponent could win more."
@@ -40,10 +42,30 @@ def _grades(report: Report, style: Style) -> Iterator[str]:
         yield "Interrupted. Only bots that finished are graded."
     if report.rows:
         yield _exploit_table(report) if report.plan.exploits else _grade_table(report)
+    yield from _facts(report)
     for row in report.rows:
         if row.exploit:
             yield from _exploit_details(row, row.exploit, style)
         yield _grade_details(row, style)
+
+
+def entry_facts(report: Report) -> list[tuple[str, list[str]]]:
+    """Return what a teacher would want to know, each with the entries of which it is true."""
+    rows, entries = report.rows, report.entries
+    late = [row.name for row in rows if entries[row.name].student.late]
+    advised = [row.name for row in rows if row.uses_advice and entries[row.name].bot not in BOTS]
+    twins = {tuple(sorted([row.name, *row.same_as])) for row in rows if row.same_as}
+    facts = [("Marked late", late), ("Called the library's advice, or a built-in bot", advised)]
+    facts += [("Made the same moves in every hand", [*names]) for names in sorted(twins)]
+    return [(fact, names) for fact, names in facts if names]
+
+
+def _facts(report: Report) -> Iterator[str]:
+    lines = [f"{fact}: {', '.join(names)}." for fact, names in entry_facts(report)]
+    if any(row.same_as for row in report.rows):
+        lines.append(TWINS_NOTE)
+    if lines:
+        yield "\n".join(wrap("\n".join(lines), _TERMINAL_COLUMNS))
 
 
 def _grade_table(report: Report) -> str:
@@ -130,6 +152,7 @@ def _pairs(report: Report) -> Iterator[str]:
         yield f"Interrupted. {so_far}"
     if report.ranked and (report.planned_pairs > 1 or report.plan.is_class):
         yield _standings(report)
+        yield from _facts(report)
     elif report.planned_pairs > 1 and report.pairs:
         yield "There are no standings: the bots have not all played the same schedule."
     elif not report.planned_pairs:
