@@ -47,7 +47,7 @@ def tip_against(opponent: str | None, game: str) -> str:
         return ""
     if game == "draw":
         return f"This is best play, which is also the way to beat {opponent}."
-    return f"This is best play, but to beat {opponent}, {HOW_TO_BEAT[opponent]}."
+    return f"This is best play. To win most from {opponent}, though, {HOW_TO_BEAT[opponent]}."
 
 
 def _columns(situation: Situation, style: Style) -> dict[str, list[str]]:

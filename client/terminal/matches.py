@@ -9,6 +9,7 @@ from drawpoker.client.terminal.tasks import race
 from drawpoker.common.console.review_text import coach_text
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 from drawpoker.common.rules.words import score_text
+from drawpoker.common.strategy.styles import STYLES
 
 
 async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
@@ -28,7 +29,7 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
         say_in_log(f"{opponent} is at the table. Waiting for the deal...")
         if person.console.is_live and not person.state.played:
             say(f"{opponent} is at the table.")
-    is_first = False
+    is_first, is_style = False, has_bets and person.built_in in STYLES
     while True:
         message = await person.next()
         if asked := isinstance(message, Turn | BetTurn):
@@ -63,7 +64,7 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
             case Result():
                 person.show_result(message)
                 judged = person.judge_hand(message)
-                if tell_mistakes and (line := coach_text(judged, style)):
+                if tell_mistakes and (line := coach_text(judged, style, is_style)):
                     person.console.say_prose(line)
                 await person.pause_on_result(message)
             case End():

@@ -221,6 +221,8 @@ class HumanPlayer(Person):
             await self._hint(turn)
         elif word in ("last", "review") and not hands:
             console.complain("No hand is over yet.")
+        elif word in ("last", "review") and self.state.is_shared and not turn:
+            console.complain("That shows hidden cards, so ask at your own turn.")
         elif word == "last":
             console.open_page("The last hand", last_hand_parts(hands[0], self.name, console.style))
         elif word == "review":
@@ -234,7 +236,7 @@ class HumanPlayer(Person):
         is_told = self.console.has_talk or self.state.is_shared
         hint = "advice; your opponent is told" if is_told else "what to do, and why"
         words = [("hint", hint)] if turn else []
-        if self.state.past_hands:
+        if self.state.past_hands and (turn or not self.state.is_shared):
             words += [("last", "the last hand again"), ("review", "your play so far")]
         if self.console.has_talk:
             words += [("say TEXT", "talk; mute hides talk"), ("talk", "read the talk again")]

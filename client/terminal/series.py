@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from itertools import chain
 from typing import Any
 
 from drawpoker.client import sentences
@@ -83,11 +82,11 @@ class MatchSeries:
         ]
 
     def _sum_up(self) -> None:
-        """After one hand, the coach's line is review enough."""
+        """After one hand, the coach's line is review enough. In hotseat it would show bluffs."""
         start, hands = self._host.state.start, self._host.review.hands
-        if start and start.hands > 1 and hands and hands != self._reviewed:
+        if start and start.hands > 1 and hands > max(0, self._reviewed) and len(self._people) == 1:
             self._reviewed = hands
-            self._console.sum_up(lambda style: [*chain(*self._reviews(style))])
+            self._console.sum_up(lambda style: self._reviews(style)[0])
 
     def _reviews(self, style: Style) -> list[list[str]]:
         host = self._host

@@ -52,15 +52,16 @@ def why_text(mistake: Mistake) -> str:
     return " ".join([*reasons, range_text(mistake.situation)])
 
 
-def coach_text(hand: Review, style: Style) -> str:
+def coach_text(hand: Review, style: Style, is_against_a_style: bool = False) -> str:
     """Point out a hand's worst move, if it is worth breaking into the game for."""
     if not hand.mistakes or (worst := hand.mistakes[0]).cost < WORTH_A_WORD[hand.game]:
         return ""
-    return mistake_text(worst, style)
+    return mistake_text(worst, style, " against best play" if is_against_a_style else "")
 
 
-def mistake_text(mistake: Mistake, style: Style) -> str:
-    head = f"A mistake{_WHEN[mistake.situation.phase]}: better {better_text(mistake, style)}."
+def mistake_text(mistake: Mistake, style: Style, against: str = "") -> str:
+    when = against or _WHEN[mistake.situation.phase]
+    head = f"A mistake{when}: better {better_text(mistake, style)}."
     return " ".join([head, *reasons_for(mistake.situation, mistake.best, mistake.move)])
 
 

@@ -179,13 +179,13 @@ def _files_of(entry: Entry) -> Iterator[tuple[str, Path]]:
         words = [word.strip("\"'") for word in entry.command.split() if not word.startswith("-")]
         paths = [(word, Path(word)) for word in words[:2]]
     else:
-        paths = [(path.name, path) for path in _with_imports(entry.bot or "")]
+        paths = [(path.name, path) for path in _with_imports(entry.bot)]
     return ((name, path) for name, path in paths if os.path.isfile(path))
 
 
-def _with_imports(bot: str) -> list[Path]:
+def _with_imports(bot: str | None) -> list[Path]:
     """Return a Python file, and those beside it that it imports."""
-    files = [] if bot in BOTS else [Path(bot)]
+    files = [Path(bot)] if bot and bot not in BOTS else []
     for file in files:
         for line in re.findall(r"(?m)^\s*(?:from|import)\s(.*)", source_of(file)):
             for word in re.findall(r"\w+", line):

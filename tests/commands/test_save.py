@@ -37,6 +37,7 @@ def test_only_what_is_missing_or_changed_is_played_again(match, tmp_path, kind):
         tmp_path / "c",
         {"ann.py": noting(tmp_path, "ann"), "ben/bot.py": noting(tmp_path, "ben", "1/0")},
     )
+    write(tmp_path / "c", {"cy/report.pdf": ""})
     flags = "--class", "c", "textbook", kind
     first, started = match(*flags, "--save", "c/s.jsonl", hands=8)
     assert started == {"ann", "ben"}

@@ -281,3 +281,11 @@ def test_a_program_that_fails_says_why(tmp_path, old, new, shown):
     bot = _program(tmp_path, blocks("protocol.md", "python")[0].replace(old, new))
     done = run("poker-client", "--solo", bot, "--seed", 42, input="\n", status=1)
     assert re.search(shown, done.stderr)
+
+
+def test_in_hotseat_nobody_looks_back_at_the_others_cards():
+    keys = "\n\nlast\n\n\nreview\n"
+    played = run("poker-client", "--hotseat", "--seed", 42, "--hands", 2, input=keys).stdout
+    before, _, after = played.partition("ask at your own turn")
+    assert "Player 2's moves:" in before and "Review of" not in before
+    assert after.count("Review of 2 hands") == 2

@@ -51,14 +51,19 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
 
 def summary_rows(parts: Sequence[str], width: int, height: int) -> list[str]:
     """Fit a review on the table: its first and last parts, and as many others as fit."""
-    head, *faults, last = (wrap(part, width) for part in parts)
+    head, last = wrap(parts[0], width), wrap(parts[-1], width)
     foot = ["", *wrap("Type review for all of it, or last for the last hand.", width)]
-    for fault in faults:
-        if len(head) + len(fault) + len(last) + len(foot) > height:
+    for fault in parts[1:-1]:
+        room = height - len(head) - len(last) - len(foot)
+        whole, short = wrap(fault, width), wrap(fault.rpartition("\n")[0], width)
+        if len(whole) > room:
+            head += short if len(short) <= room else []  # a mistake's last line says why
             break
-        head += fault
-    rows = [*head, *last][: height - len(foot)]
-    rows += [""] * (height - len(rows) - len(foot)) + foot
+        head += whole
+    rows = [*head, *last][:height]
+    if len(rows) + len(foot) <= height:
+        rows += [""] * (height - len(rows) - len(foot)) + foot
+    rows += [""] * (height - len(rows))
     return [fit(row, width) for row in rows]
 
 
@@ -70,9 +75,9 @@ def hint_block(rows: Sequence[str], height: int) -> list[str]:
 
 def tips_text(state: TableState, is_turn: bool, has_talk: bool, is_wide: bool) -> str:
     tips = []
-    if is_wide and is_turn and not state.heading:
+    if is_turn and not state.heading:
         tips.append("hint")
-    elif is_wide and state.past_hands:
+    elif is_wide and state.past_hands and not state.is_shared:
         tips += ["last", "review"]
     if is_wide and has_talk:
         tips.append("say TEXT")
