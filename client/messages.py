@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
@@ -46,7 +47,8 @@ class Card(int):
 _CARDS = tuple(map(Card, range(52)))
 
 
-def as_cards(numbers: Iterable[int]) -> tuple[Card, ...]:
+@lru_cache(maxsize=4)  # a hand's turns have the same few
+def as_cards(numbers: tuple[int, ...]) -> tuple[Card, ...]:
     return tuple([_CARDS[number] for number in numbers])
 
 

@@ -64,6 +64,8 @@ def listed(answer: object) -> object:
 
 
 def _action(turn: BetTurn, answer: object) -> str:
+    if type(answer) is str and answer in turn.legal:
+        return answer
     action = checked_action(answer)
     if action not in turn.legal:
         limit_spots()[turn.betting].after(action)  # it says what is allowed

@@ -20,6 +20,8 @@ from drawpoker.common.console.exit import Failure, run_as
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import to_json
 
+# In `join`, this lets a contest keep our lines until our turn, and so wake us half as often.
+ONLY_TURNS = "only_turns"
 # A turn says all that a move needs. Not reading these saves a tenth of a leg's time.
 _ONLY_FOR_RESULTS = (b'{"type":"deal"', b'{"type":"drawn"', b'{"type":"acted"')
 
@@ -28,9 +30,8 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
     def send(line: str) -> None:
         dealer.sendall(line.encode())
 
-    seat = Seat(
-        {"name": "bot", "game": game}, send, audited=False, wants_results=bool(bot.on_result)
-    )
+    request = {"name": "bot", "game": game, ONLY_TURNS: not (bot.on_start or bot.on_result)}
+    seat = Seat(request, send, audited=False, wants_results=bool(bot.on_result))
     seat.greet()
     messages = _messages(seat, dealer)
     hooks: dict[type, Function | None] = {Start: bot.on_start, Result: bot.on_result}

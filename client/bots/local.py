@@ -15,6 +15,7 @@ from drawpoker.common.match.events import (
     BetMade,
     CardsDrawn,
     Event,
+    HandDealt,
     HandEnded,
     MatchEnded,
     Terms,
@@ -66,6 +67,7 @@ def play_locally(
     forfeits when its move is due.
     """
     working = dict(enumerate(bots, 1))
+    scores: dict[int, Score] = {}  # as each seat sees it
 
     def blame(seat: int, error: Failure) -> None:
         del working[seat]
@@ -74,7 +76,7 @@ def play_locally(
     def move(due: TurnDue) -> list[Event]:
         try:
             if bot := working.get(due.seat):
-                return match.play(ask(bot, turn_for(due, match.score)))
+                return match.play(ask(bot, turn_for(due, scores[due.seat])))
         except Failure as error:
             blame(due.seat, error)
         return match.forfeit(due.seat, "dropped")
@@ -96,7 +98,9 @@ def play_locally(
             if type(event) in _MOVES_AND_TURNS:
                 continue
             yield event
-            if listeners and isinstance(event, HandEnded):
+            if isinstance(event, HandDealt):
+                scores = {1: event.score, 2: event.score.for_seat(2)}
+            elif listeners and isinstance(event, HandEnded):
                 for seat, on_result in listeners:
                     tell(seat, on_result, result_for(event, seat))
         if match.ending:
@@ -108,8 +112,9 @@ def play_locally(
 
 
 def turn_for(due: TurnDue, score: Score) -> Turn | BetTurn:
+    """`score` is from the mover's side."""
     hand, seat, is_bet, held, spot, drew, opponent_drew, seconds = due
-    cards, score, betting, pot = as_cards(held), score.for_seat(seat), spot.betting, spot.pot
+    cards, betting, pot = as_cards(held), spot.betting, spot.pot
     if not is_bet:
         return Turn(hand, cards, opponent_drew, seconds, score, betting, pot)
     first, to_call, legal = seat_of(1, hand), spot.to_call, spot.legal

@@ -55,8 +55,8 @@ class Checkpoint(NamedTuple):
 def turn_due(game: Game, hand: int, seconds: float | None) -> TurnDue:
     if (player := game.to_move) is None:
         raise ValueError("the hand is over")
-    seat, cards, is_bet = seat_of(player, hand), game.cards(player), game.phase == "bet"
-    drew, opponent_drew = game.drew(player), game.drew(3 - player)
+    seat, is_bet = seat_of(player, hand), game.phase == "bet"
+    cards, drew, opponent_drew = game.view(player)
     return TurnDue(hand, seat, is_bet, cards, game.spot, drew, opponent_drew, seconds)
 
 

@@ -1,6 +1,7 @@
 """The file of a player's record, which several clients may have in use at once."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -39,7 +40,8 @@ def _is_record(path: str) -> bool:
     """It may be empty, or its first line torn."""
     with open(path, "rb") as file:
         head = file.read(4096)
-    return b'"moves"' in head or _OPENING.startswith(head[: len(_OPENING)].strip())
+    has_a_line = re.search(rb'(?m)^\W*\{"format": ?\d+, ?"type":', head)
+    return bool(has_a_line) or _OPENING.startswith(head[: len(_OPENING)].strip())
 
 
 def _no_record(path: str) -> BadInput:

@@ -73,6 +73,10 @@ class Game:
         except KeyError:
             raise _no_player(player) from None
 
+    def view(self, player: int) -> tuple[Cards, int | None, int | None]:
+        """Not public: a player's cards, how many they drew, and how many the other did."""
+        return self.held[player][0], self._drew[player], self._drew[3 - player]
+
     def exchange(self, discard: Iterable[int]) -> Cards:
         """Throw away cards of the player to move; return the replacements in the order drawn."""
         player = self.to_move

@@ -21,6 +21,7 @@ class DrawTable:
         ]
         self._sums = DrawSums(numbers[bisect_left(tops, value)] for value, _, _ in rank_classes())
         self._layout = struct.Struct(f"<{width // 6}Q")
+        self._mask = (1 << 8 * self._layout.size) - 1
 
     def sums(self, cards: Sequence[int]) -> list[tuple[int, ...]]:
         """For each way to exchange, return the sum over its draws in each setting."""
@@ -34,7 +35,8 @@ class DrawTable:
 
     def _by_setting(self, total: int, drew: int) -> tuple[int, ...]:
         size = self._layout.size
-        return self._layout.unpack_from(total.to_bytes(6 * size, "little"), size * drew)
+        part = total >> 8 * size * drew & self._mask
+        return self._layout.unpack(part.to_bytes(size, "little"))
 
 
 @cache

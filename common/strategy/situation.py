@@ -65,13 +65,8 @@ def draws_number(first: int | None, second: int | None) -> int:
 def situation_in(game: Game) -> Situation:
     if (player := game.to_move) is None:
         raise ValueError("the hand is over")
-    return Situation(
-        game.cards(player),
-        game.phase == "bet",
-        game.betting,
-        game.drew(player),
-        game.drew(3 - player),
-    )
+    cards, drew, opponent_drew = game.view(player)
+    return Situation(cards, game.phase == "bet", game.betting, drew, opponent_drew)
 
 
 def situation_at(turn: Any) -> Situation:

@@ -15,6 +15,7 @@ a small chance, so that the opponent has a range on any line. All but `play` com
     deals P       what each group of deals is worth to P above the mean
 """
 
+import io
 import os
 import sys
 from array import array
@@ -56,12 +57,17 @@ def settings_of(player: int) -> list[tuple[Spot, int | None]]:
 
 
 @cache
-def read_array(name: str, kind: str) -> Sequence[Any]:
-    """Return an array of the file. `kind` is its type code."""
+def _archive() -> Any:
     import zipfile  # it would add a tenth to the start of every bot's process
 
-    with zipfile.ZipFile(SOLUTION_FILE) as archive:
-        values = array(kind, archive.read(f"{name}.bin"))
+    with open(SOLUTION_FILE, "rb") as file:
+        return zipfile.ZipFile(io.BytesIO(file.read()))
+
+
+@cache
+def read_array(name: str, kind: str) -> Sequence[Any]:
+    """Return an array of the file. `kind` is its type code."""
+    values = array(kind, _archive().read(f"{name}.bin"))
     if sys.byteorder == "big":
         values.byteswap()
     return values

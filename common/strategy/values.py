@@ -6,8 +6,8 @@ Values are net chips for the whole hand. They use only what the mover can know.
 from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
-from operator import mul
+from itertools import accumulate, repeat
+from operator import mul, truediv
 from typing import NamedTuple
 
 from drawpoker.common.rules.betting import MOST_WON, Spot
@@ -67,10 +67,11 @@ def _line_values(cards: Cards, player: int, beliefs: Beliefs) -> dict[Spot, floa
     sums = _draw_sums(cards, player, beliefs)
     # Among the ways to draw one number of cards, the greatest sum is the greatest mean.
     means = [
-        [
-            most / DRAWS[ways[0]]
-            for most in map(max, zip(*(sums[kept] for kept in ways), strict=True))
-        ]
+        map(
+            truediv,
+            map(max, zip(*map(sums.__getitem__, ways), strict=True)),
+            repeat(DRAWS[ways[0]]),
+        )
         for ways in BY_COUNT
     ]
     best = [most / VALUE_SCALE - MOST_WON for most in map(max, *means)]

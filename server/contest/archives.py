@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from drawpoker.common.console.exit import BadInput, Failure, cause
@@ -59,9 +60,14 @@ def unpack_download(path: Path, target: Path) -> dict[Path, str]:
                 _extract(archive, unit, parts[-1], target, Allowance())
             except BadInput as error:
                 refused[place := target.joinpath(*parts)] = str(error)
-                if not place.exists():  # its student must still be found
+                with suppress(OSError):  # its student must still be found
                     place.parent.mkdir(parents=True, exist_ok=True)
                     place.touch() if _parts(unit[0]) == parts else place.mkdir()
+        for member in archive.infolist():  # a student's folder may hold nothing but litter
+            folder = _parts(member)[:-1][: depth + 1]
+            if not any(is_litter(PurePosixPath(part)) for part in folder):
+                with suppress(OSError):
+                    target.joinpath(*folder).mkdir(parents=True, exist_ok=True)
     return refused
 
 
@@ -85,7 +91,14 @@ def _opened(path: Path) -> zipfile.ZipFile:
 def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
     """Return its path, with nothing that could lead out of a folder."""
     parts = PurePosixPath(member.filename.replace("\\", "/")).parts
-    return tuple(part for part in parts if part.strip("./") and not part.endswith(":"))
+    inside = (part for part in parts if part.strip("./") and not part.endswith(":"))
+    return tuple(map(_short_enough, inside))
+
+
+def _short_enough(name: str) -> str:
+    """A system's prefix can make a name too long for a disk. Its two ends say what it is."""
+    data = name.encode()
+    return name if len(data) <= 240 else (data[:200] + data[-40:]).decode(errors="ignore")
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -18,8 +18,14 @@ from drawpoker.server.contest.wire import fresh_copy
 from drawpoker.server.play.clock import Clock
 
 MOST_SECONDS = 120
-NOT_INSTALLED = "build.txt needs a program that this machine lacks"
+_NOT_INSTALLED = "build.txt needs a program that this machine lacks"
 _NO_SUCH_COMMAND = (127, 9009)  # from sh, and from cmd
+
+
+def lacks_a_program(faults: Faults) -> bool:
+    """That is for the teacher to mend, so it is not saved as the entry's result."""
+    is_not_found = faults.fault is Fault.EXITED and faults.detail in _NO_SUCH_COMMAND
+    return is_not_found or faults.detail == _NOT_INSTALLED
 
 
 class Builds:
@@ -57,7 +63,7 @@ class Builds:
             why = f"build.txt took over {MOST_SECONDS} s"
         elif status:
             why = (
-                NOT_INSTALLED
+                _NOT_INSTALLED
                 if status in _NO_SUCH_COMMAND
                 else f"build.txt ended with status {status}"
             )

@@ -26,6 +26,7 @@ from drawpoker.server.contest.submissions import (
 COPY_NUMBER = re.compile(r" ?\((\d+)\)")  # as in "bot (1).py"
 _BUILD_FILES = ("build.txt", "build.txt.txt")
 _TEST = re.compile(r"tests?|test_.*|.*_test\.py|conftest\.py|node_modules|site-packages")
+_IMPORTS_EXCHANGE = r"(?m)^from .* import .*(\bexchange\b|\*)"
 _MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 _MOST_NAMED = 4
 # What to tell the author of a folder with no bot, by the first of these that it holds.
@@ -73,7 +74,8 @@ def _in_folder(root: Path, copies: ExitStack) -> Found:
         if bots := _bots_among(files, submission.root):
             return _found(submission, bots, files)
         if not (archives := [*filter(is_archive, files)]):
-            return _found(submission, [_last_resort(files)], files)
+            found = _found(submission, [_last_resort(files)], files)
+            return found._replace(note=f"running {found.what}, though no exchange shows in it")
         if (levels := levels + 1) > MOST_LEVELS:
             raise BadInput(f"{archives[0].name} lies inside {MOST_LEVELS} other archives; zip once")
         submission.copy_to(copy := copies.enter_context(passing_folder()))
@@ -120,9 +122,7 @@ def _bots_in(files: Sequence[Path], is_top: bool) -> list[Path]:
     if bots := [*filter(_defines_exchange, sources)]:
         return bots
     is_alone = is_top and len(sources) == 1 and not _TEST.fullmatch(sources[0].name)
-    return (
-        sources if is_alone and re.search(r"\bexchange\b|import \*", source_of(sources[0])) else []
-    )
+    return sources if is_alone and re.search(_IMPORTS_EXCHANGE, source_of(sources[0])) else []
 
 
 def _last_resort(files: Sequence[Path]) -> Path:
@@ -150,9 +150,10 @@ def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) 
     if len({bot.read_bytes() for bot in rivals}) > 1:
         raise BadInput(f"{names} could each be the bot; hand in only the right one")
     beside = [file for file in files if file.parent == chosen.parent]
-    build = next((_command_in(file) for file in beside if file.name.lower() in _BUILD_FILES), None)
-    submission = replace(submission, folder=chosen.parent.relative_to(root), build=build)
     is_command = chosen.name.lower() in COMMAND_FILES
+    builds = [file for file in beside if is_command and file.name.lower() in _BUILD_FILES]
+    build = _command_in(builds[0]) if builds else None
+    submission = replace(submission, folder=chosen.parent.relative_to(root), build=build)
     what = _command_in(chosen) if is_command else chosen.name
     others = [*_passed_over(beside, chosen), *(shown(b) for b in bots if b.parent != chosen.parent)]
     note = ""

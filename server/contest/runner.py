@@ -15,7 +15,7 @@ from drawpoker.common.match.events import Observer
 from drawpoker.common.stats import StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
-from drawpoker.server.contest.builds import NOT_INSTALLED, Builds
+from drawpoker.server.contest.builds import Builds, lacks_a_program
 from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.exploiter import hands_to_exploit
 from drawpoker.server.contest.exploits import ExploitLeg
@@ -143,8 +143,7 @@ class _Runner:
         if leg.kind != "pair" and (reason := result.faults[1].forfeit):
             raise Failure(f"our own expert {reason}, so {leg.names[0]} cannot be judged")
         is_whole = result.exploit or len(result.hands) == leg.hands
-        # The teacher may yet install what is missing.
-        if self._save and is_whole and NOT_INSTALLED not in [f.detail for f in unbuilt.values()]:
+        if self._save and is_whole and not any(map(lacks_a_program, result.faults)):
             self._save.add([result])
         return result
 

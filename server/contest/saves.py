@@ -77,7 +77,7 @@ class Save:
                 "Use those settings, or another file"
             )
         # Now, since a file may be edited while the contest runs.
-        self._digests = {entry.name: _digest(entry) for entry in plan.entries}
+        self._digests = {entry.name: _digest(entry, self._log.path) for entry in plan.entries}
         return plan
 
     def _read(self) -> None:
@@ -163,9 +163,11 @@ def _check(results: Fields) -> int:
     return zlib.crc32(to_json(results).encode())
 
 
-def _digest(entry: Entry) -> str:
+def _digest(entry: Entry, save: str) -> str:
     digest = sha256(to_json([entry.bot, entry.command]).encode())
     for name, path in _files_of(entry):
+        if path.samefile(save):
+            continue
         with path.open("rb") as file:
             digest.update(to_json(name).encode() + file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]

@@ -7,6 +7,7 @@ seat, its name, its opponent or the number of hands.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from drawpoker.client.bots.host import ONLY_TURNS
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.contest.legs import Fault
@@ -28,10 +29,11 @@ class SeatByPort:
         self._referee = referee
         self._on_wait = on_wait
         self._seats: dict[Player, int] = {}
+        self._only_turns: dict[int, bool] = {}
         self._waiting: dict[int, Waiter] = {}
 
-    def joined(self, player: Player, seat: int) -> None:
-        self._seats[player] = seat
+    def joined(self, player: Player, seat: int, only_turns: bool) -> None:
+        self._seats[player], self._only_turns[seat] = seat, only_turns
 
     def knows(self, player: Player) -> bool:
         return player in self._seats
@@ -49,7 +51,8 @@ class SeatByPort:
             self._referee.blame(seat, Fault.WRONG_GAME, f"{waiter.request.game}, not {self._game}")
             self._on_wait()
             raise ProtocolError("bad_message", f'"game" must be "{self._game}" in this contest')
-        self._waiting[seat] = Waiter(waiter.player, Join(self._names[seat - 1], game=self._game))
+        request = Join(self._names[seat - 1], game=self._game, only_turns=self._only_turns[seat])
+        self._waiting[seat] = Waiter(waiter.player, request)
         if len(self._waiting) == 2 and not self._referee.fault_of(3 - seat):
             return self._waiting[1], self._waiting[2]
         self._on_wait()
@@ -81,7 +84,7 @@ class SeatPort:
 
     def handle(self, player: Player, message: Fields) -> None:
         if message["type"] == "join":
-            self.policy.joined(player, self.seat)
+            self.policy.joined(player, self.seat, message.get(ONLY_TURNS) is True)
             message = {**message, "rematch": None}
         elif message["type"] == "leave":
             self.before_leaving()

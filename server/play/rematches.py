@@ -77,7 +77,8 @@ class Rematches:
 
     def seated(self, one: Waiter, two: Waiter) -> tuple[SeatMemory, SeatMemory]:
         """Return what the two seats of the new match start with."""
-        memories = SeatMemory(), SeatMemory()
+        first, second = (SeatMemory(held="" if w.request.only_turns else None) for w in (one, two))
+        memories = first, second
         if (last := self._last.get(one.player)) and last.opponent is two.player:
             memories = self._take(one.player).memory, self._take(two.player).memory
         for (player, request), memory in zip((one, two), memories, strict=True):

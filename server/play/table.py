@@ -17,6 +17,7 @@ class SeatMemory:
 
     is_told_of_leaving: bool = False  # it has asked to be
     talk_rested: float = 0  # when it may say a whole burst again
+    held: str | None = None  # for a seat that need not be woken until its turn: its lines so far
 
 
 class Table:
@@ -98,11 +99,19 @@ class Table:
         self._give_up(next(iter(self._away)))
 
     def _tell(self, events: list[Event]) -> None:
-        (one, two), (_, to_one, to_two) = self._players, views_of(events)
-        if one and to_one:
-            one.send(to_one)
-        if two and to_two:
-            two.send(to_two)
+        _, to_one, to_two = views_of(events)
+        self._send(1, to_one)
+        self._send(2, to_two)
+
+    def _send(self, seat: int, text: str) -> None:
+        memory = self.memories[seat - 1]
+        if memory.held is not None:
+            memory.held += text
+            if self.match.to_move == 3 - seat:
+                return
+            text, memory.held = memory.held, ""
+        if text and (player := self._players[seat - 1]):
+            player.send(text)
 
     def _until(self, moment: float) -> float:
         return max(0, round(moment - self._clock.time(), 3))

@@ -144,11 +144,12 @@ def test_a_teacher_is_told_who_is_late_who_takes_advice_and_who_plays_alike(matc
         "from drawpoker.common import advise\ndef exchange(t): return advise(t.cards)[0].discard"
     )
     files = {
-        "ann_LATE_007_1_bot.py": TWO,
-        "ben_8_2_bot.py": "from drawpoker.common import advise\n" + TWO.replace("[3:]", "[:2:-1]"),
-        "cy_9_3_bot.py": advised,
-        "dee_10_4_command.txt": "python3 -m drawpoker.client --bot pat",
-        "=eve_11_5_notes.pdf": "",
+        "ann_LATE_007_501_bot.py": TWO,
+        "ben_8_502_bot.py": "from drawpoker.common import advise\n"
+        + TWO.replace("[3:]", "[:2:-1]"),
+        "cy_9_503_bot.py": advised,
+        "dee_10_504_command.txt": "python3 -m drawpoker.client --bot pat",
+        "=eve_11_505_notes.pdf": "",
     }
     write(tmp_path, {"all.zip": zipped(files)})
     report, _ = match("--class", "all.zip", "--grade", "--csv", "g.csv", "--report", "site")

@@ -1,6 +1,7 @@
 """Downloads as course systems name them. The students are made up."""
 
 from contextlib import ExitStack
+from itertools import chain
 
 import pytest
 
@@ -84,7 +85,7 @@ DOWNLOADS = {
         {
             "hw-3-submissions/hw-3-Ann-L/bot.py": NEW,
             "hw-3-submissions/hw-3-ben/test_bot.py": "import bot; bot.exchange",
-            "classroom_roster.csv": "identifier,github_username,name\nLee,ann-l,Ann Lee\nCy,,\n",
+            "classroom_roster.csv": "sep=;\nIdentifier;GitHub Username;Name\nL;ann-l;Ann Lee\nCy",
         },
         [("Ann Lee", "ann-l", None, True), ("Cy", None, None, False), (None, "ben", None, False)],
     ),
@@ -107,8 +108,8 @@ def students_in(path):
 @pytest.mark.parametrize("system", DOWNLOADS)
 def test_each_student_has_one_entry_with_their_latest_bot(tmp_path, system, is_zipped):
     files, students = DOWNLOADS[system]
-    write(tmp_path, {"all.zip": zipped(files)} if is_zipped else files)
-    found, rows = students_in(tmp_path / "all.zip" if is_zipped else tmp_path)
+    write(tmp_path, {"hw-3-submissions.zip": zipped(files)} if is_zipped else files)
+    found, rows = students_in(tmp_path / "hw-3-submissions.zip" if is_zipped else tmp_path)
     assert (found.system, found.left_out, rows) == (system, {}, students)
 
 
@@ -128,3 +129,30 @@ def test_a_plain_class_may_be_zipped_with_its_folder(tmp_path, names):
         None,
         ["ann", "ben"][: len(names)],
     )
+
+
+@pytest.mark.parametrize(
+    ("files", "entries", "left_out"),
+    [
+        (["ann_2026_1011_bot.py", "ben_2026_1011_bot.py"], 2, []),
+        (["me/bot.py", "me/run_1_100_a.csv", "me/run_2_100_a.csv"], 1, []),
+        (["c/ann.zip", "c/cy/mybot.py", "c/cy/helper.py"], 1, ["ann.zip"]),
+    ],
+)
+def test_a_plain_class_is_not_taken_for_a_download(tmp_path, files, entries, left_out):
+    write(tmp_path, {"all.zip": zipped(dict.fromkeys(files, NEW))})
+    found, rows = students_in(tmp_path / "all.zip")
+    assert (found.system, len(rows), [*chain(*found.left_out.values())]) == (
+        None,
+        entries,
+        left_out,
+    )
+
+
+def test_a_name_too_long_for_a_disk_and_a_folder_of_litter_lose_nobody(tmp_path):
+    files = {
+        f"A_1_assignsubmission_file_{'李' * 90}.py": NEW,
+        "B_2_assignsubmission_file/.DS_Store": "",
+    }
+    write(tmp_path, {"all.zip": zipped(files)})
+    assert students_in(tmp_path / "all.zip")[1] == [("A", "1", None, True), ("B", "2", None, False)]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from drawpoker.client.bots.loader import bot_name
 from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.text import safe
-from drawpoker.server.contest.archives import unpack_download
+from drawpoker.server.contest.archives import is_archive, unpack_download
 from drawpoker.server.contest.classroom.rosters import (
     GITHUB_FILE,
     GRADESCOPE_FILE,
@@ -59,28 +59,26 @@ def read_class(
         levels = [*_levels(top, set(map(os.path.realpath, outputs)), is_report)]
     except OSError as error:
         raise BadInput(f"cannot read the class in {path}: {cause(error)}") from None
-    entries, system, paths = [], None, levels[0]
-    if is_zipped:  # to zip a class puts a folder round it
-        paths = next((level for level in levels if any(map(_is_a_bots_folder, level))), levels[-1])
-    for level in levels:
-        if found := recognise(
-            [one for one in level if one.name not in _SYSTEM_FILES and one.name[0] != "."]
-        ):
-            system, items = found
-            entries = [*_of_students(system, items, refused, copies)]
-            taken = {item.path.name for item in items}.union(_SYSTEM_FILES)
-            paths = [one for one in level if one.name not in taken]
+    entries: list[tuple[Entry, str]] = []
+    # To zip a plain class puts a folder round it.
+    with_archives = (place for place, level in enumerate(levels) if any(map(is_archive, level)))
+    system, depth = None, next(with_archives, len(levels) - 1) if is_zipped else 0
+    for place, level in enumerate(levels):
+        names = [one for one in level if one.name not in _SYSTEM_FILES and one.name[0] != "."]
+        if found := recognise(names):
+            (system, items), depth = found, place
+            entries += _of_students(system, items, refused, copies)
+            levels[place] = sorted(set(names).difference(item.path for item in items))
             break
     left_out = defaultdict(list)
-    for one in paths:
-        if (
-            kind := "an earlier report"
-            if is_report(one) and not holds_code(one)
-            else _why_no_entry(one)
-        ):
-            left_out[kind].append(one.name)
-        else:
-            entries.append((_plain_entry(one, refused, copies), one.name))
+    for place, level in enumerate(levels[: depth + 1]):
+        for one in level:
+            is_old = is_report(one) and not holds_code(one)
+            if kind := "an earlier report" if is_old else _why_no_entry(one):
+                if not (system and one.name in _SYSTEM_FILES):
+                    left_out[kind].append(one.name)
+            elif place == depth:
+                entries.append((_plain_entry(one, refused, copies), one.name))
     if not entries:
         raise BadInput(f"{path} holds no folder and no .py file, and is no download that we know")
     return Class(entries, system, left_out)
@@ -102,12 +100,12 @@ def _levels(
     paths = [folder / name for name in sorted(os.listdir(folder))]
     yield (paths := [path for path in paths if not (is_litter(path) or is_ours(path))])
     inner = [path for path in paths if not _why_no_entry(path) and not is_report(path)]
-    if len(inner) == 1 and inner[0].is_dir() and not inner[0].is_symlink():
+    if len(inner) == 1 and inner[0].is_dir() and not _is_a_bots_folder(inner[0]):
         yield from _levels(inner[0], ours, is_report)
 
 
 def _is_a_bots_folder(path: Path) -> bool:
-    return any((path / name).is_file() for name in ("bot.py", *COMMAND_FILES))
+    return path.is_symlink() or any((path / name).is_file() for name in ("bot.py", *COMMAND_FILES))
 
 
 def _why_no_entry(path: Path) -> str | None:
@@ -194,9 +192,10 @@ def _gather(
             elif not is_receipt(item):
                 shutil.copy2(item.path, folder / (name := item.file or item.path.name))
                 uploads[name] = item.upload
-        return [
-            *_undo_renaming(folder, uploads, _CANVAS_COPY if system == "Canvas" else COPY_NUMBER)
-        ]
+        if system in ("Gradescope", "GitHub Classroom"):  # they keep a student's own tree
+            return []
+        number = _CANVAS_COPY if system == "Canvas" else COPY_NUMBER
+        return [*_undo_renaming(folder, uploads, number)]
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise Failure(f"cannot make a copy of {items[0].path.name}: {cause(error)}") from None
@@ -215,13 +214,15 @@ def _undo_renaming(
     versions = defaultdict(list)
     for file in sorted(filter(Path.is_file, folder.iterdir())):
         versions[COPY_NUMBER.sub("", number.sub("", file.name))].append(file)
+    has_command = any(name.lower() in COMMAND_FILES for name in versions)
     for name, files in versions.items():
         newest = max(file.stat().st_mtime for file in files)
         recent = [file for file in files if file.stat().st_mtime > newest - _SAME_TIME]
         latest = max(files if any(uploads.values()) else recent, key=rank)
         if name and latest.name != name and not (folder / name).is_dir():
             shutil.copy2(latest, folder / name)
-        if name.lower().endswith((".py", ".zip")):  # data-1.csv may be no copy, so it stays too
+        # data-1.csv may be no copy, and a command may name player-2.py, so those stay too.
+        if name.lower().endswith(".zip") or (name.lower().endswith(".py") and not has_command):
             for file in files:
                 if file.name != name:
                     file.unlink()

@@ -7,8 +7,10 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path
 
+from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import read_lines
 from drawpoker.server.contest.classroom.systems import Item
 from drawpoker.server.contest.entries import Student
@@ -78,9 +80,12 @@ def _from_table(file: Path, items: Sequence[Item]) -> Roster:
     ids = {item.id.lower(): item.id for item in items}
     roster: defaultdict[str, list[Student]] = defaultdict(list)
     lines = [line or "" for _, line in read_lines(str(file))]
-    delimiter = max(",;\t", key=lines[0].count) if lines else ","
-    for row in csv.DictReader(lines, delimiter=delimiter, restval=""):
-        row = {head.strip().lower(): cell.strip() for head, cell in row.items() if head}
+    lines = [*dropwhile(lambda line: not re.search("(?i)github.username", line), lines)]
+    if not lines:
+        raise BadInput(f"{file.name} has no column github_username; mend it, or take it away")
+    lines[0] = re.sub(r"(?<=\w) (?=\w)", "_", lines[0].lower())
+    for row in csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), restval=""):
+        row = {head.strip(): " ".join(cell.split()) for head, cell in row.items() if head}
         user, name = row.get("github_username"), row.get("name") or row.get("identifier")
         team = re.sub(r"[^a-z0-9_]+", "-", row.get("group_name", "").lower())
         if key := ids.get(team) or ids.get((user or "").lower()) or user or name:

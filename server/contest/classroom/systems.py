@@ -11,15 +11,15 @@ from typing import NamedTuple
 # Each is matched with "FOLDER/NAME". With no `file`, the name is that of a student's folder.
 _PATTERNS = [
     ("Moodle", r".*/(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.+)?"),
-    ("Blackboard", r".*/(?P<id>.+_.+)_attempt_(?P<when>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))?"),
+    ("Blackboard", r".*/(?P<id>.+?_.+?)_attempt_(?P<when>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))?"),
     (
         "Brightspace",
         r".*/(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<when>[^-]*\d{4}[^-]*?)( ?- (?P<file>.+))?",
     ),
     ("Gradescope", r".*/submission_(?P<id>\d+)"),
-    ("GitHub Classroom", r"(?P<task>.+)-submissions/(?P=task)-(?P<id>.+)"),
+    ("GitHub Classroom", r"(?P<task>.+)-submissions/(?P=task)-(?!submissions$)(?P<id>[\w-]+)"),
     ("GitHub Classroom", r".+-\d\d-\d\d-\d{4}(-\d\d){3}/(?P<id>[A-Za-z0-9-]+)"),
-    (
+    (  # leeann_LATE_71_501_bot.py, lee--ann-late_71_501_bot.py, 71_501_bot.py, leeann_71_text.html
         "Canvas",
         r".*/((?P<name>[^_]*?[^\d_][^_]*?(_[^\d_]+)??)[_-])??((?P<late>LATE|late)_)?(?P<id>\d+)_"
         r"((?P<upload>\d+)_|(?=(text|link)\.html))(?P<file>.+)",
@@ -50,7 +50,11 @@ def recognise(paths: Sequence[Path]) -> tuple[str, list[Item]] | None:
         items = [
             _item(path, one.groupdict()) for path, one in zip(paths, matches, strict=True) if one
         ]
-        if 2 * len(items) > len(paths):
+        # ann_2026_1011_bot.py and ben_2026_1011_bot.py only look like Canvas's.
+        is_sound = system != "Canvas" or len({i.id for i in items}) == len(
+            {(i.id, i.name) for i in items}
+        )
+        if is_sound and 2 * len(items) > len(paths):
             return system, _without_the_task(items) if system == "Blackboard" else items
     return None
 
