@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal, Self
 
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
@@ -47,8 +46,7 @@ class Card(int):
 _CARDS = tuple(map(Card, range(52)))
 
 
-@lru_cache(maxsize=4)  # a hand's turns have the same few
-def as_cards(numbers: tuple[int, ...]) -> tuple[Card, ...]:
+def as_cards(numbers: Iterable[int]) -> tuple[Card, ...]:
     return tuple([_CARDS[number] for number in numbers])
 
 

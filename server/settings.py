@@ -24,6 +24,7 @@ class Settings:
     max_connections: int = 12_000
     max_per_address: int = 256
     max_errors: int = 50
+    batches_writes: bool = True  # with a single table, that only adds a turn of the loop
     lines_at_once: int = 4  # of one peer, in one turn of the loop
     max_unread_bytes: int = 65_536
     flood_lines: int = 5_000  # without a move, within flood_seconds

@@ -196,7 +196,7 @@ class Match:
 
     def _next_hand(self) -> list[Event]:
         self.hand = hand = self.hand + 1
-        self._game = Game(cards_in_play(self._key, hand), self.terms.game)
+        self._game = Game.from_our_deck(cards_in_play(self._key, hand), self.terms.game)
         first = seat_of(1, hand)
         self._seats = 0, first, 3 - first
         self._deal, self._moves = HandDealt(hand, first, self._holdings(), self.score), []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Protocol, Self
 
-from drawpoker.common.rules.betting import variant_of
+from drawpoker.common.rules.betting import VARIANTS, Spot, variant_of
 from drawpoker.common.rules.cards import CODES, Cards, check_card, check_cards, code_line
 from drawpoker.common.rules.ranking import ranked, winner_of
 from drawpoker.common.rules.shuffle import CARDS_IN_PLAY
@@ -27,10 +27,20 @@ class Game:
     winner: int | None
 
     def __init__(self, deck: Iterable[int], game: str = "draw") -> None:
-        self.spot = variant_of(game).opening  # not public
-        deck = check_cards(deck)
+        opening, deck = variant_of(game).opening, check_cards(deck)
         if len(deck) < CARDS_IN_PLAY:
             raise ValueError(f"a hand takes {CARDS_IN_PLAY} cards, but the deck has {len(deck)}")
+        self._deal(deck, opening)
+
+    @classmethod
+    def from_our_deck(cls, deck: list[int], game: str) -> Self:
+        """Not public: a deck that we have made ourselves needs no check."""
+        self = object.__new__(cls)
+        self._deal(deck, VARIANTS[game].opening)
+        return self
+
+    def _deal(self, deck: list[int], opening: Spot) -> None:
+        self.spot = opening  # not public
         self._deck: Sequence[int] = deck
         # Not public: each player's cards with their strength.
         self.held = {1: ranked(deck[_DEALT[1]]), 2: ranked(deck[_DEALT[2]])}

@@ -17,7 +17,7 @@ def textbook_discard(cards: Sequence[int]) -> list[int]:
     if category != Category.HIGH_CARD:
         return [card for card in hand if ranks.count(card % 13) == 1]
     suits = [card // 13 for card in hand]
-    if any(suits.count(suit) == 4 for suit in suits):
+    if 4 in map(suits.count, suits):
         return [card for card in hand if suits.count(card // 13) == 1]
     if ranks[3] - ranks[0] == 3:
         return hand[4:]

@@ -114,6 +114,7 @@ class _Attempt:
             turn_seconds=leg.turn_seconds,
             grace_seconds=0,
             max_connections=4,
+            batches_writes=False,
         )
         self._lobby = Lobby(settings, clock, self._policy, observers)
         ports = [

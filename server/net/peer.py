@@ -137,9 +137,11 @@ class Peer(asyncio.BufferedProtocol):
     def send(self, text: str) -> None:
         if self._closing:
             return
-        if not self._unsent:
+        if not self._unsent and self._shared.settings.batches_writes:
             self._shared.outbox.add(self)
         self._unsent += text
+        if not self._shared.settings.batches_writes:
+            self.flush()
 
     def flush(self) -> None:
         text, self._unsent = self._unsent, ""

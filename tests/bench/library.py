@@ -59,8 +59,8 @@ def game():
 
     def ours():
         moves = 0
-        for hand in range(1, 3001):
-            game = Game(shuffle_deck(1, hand=hand), "limit")
+        for _ in range(3000):
+            game = Game(shuffle_deck(), "limit")
             while game.to_move:
                 game.bet("call") if game.phase == "bet" else game.exchange([])
                 moves += 1

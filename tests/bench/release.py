@@ -14,12 +14,12 @@ from tests.bench.harness import CORES, interleaved, ratio
 from tests.support.commands import ROOT
 
 RELEASE = "2319737"
-MATCHES = {
-    "textbook textbook": 10_000,
-    "textbook textbook --game limit": 6_000,
-    "textbook textbook --in-process": 100_000,
-    "textbook textbook --in-process --game limit": 60_000,
-    "--grade textbook --game limit": 2_000,
+MATCHES = {  # the hands, and the least speed
+    "textbook textbook": (10_000, 1),
+    "textbook textbook --game limit": (6_000, 1.1),
+    "textbook textbook --in-process": (100_000, 0.9),
+    "textbook textbook --in-process --game limit": (60_000, 0.9),
+    "--grade textbook --game limit": (4_000, 1.3),
 }
 STARTS = (
     "poker-hand 29",
@@ -64,11 +64,11 @@ def _rate(folder, flags, hands, cores=CORES[-1:]):
 
 def matches():
     with _installed() as (old, new):
-        for flags, hands in MATCHES.items():
+        for flags, (hands, least) in MATCHES.items():
             before, now = interleaved(3, *(partial(_rate, one, flags, hands) for one in (old, new)))
-            factor = ratio(before, now)
-            result = f"{median(now):,.0f} hands/s; {factor:.2f}× the time of 1.1.0"
-            yield f"`{flags}`", "≤ 1.25×", result, factor <= 1.25
+            factor = ratio(now, before)
+            result = f"{median(now):,.0f} hands/s; {factor:.2f}× the speed of 1.1.0"
+            yield f"`{flags}`", f"≥ {least}×", result, factor >= least
         flags = "textbook textbook --in-process --jobs"
         one, two = interleaved(
             3, *(partial(_rate, new, f"{flags} {n}", 200_000, CORES) for n in (1, 2))
