@@ -4,11 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from drawpoker.common.match.events import EntropyGiven, Event, Observer, SeatAway, SeatBack
+from drawpoker.common.match.events import (
+    BetMade,
+    CardsDrawn,
+    EntropyGiven,
+    Event,
+    HandDealt,
+    Observer,
+    SeatAway,
+    SeatBack,
+)
 from drawpoker.common.match.match import Match
 from drawpoker.server.play.clock import Clock, Timer
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.views import views_of
+
+_TOLD_BY_A_TURN = {HandDealt, CardsDrawn, BetMade}
 
 
 @dataclass(slots=True)
@@ -35,6 +46,7 @@ class Table:
         self._players: list[Player | None] = [*players]
         self._unclaimed: tuple[int, ...] = () if any(players) else (1, 2)  # since a restart
         self._first_progress = match.progress
+        self._sends_only_turns = all(memory.held is not None for memory in memories)
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
@@ -99,6 +111,8 @@ class Table:
         self._give_up(next(iter(self._away)))
 
     def _tell(self, events: list[Event]) -> None:
+        if self._sends_only_turns:
+            events = [event for event in events if type(event) not in _TOLD_BY_A_TURN]
         _, to_one, to_two = views_of(events)
         self._send(1, to_one)
         self._send(2, to_two)

@@ -115,7 +115,7 @@ def game():
         result = f"{factor:.2f}× ({median(mine):,.0f} against {median(rates):,.0f} moves/s)"
         yield (
             f"`Game` at limit, against {name}",
-            f"≥ {least}×" if least else "none",
+            f"≥ {least}×" if least else "≥ 1×",
             result,
             factor >= least,
         )
