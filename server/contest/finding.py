@@ -41,6 +41,11 @@ _MENDS = {
 class NoCode(BadInput):
     """A folder holds only such things as a report or a note."""
 
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__("it has no bot.py, no file that defines exchange, and no command.txt")
+        held = f"only {_listed(names)}" if names else "no file"
+        self.mend = f"it has {held}, and no bot.py or command.txt; hand in the bot's code"
+
 
 class Found(NamedTuple):
     submission: Submission
@@ -133,8 +138,7 @@ def _last_resort(files: Sequence[Path]) -> Path:
             if suffixes == ".py" and len(kind) == 1:
                 return kind[0]
             raise BadInput(f"it has {_listed([file.name for file in kind])} but no bot.py; {mend}")
-    held = f"only {_listed([file.name for file in files])}" if files else "no file"
-    raise NoCode(f"it has {held}, and no bot.py or command.txt; hand in the bot's code")
+    raise NoCode([file.name for file in files])
 
 
 def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) -> Found:

@@ -110,12 +110,12 @@ def game():
         partial(rate, rlcards, LimitHoldemGame()),
         partial(rate, spiels, holdem),
     )
-    for name, rates, least in zip(("RLCard", "OpenSpiel"), peers, (3, 0), strict=True):
+    for name, rates, least in zip(("RLCard", "OpenSpiel"), peers, (3, 1), strict=True):
         factor = ratio(mine, rates)
         result = f"{factor:.2f}× ({median(mine):,.0f} against {median(rates):,.0f} moves/s)"
         yield (
             f"`Game` at limit, against {name}",
-            f"≥ {least}×" if least else "≥ 1×",
+            f"≥ {least}×",
             result,
             factor >= least,
         )

@@ -78,7 +78,7 @@ def test_it_wins_what_full_enumeration_says(name, enumerated):
     [
         ("caller", "never folds to a bet after the draw", 0),
         ("folder", "folds too often to a bet after the draw", 1),
-        ("raiser", "bluffs too often when it bets after the draw", 0.65),
+        ("raiser", "bluffs too often when it bets after the draw", 0.5),
     ],
 )
 def test_the_greatest_weakness_is_the_bots_habit(name, weakness, rate):

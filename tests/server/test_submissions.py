@@ -38,7 +38,7 @@ def test_what_is_run(tmp_path, files, what):
     ("files", "error"),
     [
         ({"a.py": BOT, "b.py": BOT}, "a.py and b.py each define exchange"),
-        ({"notes.txt": ""}, "only notes.txt, and no bot.py"),
+        ({"notes.txt": ""}, "no bot.py"),
         ({"a/bot.py": BOT, "b/bot.py": "1"}, "a/bot.py and b/bot.py could each be"),
         ({"hw.ipynb": "", "test_bot.py": "import exchange"}, "notebook cannot be run"),
         ({"bot.cpp": "", "build.txt": "make"}, "add a command.txt"),
