@@ -105,3 +105,12 @@ def test_a_folder_called_like_a_style_still_plays(tmp_path):
     flags = "--grade", "--hands", 20, "--seed", 1, "--json"
     grades = json.loads(call("poker-match", "rock", "pat", *flags, cwd=tmp_path).stdout)["grades"]
     assert grades[0]["loss"] == grades[1]["loss"]
+
+
+def test_a_hand_in_which_the_clock_moved_is_not_recorded(processes, record):
+    server = processes.server("--seed", 42, "--turn-seconds", 0.2)
+    you = processes.log(server.address)
+    you.out.expect("Waiting for an opponent")
+    processes.start("poker-client", server.address, "--bot", "pat")
+    assert "ran out of time" in you.out.expect("seeded practice deal")
+    assert record.read_text() == ""

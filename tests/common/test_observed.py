@@ -88,3 +88,17 @@ def test_the_greatest_weakness_is_the_bots_habit(name, weakness, rate):
     assert (first.name, first.rate) == (weakness, pytest.approx(rate, abs=0.15))
     assert abs(first.rate - first.expert_rate) > 0.25
     assert 1 <= len(others) <= 3 and all(1 <= one.worth <= first.worth for one in others)
+
+
+def test_a_weakness_is_placed_by_the_bots_own_draw():
+    def bet(turn):
+        return "call" if turn.drew is None or turn.first == turn.seat else turn.legal[0]
+
+    bot, found = Bot(lambda turn: turn.cards[:5], bet), Observed()
+    for player in (1, 2):
+        for game in spread_deals(60, player, Random(1)):
+            found.observe(game, player, lambda game: ask(bot, turn_of(game)))
+    events = play_locally(seeded_match("limit", 100, 1), [BOTS["expert"], bot])
+    records = [event.record() for event in events if isinstance(event, HandEnded)]
+    places = [one.where for one in weaknesses_of(found, records, 1) if "drew" in one.where]
+    assert len(places) > 1 and all(", drew=5," in place for place in places)

@@ -18,7 +18,7 @@ from drawpoker.common.practice.ladder import BOT_LOSSES, LADDER, next_opponent
 from drawpoker.common.practice.lines import RecordLine, line_text, read_line
 from drawpoker.common.practice.record_file import add_line, begin_record, read_record
 from drawpoker.common.practice.trends import progress_in
-from drawpoker.common.strategy.costs import sound_moves
+from drawpoker.common.strategy.costs import choices_in, sound_moves
 from drawpoker.common.strategy.review import Review, judge
 from tests.support.losses import recorded_hands
 from tests.support.positions import situation
@@ -222,3 +222,12 @@ def test_with_nothing_due_fresh_positions_come_from_the_leaks():
         position, source = drills.next()
         assert source == "leak" and position not in wrong
         assert leak.name in [judge(position, action).leak for action in position.spot.legal]
+
+
+def test_a_small_mistake_is_no_hit():
+    position = situation("KS 9C 7D 4H 2S", is_bet=False)
+    moves = [judge(position, choice.move) for choice in choices_in(position)]
+    slip = next(one for one in moves if one.leak)
+    assert slip.cost < 0.03 < moves[-1].cost
+    lines = [line(position, moves[-1].move), line(position, slip.move, "drill")]
+    assert Drills(None, lines, 0, Random(1)).due == 1

@@ -188,3 +188,12 @@ def test_pages_are_replaced_all_together_or_not_at_all(tmp_path, monkeypatch):
 def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
     (row,) = csv_rows(reported(plan_for("=1+1", " @x"), [1], [1]), tmp_path)
     assert (row["player_1"], row["player_2"]) == ("'=1+1", "' @x")
+
+
+def test_entries_that_forfeit_alike_have_not_played_alike():
+    plan = plan_for(*"abcd", is_grade=True)
+    done = [
+        LegResult(leg, hands_of([1] * 40), lost, review=Review("draw", 40), moves_digest="x")
+        for leg, lost in zip(legs(plan, []), (0, 0, 40, 40), strict=True)
+    ]
+    assert [row.same_as for row in report_of(plan, done).rows] == [["b"], ["a"], [], []]

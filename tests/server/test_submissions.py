@@ -143,3 +143,17 @@ def test_an_archive_writes_only_in_its_own_copy(tmp_path):
         assert {"up", "absolute", "back", "drive"} < {path.name for path in submission.paths}
     assert not submission.root.exists()
     assert [path.name for path in tmp_path.rglob("*")] == ["ann", "hw.zip"]
+
+
+def test_the_limit_on_files_is_for_all_of_a_students_archives(tmp_path, monkeypatch):
+    monkeypatch.setattr("drawpoker.server.contest.archives.MOST_FILES", 3)
+    files = dict.fromkeys(("a.zip", "b.zip"), zipped({"x": "", "y": ""}))
+    with pytest.raises(BadInput, match=r"b\.zip holds over 3 files"):
+        found_in(tmp_path, files)
+
+
+def test_a_program_in_an_archive_can_still_be_run(tmp_path):
+    files = {"command.txt": "./bot", "bot": ""}
+    write(tmp_path, {"hw.zip": zipped(files, external_attr=0o755 << 16)})
+    with ExitStack() as copies:
+        assert os.access(read_submission(str(tmp_path), copies).submission.root / "bot", os.X_OK)
