@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 from contextlib import ExitStack
 from functools import partial
 
@@ -33,6 +34,7 @@ def run_terminal(args: argparse.Namespace) -> int:
 async def _play(args: argparse.Namespace) -> int:
     log, address, seed, table = Console(), args.address, args.seed, args.table
     console = LiveConsole() if has_screen() and not args.plain else log
+    args.record = args.record and os.path.abspath(args.record)  # a bot may change the folder
     command = args.solo and command_in(args.solo)
     bot = None if args.solo is None or command else load_bot(args.solo, args.game)
     record, news = record_to_keep(args, log.interactive)

@@ -92,8 +92,8 @@ class Modes:
                         await race(bot_waits.wait(), _crash_of(opponent))
                         await self._join(connection, name, table)
                     end = await race(play_match(person, True), _crash_of(opponent))
-                    if end.cause and end.winner == end.seat:
-                        await opponent  # a bot forfeits only on its way to raising
+                    if end.cause == "left" and end.winner == end.seat:
+                        await opponent  # a Python bot leaves only on its way to raising
                     await asyncio.wait([opponent], timeout=SECONDS_TO_EXIT)  # it may save its work
                     return end
                 finally:
