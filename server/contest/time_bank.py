@@ -56,7 +56,7 @@ class TimeBank:
         if isinstance(event, TurnDue) and event.seat in self._left:
             self._thinker = event.seat
             self._count_from_now()
-            # The turn is sent only when the loop has served the other legs.
+            # The rest of this round is our work: sending the turn, and the other legs.
             asyncio.get_running_loop().call_soon(self._count_from_now)
             self._set_alarm()
 

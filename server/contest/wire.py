@@ -1,4 +1,4 @@
-"""A leg over sockets: a dealer of its own and two fresh processes, which end after one match."""
+"""A leg over sockets: a dealer of its own, and a fresh process for each entry."""
 
 import asyncio
 import os
@@ -18,6 +18,7 @@ from drawpoker.common.stats import Hands
 from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.legs import Fault, Leg, LegResult
 from drawpoker.server.contest.machine import path_with_our_python
+from drawpoker.server.contest.own_expert import OwnExpert
 from drawpoker.server.contest.process import BotProcess, Stop
 from drawpoker.server.contest.referee import Output, Referee
 from drawpoker.server.contest.seats import SeatByPort, SeatPort
@@ -102,6 +103,9 @@ class _Attempt:
         self._policy = SeatByPort(leg.game, names, referee, self._settle)
         self._bank = bank = TimeBank(leg.banks, clock, work, self._overdrawn)
         observers = [referee.observe, *observers]
+        self._expert = None if leg.kind == "pair" else OwnExpert()
+        if self._expert:
+            observers.append(self._expert.observe)
         if leg.kind == "trial":
             observers.append(self._time_hand)
         if any(leg.banks):
@@ -117,19 +121,24 @@ class _Attempt:
             batches_writes=False,
         )
         self._lobby = Lobby(settings, clock, self._policy, observers)
-        ports = [
+        self._ports = ports = [
             SeatPort(seat, self._lobby, self._policy, referee, self._void_after_a_pause)
             for seat in _SEATS
         ]
-        self._listeners = [Listener(settings, clock, port) for port in ports]
+        self._listeners = [
+            Listener(settings, clock, port) for port in ports[: 1 if self._expert else 2]
+        ]
         self._bots: dict[int, tuple[BotProcess, Output]] = {}
         self._copies = ExitStack()
 
     async def play(self, stop: Stop) -> LegResult:
         try:
             # Both before either starts, so that no bot waits for the other's copy.
-            folders = [await fresh_copy(entry, self._copies) for entry in self._leg.entries]
-            for seat, folder in zip(_SEATS, folders, strict=True):
+            entries = self._leg.entries[: len(self._listeners)]
+            folders = [await fresh_copy(entry, self._copies) for entry in entries]
+            if self._expert:
+                self._expert.join(self._ports[1], self._leg.game)
+            for seat, folder in enumerate(folders, 1):
                 await self._start(seat, folder)
             timer = self._clock.call_later(self._seconds_to_join, self._stop_waiting)
             await stop.wait_or(self._lobby.finished)
