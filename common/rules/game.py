@@ -111,8 +111,8 @@ class Game:
     def copy(self) -> Self:
         """Return a game that plays on by itself, with the same cards to come."""
         twin = object.__new__(type(self))
-        for name in Game.__slots__:
-            setattr(twin, name, getattr(self, name))
+        twin._deck, twin.spot, twin.winner = self._deck, self.spot, self.winner
+        twin.to_move, twin.phase = self.to_move, self.phase
         twin.held, twin._drew = self.held.copy(), self._drew.copy()
         return twin
 

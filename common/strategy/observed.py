@@ -16,8 +16,8 @@ from drawpoker.common.strategy.situation import Situation, draws_number
 from drawpoker.common.strategy.solution import expert_move
 from drawpoker.common.strategy.solution_file import (
     VALUE_SCALE,
-    final_group,
     final_groups,
+    group_of,
     settings_of,
 )
 from drawpoker.common.strategy.values import last_round
@@ -70,13 +70,14 @@ class Observed(Beliefs):
     def _count_and_make(self, game: Game, player: int, move: Move) -> None:
         spot = game.spot
         make_move(game, move)
-        draws, group = draws_number(game.drew(1), game.drew(2)), final_group(game.cards(player))
-        if not isinstance(move, str):
-            self._drawn[spot, player, draws][group] += 1
-        elif spot.after_draw:
+        if isinstance(move, str) and not spot.after_draw:
+            self._first_bets[spot][move] += 1
+            return
+        draws, group = draws_number(game.drew(1), game.drew(2)), group_of(game.held[player][1])
+        if isinstance(move, str):
             self._last_bets[spot, draws, move][group] += 1
         else:
-            self._first_bets[spot][move] += 1
+            self._drawn[spot, player, draws][group] += 1
 
     def answers_at(self, spot: Spot, draws: int) -> int:
         if spot.after_draw:

@@ -80,7 +80,11 @@ def deal_group(cards: Sequence[int]) -> int:
 
 
 def final_group(cards: Sequence[int]) -> int:
-    return bisect_left(read_array("final_tops", "I"), fast_strength(cards))
+    return group_of(fast_strength(cards))
+
+
+def group_of(strength: int) -> int:
+    return bisect_left(read_array("final_tops", "I"), strength)
 
 
 def final_groups() -> int:

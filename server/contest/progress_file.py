@@ -13,6 +13,7 @@ from drawpoker.common.strategy.situation import Situation
 _STATE = struct.Struct("<QQ?")  # hands, calls, and whether the last call is still under way
 _CALL = struct.Struct("<12s5s16sBB")  # the function; and for a turn its cards, betting and draws
 _NOT_DRAWN = 6
+_NO_TURN = Situation((), False, "", None, None)
 
 
 class State(NamedTuple):
@@ -32,11 +33,11 @@ class ProgressFile(AbstractContextManager["ProgressFile"]):
         self._bytes.close()
 
     def begin_call(self, function: str, situation: Situation | None = None) -> None:
-        cards, _, betting, *draws = situation or ((), False, "", None, None)
-        counts = [_NOT_DRAWN if drew is None else drew for drew in draws]
-        _CALL.pack_into(
-            self._bytes, _STATE.size, function.encode(), bytes(cards), betting.encode(), *counts
-        )
+        cards, _, betting, drew, opponent_drew = situation or _NO_TURN
+        mine = _NOT_DRAWN if drew is None else drew
+        theirs = _NOT_DRAWN if opponent_drew is None else opponent_drew
+        call = function.encode(), bytes(cards), betting.encode(), mine, theirs
+        _CALL.pack_into(self._bytes, _STATE.size, *call)
         self._calls += 1
         _STATE.pack_into(self._bytes, 0, self.hands, self._calls, True)
 
