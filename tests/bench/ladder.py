@@ -5,10 +5,14 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from functools import partial
+from pathlib import Path
+from statistics import median
 
 from drawpoker.common.practice.ladder import BOT_LOSSES, LADDER
 from drawpoker.common.practice.lines import line_text
 from drawpoker.common.practice.trends import progress_in
+from tests.bench.harness import interleaved, ratio
 from tests.support.commands import argv
 from tests.support.losses import recorded_hands
 
@@ -39,16 +43,20 @@ def false_trends():
     yield f"{what} that play like it", "≥ 90%", f"{found['like'] / 10}%", found["like"] >= 900
 
 
+def _seconds(record):
+    began = time.perf_counter()
+    command = argv("poker-client", "--progress", "--record", record)
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - began
+
+
 def progress_speed():
-    lines, runs = [*map(line_text, recorded_hands("novice", "limit", 5000))], []
-    with tempfile.NamedTemporaryFile("w") as record:
-        for copies in (1, 9):
-            record.writelines(lines * copies)
-            record.flush()
-            began = time.perf_counter()
-            command = argv("poker-client", "--progress", "--record", record.name)
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-            runs.append(time.perf_counter() - began)
-    short, long = runs
+    text = "".join(map(line_text, recorded_hands("novice", "limit", 5000)))
+    with tempfile.TemporaryDirectory() as folder:
+        records = [Path(folder, name) for name in ("short", "long")]
+        for record, copies in zip(records, (1, 10), strict=True):
+            record.write_text(text * copies)
+        shorts, longs = interleaved(5, *(partial(_seconds, record) for record in records))
+    short, growth = median(shorts), ratio(longs, shorts)
     yield "`--progress`, 5,000 hands", "about 1 s", f"{short:.2f} s", short <= 1.5
-    yield "The same, 50,000", "≤ 10×", f"{long / short:.1f}×", long <= 10 * short
+    yield "The same, 50,000", "≤ 10×", f"{growth:.1f}×", growth <= 10
