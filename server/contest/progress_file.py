@@ -26,7 +26,8 @@ class ProgressFile(AbstractContextManager["ProgressFile"]):
     def __init__(self, path: str) -> None:
         self.hands = self._calls = 0
         with open(path, "a+b") as file:
-            file.truncate(_STATE.size + _CALL.size)
+            if not file.tell():  # Windows cannot size a file that the other process has mapped
+                file.truncate(_STATE.size + _CALL.size)
             self._bytes = mmap.mmap(file.fileno(), 0)
 
     def __exit__(self, *_: object) -> None:
