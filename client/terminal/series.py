@@ -10,7 +10,7 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
 from drawpoker.client.terminal.player import Declined, HumanPlayer, Quit
 from drawpoker.client.terminal.tasks import race
-from drawpoker.common.console.columns import wrap
+from drawpoker.common.console.columns import fill
 from drawpoker.common.console.style import Style
 from drawpoker.common.practice.ladder import next_opponent
 from drawpoker.common.rules.score import Score
@@ -106,7 +106,7 @@ class MatchSeries:
         parts = ["\n".join(lines)] if lines else []
         if console.is_live or self._reviewed != self._host.review.hands:
             for review in self._reviews(console.style):
-                parts.append("\n".join(wrap("\n".join(review), console.width)))
+                parts.append(fill(review, console.width))
         return parts
 
     def _lose_opponent(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 COLOUR_CODE = re.compile(r"(\x1b\[[0-9;]*m)")
 RESET = "\x1b[0m"
@@ -67,6 +67,11 @@ def wrap(text: str, width: int) -> list[str]:
             line = indent + still_open + rest.lstrip(" ")
         rows.append(line)
     return rows
+
+
+def fill(lines: Iterable[str], width: int) -> str:
+    """Return `lines` wrapped, as one text."""
+    return "\n".join(wrap("\n".join(lines), width))
 
 
 def wrap_sentences(text: str, width: int, height: int) -> list[str]:

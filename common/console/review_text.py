@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from drawpoker.common.console.advice_text import range_text, reasons_for, story_text
-from drawpoker.common.console.columns import tabulate, wrap
+from drawpoker.common.console.columns import fill, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
@@ -12,12 +12,12 @@ from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import describe
-from drawpoker.common.strategy.review import LEAST_HANDS, WORTH_A_WORD, Mistake, Review
+from drawpoker.common.strategy.review import LEAKS_SHOWN, LEAST_HANDS, WORTH_A_WORD, Mistake, Review
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.strategy.storing import move_fields
 from drawpoker.common.text import counted
 
-MISTAKES_SHOWN = LEAKS_SHOWN = 3
+MISTAKES_SHOWN = 3
 _WIDTH = 80
 # A loss per 100 hands below each limit gets that word.
 _LEVELS = {"draw": (0.3, 1.5, 4, 10), "limit": (3, 10, 25, 60)}
@@ -27,6 +27,12 @@ _WHEN = {"first bets": " before the draw", "draw": "", "last bets": " after the 
 
 def unit_of(game: str) -> str:
     return "chips" if VARIANTS[game].has_bets else "wins"
+
+
+def loss_text(game: str, hands: int, loss: float, interval: tuple[float, float]) -> str:
+    low, high = interval
+    sure = f"{low:.1f} to {high:.1f}" if hands >= LEAST_HANDS else "a rough figure, from so few"
+    return f"Lost against best play: {loss:.1f} {unit_of(game)} per 100 hands ({sure})."
 
 
 def cost_text(cost: float, is_limit: bool) -> str:
@@ -67,7 +73,7 @@ def mistake_text(mistake: Mistake, style: Style, against: str = "") -> str:
 
 def faults_text(review: Review, name: str, style: Style, width: int = _WIDTH) -> str:
     """Return the greatest leaks, and the costliest mistakes. `name` may be "you"."""
-    return "\n".join(wrap("\n".join(_faults(review, name, style)), width))
+    return fill(_faults(review, name, style), width)
 
 
 def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
@@ -89,16 +95,13 @@ def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
 
 def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> list[str]:
     """Return the loss, each fault and the result. `saw_both`: its luck counts both hands."""
-    unit, (low, high) = unit_of(review.game), review.estimate.interval
-    is_enough = review.hands >= LEAST_HANDS
-    sure = f"{low:.1f} to {high:.1f}" if is_enough else "a rough figure, from so few"
     rows = [
         style.bold(f"Review of {counted(review.hands, 'hand')} of {review.game}, for {name}"),
-        f"Lost against best play: {review.loss:.1f} {unit} per 100 hands ({sure}).",
+        loss_text(review.game, review.hands, review.loss, review.estimate.interval),
     ]
-    if is_enough:
+    if review.hands >= LEAST_HANDS:
         rows.append(f"Level so far: {_WORDS[bisect(_LEVELS[review.game], review.loss)]}.")
-    luck = f"{review.luck:+z,.1f} {unit}"
+    luck = f"{review.luck:+z,.1f} {unit_of(review.game)}"
     if saw_both:
         luck = f"Luck of both players' deals and draws: {luck}."
     else:
@@ -110,7 +113,7 @@ def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> 
 def review_text(
     review: Review, name: str, style: Style, *, saw_both: bool, width: int = _WIDTH
 ) -> str:
-    return "\n".join(wrap("\n".join(review_parts(review, name, style, saw_both=saw_both)), width))
+    return fill(review_parts(review, name, style, saw_both=saw_both), width)
 
 
 def _result_text(review: Review) -> str:

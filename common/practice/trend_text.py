@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from drawpoker.common.console.columns import tabulate, wrap
-from drawpoker.common.console.review_text import unit_of
+from drawpoker.common.console.columns import fill, tabulate
+from drawpoker.common.console.review_text import loss_text, unit_of
 from drawpoker.common.console.style import Style
 from drawpoker.common.practice.trends import Progress
 from drawpoker.common.protocol.framing import Fields
@@ -17,16 +17,13 @@ _LONGEST_BAR = 30
 def progress_text(progress: Progress, style: Style, width: int) -> str:
     whole, unit = progress.whole, unit_of(progress.game)
     loss = whole.loss()
-    sure = f"{loss.low:.1f} to {loss.high:.1f}"
-    if whole.hands < LEAST_HANDS:
-        sure = "a rough figure, from so few"
     lines = [
         style.bold(f"Your progress in {progress.game}, over {counted(whole.hands, 'hand')}"),
-        f"Lost against best play: {loss.value:.1f} {unit} per 100 hands ({sure}).",
+        loss_text(progress.game, whole.hands, loss.value, loss.interval),
     ]
     if whole.hands < LEAST_HANDS:
         lines.append(f"From {LEAST_HANDS} hands on, this also shows a chart and your leaks.")
-        return "\n".join(wrap("\n".join(lines), width))
+        return fill(lines, width)
     lines += ["", *_chart(progress, style, width), "", _trend_text(progress)]
     lines.append(f"Of the built-in bots, you play most like {progress.plays_like}.")
     if leaks := progress.leaks:
@@ -37,7 +34,7 @@ def progress_text(progress: Progress, style: Style, width: int) -> str:
         ]
         lines += [f"  {row}" for row in tabulate(rows, left=[1]).splitlines()]
         lines.append(f"To practise them: poker-client --drill --game {progress.game}")
-    return "\n".join(wrap("\n".join(lines), width))
+    return fill(lines, width)
 
 
 def _chart(progress: Progress, style: Style, width: int) -> list[str]:

@@ -8,10 +8,9 @@ from typing import Literal, NamedTuple
 from drawpoker.common.practice.ladder import KINDS_OF_MOVE, most_like
 from drawpoker.common.practice.lines import RecordLine
 from drawpoker.common.stats import Estimate, chance_of_gap
-from drawpoker.common.strategy.review import LEAST_HANDS, Judged, loss_estimate
+from drawpoker.common.strategy.review import LEAKS_SHOWN, LEAST_HANDS, Judged, loss_estimate
 
 Trend = Literal["shrinking", "growing", "unclear"]
-LEAKS_SHOWN = 3
 _MOST_PERIODS, _FIRST_PERIOD = 10, 25
 _FALSE_TREND = 0.05 / (1 + LEAKS_SHOWN)  # the whole loss and the leaks share one chance in twenty
 _WHOLE = ""  # stands among the leaks' names, for the whole loss
@@ -122,10 +121,8 @@ class Progress:
 
     @property
     def leaks(self) -> list[LeakTrend]:
-        if (
-            not self._periods or (whole := self.whole).hands < LEAST_HANDS
-        ):  # or one slip would pass for a habit
-            return []
+        if not self._periods or (whole := self.whole).hands < LEAST_HANDS:
+            return []  # or one slip would pass for a habit
         names = sorted(whole.by_leak.keys() - {_WHOLE}, key=lambda n: (-whole.by_leak[n].total, n))
         return [LeakTrend(n, whole.loss(n).value, self.trend(n)) for n in names[:LEAKS_SHOWN]]
 

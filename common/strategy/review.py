@@ -19,6 +19,7 @@ K = TypeVar("K")
 _BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
 MOST_MISTAKES = 5
+LEAKS_SHOWN = 3
 LEAST_HANDS = 50  # from which a loss says something of the player
 WORTH_A_WORD = {"draw": 0.03, "limit": 0.25}  # the least cost that is coached or drilled
 

@@ -40,13 +40,17 @@ def expert_mix(situation: Situation) -> dict[Move, int]:
     return {action: chance for action, chance in zip(spot.following, row, strict=True) if chance}
 
 
+def dice_seed(situation: Situation, hand: int) -> bytes:
+    return bytes(situation.cards) + f"{hand} {situation.is_bet} {situation.betting}".encode()
+
+
 def expert_move(situation: Situation, hand: int) -> Move:
     """The dice are a hash of the cards, so a seed repeats a match, yet nobody can foresee them."""
     if not situation.is_limit:
         return best_discard(situation.cards, situation.opponent_drew)
     *others, (last, _) = expert_mix(situation).items()
     if others:
-        seen = bytes(situation.cards) + f"{hand} {situation.is_bet} {situation.betting}".encode()
+        seen = dice_seed(situation, hand)
         roll = int.from_bytes(blake2b(seen, digest_size=8).digest()) % 255
         for move, chance in others:
             if (roll := roll - chance) < 0:

@@ -7,7 +7,7 @@ from drawpoker.common.rules.game import Move
 from drawpoker.common.strategy.draws import thrown
 from drawpoker.common.strategy.ranges import SOLVED
 from drawpoker.common.strategy.situation import Situation
-from drawpoker.common.strategy.solution import expert_move
+from drawpoker.common.strategy.solution import dice_seed, expert_move
 from drawpoker.common.strategy.solution_file import best_keep
 from drawpoker.common.strategy.values import action_values
 
@@ -40,9 +40,7 @@ _PLACES = {"fold": 0, "call": 1, "raise": 2}
 
 def styled_move(style: PlayingStyle, situation: Situation, hand: int) -> Move:
     """Its dice come from its cards, as expert's do, so a seed repeats a match."""
-    dice = Random(
-        bytes(situation.cards) + f"{hand} {situation.is_bet} {situation.betting}".encode()
-    )
+    dice = Random(dice_seed(situation, hand))
     if situation.is_bet and dice.random() < style.strays:
         tastes = style.last_bets if situation.is_last_round else style.first_bets
         values = zip(situation.spot.legal, action_values(situation, SOLVED), strict=True)

@@ -67,7 +67,8 @@ def weaknesses_of(bot: Observed, records: Iterable[HandRecord], seat: int) -> li
     # A bot may bet too often in one spot and too seldom in another. Name only the worse.
     found: dict[tuple[str, str], Weakness] = {}
     for key in sorted(gains, key=lambda key: -sum(gains[key].values())):
-        found.setdefault(key[:2], _weakness(bot, gains[key], hands))
+        if key[:2] not in found:
+            found[key[:2]] = _weakness(bot, gains[key], hands)
     return [one for one in found.values() if one.worth >= _LEAST_WORTH][:MOST_WEAKNESSES]
 
 

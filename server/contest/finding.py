@@ -15,6 +15,7 @@ from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of, read_lines
 from drawpoker.server.contest.archives import MOST_LEVELS, Allowance, is_archive, unpack
 from drawpoker.server.contest.submissions import (
+    BOT_FILES,
     COMMAND_FILES,
     Submission,
     checked,
@@ -115,12 +116,12 @@ def _bots_among(files: Sequence[Path], root: Path) -> list[Path]:
 
 
 def _is_marked(file: Path) -> bool:
-    return file.name.lower() in (*COMMAND_FILES, "bot.py")
+    return file.name.lower() in BOT_FILES
 
 
 def _bots_in(files: Sequence[Path], is_top: bool) -> list[Path]:
     by_name = {file.name.lower(): file for file in files}
-    for name in (*COMMAND_FILES, "bot.py"):  # in this order, since a command may run bot.py
+    for name in BOT_FILES:
         if name in by_name:
             return [by_name[name]]
     sources = [file for file in files if file.suffix.lower() == ".py"]

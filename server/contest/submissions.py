@@ -13,6 +13,7 @@ from drawpoker.common.console.exit import BadInput
 MOST_FOLDER_BYTES = 200 * 10**6
 MOST_DEPTH = 50
 COMMAND_FILES = ("command.txt", "command.txt.txt")  # Windows hides the first ".txt"
+BOT_FILES = (*COMMAND_FILES, "bot.py")  # in order of choice, since a command may run bot.py
 _LITTER = {"__pycache__", "__MACOSX", ".DS_Store", ".git", ".ipynb_checkpoints", "Thumbs.db"}
 
 

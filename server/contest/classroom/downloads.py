@@ -27,6 +27,7 @@ from drawpoker.server.contest.classroom.systems import Item, recognise
 from drawpoker.server.contest.entries import Entry, Student, submitted
 from drawpoker.server.contest.finding import COPY_NUMBER, NoCode
 from drawpoker.server.contest.submissions import (
+    BOT_FILES,
     COMMAND_FILES,
     holds_code,
     is_environment,
@@ -105,7 +106,7 @@ def _levels(
 
 
 def _is_a_bots_folder(path: Path) -> bool:
-    return path.is_symlink() or any((path / name).is_file() for name in ("bot.py", *COMMAND_FILES))
+    return path.is_symlink() or any((path / name).is_file() for name in BOT_FILES)
 
 
 def _why_no_entry(path: Path) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.common.console.columns import columns, tabulate, without_middle, wrap
+from drawpoker.common.console.columns import columns, fill, tabulate, without_middle, wrap
 from drawpoker.common.console.review_text import faults_text, unit_of
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import rate_text, signed
@@ -65,7 +65,7 @@ def _facts(report: Report) -> Iterator[str]:
     if any(row.same_as for row in report.rows):
         lines.append(TWINS_NOTE)
     if lines:
-        yield "\n".join(wrap("\n".join(lines), _TERMINAL_COLUMNS))
+        yield fill(lines, _TERMINAL_COLUMNS)
 
 
 def _grade_table(report: Report) -> str:
