@@ -15,7 +15,7 @@ from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.protocol.tcp import ANY_HOST, DEFAULT_PORT, join_address, outward_address
 from drawpoker.server import signals
 from drawpoker.server.history.writer import History
-from drawpoker.server.log import BackgroundLog, log, log_match
+from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
 from drawpoker.server.play.clock import FairClock
@@ -112,7 +112,7 @@ async def _serve(
     tls = sockets.load_certificate(args.tls_cert, args.tls_key)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     state_writer = StateWriter(folder, history, settings, clock) if folder else None
-    observers = [*(one.observe for one in (state_writer, history) if one), log_match]
+    observers = [one.observe for one in (state_writer, history) if one]
     lobby = Lobby(settings, clock, FirstCome(), observers)
     listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)

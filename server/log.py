@@ -5,7 +5,7 @@ import queue
 import threading
 
 from drawpoker.common.console.terminal import write_error_line
-from drawpoker.common.match.events import Event, MatchEnded, MatchStarted, Terms
+from drawpoker.common.match.events import MatchEnded, Terms
 from drawpoker.common.rules.words import signed
 from drawpoker.common.text import counted, quoted, safe
 
@@ -41,19 +41,21 @@ class BackgroundLog(logging.Handler):
             write_error_line(line)
 
 
-def log_match(terms: Terms, event: Event) -> None:
-    if isinstance(event, MatchStarted):
-        table = f" at table {quoted(terms.table, 64)}" if terms.table else ""
-        one, two = map(quoted, terms.players)
-        hands = counted(terms.hands, "hand") + (f" of {terms.game}" if terms.has_bets else "")
-        log.info("match %d: %s against %s%s, %s", terms.number, one, two, table, hands)
-    elif isinstance(event, MatchEnded):
-        who = f"{quoted(terms.players[event.winner - 1])} wins" if event.winner else "no winner"
-        how = ", ".join(filter(None, (event.reason, event.cause)))
-        score = f"{event.score.wins}-{event.score.losses}, {counted(event.score.ties, 'tie')}"
-        if terms.has_bets:
-            score = f"chips {signed(event.score.chips)} and {signed(-event.score.chips)}"
-        log.info("match %d: %s (%s), %s", terms.number, who, how, score)
+def log_start(terms: Terms) -> None:
+    table = f" at table {quoted(terms.table, 64)}" if terms.table else ""
+    one, two = map(quoted, terms.players)
+    hands = counted(terms.hands, "hand") + (f" of {terms.game}" if terms.has_bets else "")
+    log.info("match %d: %s against %s%s, %s", terms.number, one, two, table, hands)
+
+
+def log_end(end: MatchEnded) -> None:
+    terms = end.terms
+    who = f"{quoted(terms.players[end.winner - 1])} wins" if end.winner else "no winner"
+    how = ", ".join(filter(None, (end.reason, end.cause)))
+    score = f"{end.score.wins}-{end.score.losses}, {counted(end.score.ties, 'tie')}"
+    if terms.has_bets:
+        score = f"chips {signed(end.score.chips)} and {signed(-end.score.chips)}"
+    log.info("match %d: %s (%s), %s", terms.number, who, how, score)
 
 
 def log_lost_moves(terms: Terms) -> None:

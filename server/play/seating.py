@@ -3,10 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 
-from drawpoker.common.match.events import Observer, Terms
+from drawpoker.common.match.events import MatchEnded, Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.log import log_lost_moves
+from drawpoker.server.log import log_end, log_lost_moves, log_start
 from drawpoker.server.play.clock import Clock
 from drawpoker.server.play.player import Player
 from drawpoker.server.play.table import SeatMemory, Table
@@ -63,6 +63,7 @@ class Seating:
         for seat, player in enumerate(players, 1):
             self._places[player] = table, seat
             player.set_idle(False)
+        log_start(terms)
         table.advance(table.match.start())
 
     def reopen_table(self, match: Match) -> None:
@@ -147,7 +148,8 @@ class Seating:
             place[0].vacate(place[1])
         return place
 
-    def _ended(self, table: Table) -> None:
+    def _ended(self, table: Table, end: MatchEnded) -> None:
+        log_end(end)
         # `end` may die with a connection, so even a player who seems present may come back.
         until = self._clock.time() + self._settings.grace_seconds
         texts = ending_lines(table.match)

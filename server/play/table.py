@@ -10,6 +10,7 @@ from drawpoker.common.match.events import (
     EntropyGiven,
     Event,
     HandDealt,
+    MatchEnded,
     Observer,
     SeatAway,
     SeatBack,
@@ -39,7 +40,7 @@ class Table:
         memories: Sequence[SeatMemory],
         clock: Clock,
         observers: Sequence[Observer],
-        on_end: Callable[["Table"], None],
+        on_end: Callable[["Table", MatchEnded], None],
     ) -> None:
         self.match = match
         self.memories = memories
@@ -51,7 +52,7 @@ class Table:
         self._observers = observers
         self._on_end = on_end
         self._returns: tuple[int, ...] = ()  # the seats that have, in this turn
-        self._deadline = 0.0
+        self._deadline = self._alarm_deadline = 0.0
         self._alarm: Timer | None = None
         self._away: dict[int, Timer] = {}
 
@@ -67,7 +68,7 @@ class Table:
         self._tell(events)
         if match.ending:
             self.stop_clocks()
-            self._on_end(self)
+            self._on_end(self, match.ending)
         elif not isinstance(events[-1], EntropyGiven):  # then the other seat's clock runs on
             self._wind_clock()
 
@@ -142,12 +143,12 @@ class Table:
                 self._set_alarm()
 
     def _set_alarm(self) -> None:
-        ring = partial(self._alarm_rang, self._deadline)
-        self._alarm = self._clock.call_later(self._deadline - self._clock.time(), ring)
+        self._alarm_deadline = self._deadline
+        self._alarm = self._clock.call_later(self._deadline - self._clock.time(), self._alarm_rang)
 
-    def _alarm_rang(self, deadline: float) -> None:
+    def _alarm_rang(self) -> None:
         self._alarm = None
-        if deadline == self._deadline:
+        if self._alarm_deadline == self._deadline:
             self.advance(self.match.time_out())
         else:
             self._set_alarm()
