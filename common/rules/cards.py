@@ -45,7 +45,7 @@ def check_cards(cards: Iterable[int]) -> list[int]:
     if isinstance(cards, str) or not hasattr(cards, "__iter__"):
         raise ValueError(f"expected a list of card numbers, not {cards!r}")
     numbers = list(cards)
-    if set(map(type, numbers)) == {int} and len(_DECK.intersection(numbers)) == len(numbers):
+    if set(map(type, numbers)) == {int} and len(_DECK.difference(numbers)) == 52 - len(numbers):
         return numbers
     numbers = list(map(check_card, numbers))
     if len(set(numbers)) < len(numbers):

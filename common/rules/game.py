@@ -94,10 +94,10 @@ class Game:
             raise ValueError("a bet is due, not an exchange" if player else "the hand is over")
         kept = cards_kept(self.held[player][0], discard)
         self._drew[player] = count = 5 - len(kept)
-        new = tuple(self._deck[_stock(player, count)])
-        if new:
-            kept += new
-            self.held[player] = ranked(kept)
+        new: Cards = ()
+        if count:
+            new = tuple(self._deck[_stock(player, count)])
+            self.held[player] = ranked([*kept, *new])
         self._move_on()
         return new
 

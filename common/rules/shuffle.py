@@ -1,7 +1,6 @@
 """The shuffle and the deal, exactly as protocol.md gives them."""
 
 import os
-import struct
 from collections.abc import Iterable, Sequence
 from hashlib import sha256, shake_256
 
@@ -13,7 +12,6 @@ CARDS_IN_PLAY = 20  # two hands, and five replacements for each
 _STEPS = tuple((i, 52 - i, 256 - 256 % (52 - i)) for i in range(51))
 _IN_PLAY = _STEPS[:CARDS_IN_PLAY]
 _FRESH = list(range(52))
-_RANDOM_KEYS = struct.Struct("52Q")  # two are equal once in 10**16 decks
 
 
 def _check_whole(name: str, number: int, least: int) -> None:
@@ -71,8 +69,8 @@ def shuffle_deck(
     for part in (secret, *entropy):
         if part is not None and (not isinstance(part, bytes) or len(part) != 32):
             raise ValueError("a secret or a seat's entropy is 32 bytes")
-    if seed is None and secret is None:  # nobody will check this one, so any fair shuffle does
-        return sorted(_FRESH, key=_RANDOM_KEYS.unpack(os.urandom(_RANDOM_KEYS.size)).__getitem__)
+    if seed is None and secret is None:  # nobody will check this deck, so any key does
+        return _shuffle(os.urandom(32), 1, _STEPS, 64)
     return _shuffle(match_key(secret or new_secret(seed, match), entropy), hand, _STEPS, 64)
 
 

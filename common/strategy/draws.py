@@ -9,21 +9,31 @@ The number may be a long integer that holds many side by side, so that one subtr
 handles them all.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement
-from math import comb, prod
+from math import comb
 from operator import itemgetter, sub
 
 from drawpoker.common.rules.cards import Cards
-from drawpoker.common.rules.ranking import RANK_KEY, rank_strength, ranks_of
+from drawpoker.common.rules.ranking import RANK_KEY, Category, category_of, rank_strength
 
 # A way to exchange is five bits, set for the cards kept.
 DRAWS = [comb(47, 5 - kept.bit_count()) for kept in range(32)]
 FEWEST_FIRST = sorted(range(32), key=DRAWS.__getitem__)
 BY_COUNT = [[kept for kept in range(32) if kept.bit_count() == 5 - count] for count in range(6)]
 _SUBSETS = [[part for part in range(32) if part & whole == part] for whole in range(32)]
+_WAYS_TO_CHOOSE_SUITS = {
+    Category.STRAIGHT_FLUSH: 4,
+    Category.FOUR_OF_A_KIND: 4,
+    Category.FULL_HOUSE: 4 * 6,
+    Category.FLUSH: 4,
+    Category.STRAIGHT: 4**5 - 4,
+    Category.THREE_OF_A_KIND: 4 * 4**2,
+    Category.TWO_PAIR: 6 * 6 * 4,
+    Category.ONE_PAIR: 6 * 4**3,
+    Category.HIGH_CARD: 4**5 - 4,
+}
 
 
 @cache
@@ -40,10 +50,8 @@ def rank_classes() -> list[tuple[int, int, bool]]:
     return sorted(classes)
 
 
-def hands_of_class(value: int, suited: bool) -> int:
-    sizes = Counter(ranks_of(value)).values()
-    flushes = 4 if len(sizes) == 5 else 0
-    return flushes if suited else prod(comb(4, size) for size in sizes) - flushes
+def hands_of_class(value: int) -> int:
+    return _WAYS_TO_CHOOSE_SUITS[category_of(value)]
 
 
 def thrown(hand: Sequence[int], kept: int) -> Cards:

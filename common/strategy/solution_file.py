@@ -109,11 +109,11 @@ def keep_weights(draws_one: bool) -> list[int]:
 
     A draw of one card goes first for the most outs to a straight or a flush.
     """
-    weights, beaten = [], 0
+    weights, beaten, whole = [], 0, comb(52, 5) ** 3
     for value, _, suited in rank_classes():
-        beaten += hands_of_class(value, suited)
+        beaten += hands_of_class(value)
         is_out = draws_one and (suited or category_of(value) == Category.STRAIGHT)
-        weights.append(beaten**3 * 2**24 // comb(52, 5) ** 3 + (2**30 if is_out else 0))
+        weights.append(beaten**3 * 2**24 // whole + (2**30 if is_out else 0))
     return weights
 
 

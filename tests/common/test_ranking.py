@@ -8,6 +8,7 @@ from drawpoker.common import Category, hand_value, parse_cards, strength, who_wi
 from drawpoker.common.rules.ranking import category_of, fast_strength
 from drawpoker.common.rules.words import explain, showdown_entry
 from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY
+from drawpoker.common.strategy.draws import hands_of_class, rank_classes
 
 # Best first. Neighbours in a category differ in the last card that can decide.
 LADDER = [
@@ -97,3 +98,10 @@ def test_reasons(one, two, why):
 def test_invalid_hands(function, cards, why):
     with pytest.raises(ValueError, match=why):
         function(cards)
+
+
+def test_the_kinds_of_hand_add_up_to_their_categories():
+    counts = Counter()
+    for value, _, _ in rank_classes():
+        counts[category_of(value)] += hands_of_class(value)
+    assert tuple(counts[category] for category in Category) == HANDS_IN_CATEGORY

@@ -72,7 +72,7 @@ def final_hands(discard_of, random_share, labels):
     rows = defaultdict(list)
     for value, _, suited in rank_classes():
         # A random exchange leaves a random hand, and takes each number of cards equally often.
-        at_random = random_share * Fraction(hands_of_class(value, suited), 6 * ALL_HANDS)
+        at_random = random_share * Fraction(hands_of_class(value), 6 * ALL_HANDS)
         chances = [
             at_random
             + (1 - random_share)

@@ -59,7 +59,7 @@ class Exact:
         self.hands = hands = np.array([showdown_order(hand) for hand, _ in deals])
         self.weights = np.array([size for _, size in deals]) / sum(size for _, size in deals)
         self.keys = np.array([deal_key(hand) for hand in hands.tolist()])
-        self.class_sizes = np.array([hands_of_class(v, suited) for v, _, suited in rank_classes()])
+        self.class_sizes = np.array([hands_of_class(value) for value, _, _ in rank_classes()])
         numbers, self._small = _containing()
         keys, suits = np.zeros((len(hands), 1), int), np.full((len(hands), 1), 15)
         for card in hands.T:
