@@ -33,6 +33,7 @@ GROUPS = {
         scale.school,
         scale.long_match,
         library.game,
+        release.dealers,
         release.matches,
         release.starts,
     ],

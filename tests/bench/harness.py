@@ -48,9 +48,11 @@ def _serving(command, pin, log=subprocess.DEVNULL):
             os.sched_setaffinity(0, CORES)
 
 
-def dealer(*flags, pin=True, **options):
-    command = argv("poker-server", "--host", "127.0.0.1", "--port", 0, *flags)
-    return _serving(command, pin, **options)
+def dealer(*flags, pin=True, installed=None, **options):
+    """`installed` is the folder of another installation's commands."""
+    command = [installed / "poker-server"] if installed else argv("poker-server")
+    flags = map(str, ("--host", "127.0.0.1", "--port", 0, *flags))
+    return _serving([*command, *flags], pin, **options)
 
 
 def echo():

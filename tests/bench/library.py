@@ -59,7 +59,7 @@ def game():
 
     def ours():
         moves = 0
-        for _ in range(3000):
+        for _ in range(600):
             game = Game(shuffle_deck(), "limit")
             while game.to_move:
                 game.bet("call") if game.phase == "bet" else game.exchange([])
@@ -68,7 +68,7 @@ def game():
 
     def rlcards(game):
         moves = 0
-        for _ in range(500):
+        for _ in range(100):
             game.init_game()
             while not game.is_over():
                 game.step("call" if "call" in game.get_legal_actions() else "check")
@@ -78,7 +78,7 @@ def game():
 
     def spiels(game):
         moves, rng = 0, random.Random(1)
-        for _ in range(1000):
+        for _ in range(400):
             state = game.new_initial_state()
             while not state.is_terminal():
                 if state.is_chance_node():
@@ -105,7 +105,7 @@ def game():
         "numBoardCards=0 3 1 1)"
     )
     mine, *peers = interleaved(
-        9,
+        101,
         partial(rate, ours),
         partial(rate, rlcards, LimitHoldemGame()),
         partial(rate, spiels, holdem),

@@ -5,12 +5,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
 from tests.bench.harness import CORES, interleaved, ratio
+from tests.bench.scale import play_a_school
+from tests.bench.speed import busy_dealer
 from tests.support.commands import ROOT
 
 RELEASE = "2319737"
@@ -65,7 +68,7 @@ def _rate(folder, flags, hands, cores=CORES[-1:]):
 def matches():
     with _installed() as (old, new):
         for flags, (hands, least) in MATCHES.items():
-            before, now = interleaved(3, *(partial(_rate, one, flags, hands) for one in (old, new)))
+            before, now = interleaved(5, *(partial(_rate, one, flags, hands) for one in (old, new)))
             factor = ratio(now, before)
             result = f"{median(now):,.0f} hands/s; {factor:.2f}× the speed of 1.1.0"
             yield f"`{flags}`", f"≥ {least}×", result, factor >= least
@@ -75,6 +78,22 @@ def matches():
         )
     factor = ratio(two, one)
     yield "`--in-process --jobs 2` against one job", "≥ 1.7×", f"{factor:.2f}×", factor >= 1.7
+
+
+def dealers():
+    with _installed() as both:
+        with ExitStack() as stack:
+            before, now = interleaved(31, *(busy_dealer(stack, 100, "draw", one) for one in both))
+        olds, news = interleaved(3, *(partial(play_a_school, one) for one in both))
+    factor = ratio(now, before)
+    yield "Server CPU for one hand, against 1.1.0", "≤ 1×", f"{factor:.2f}×", factor <= 1
+    for what, figure, scale, unit in (
+        ("memory a player", attrgetter("memory"), 1e-3, "KB"),
+        ("99th percentile", attrgetter("slow"), 1e3, "ms"),
+    ):
+        old, new = (scale * median(map(figure, runs)) for runs in (olds, news))
+        result = f"{new:.2f} {unit} against {old:.2f}"
+        yield f"10,000 players: {what}, against 1.1.0", "no worse", result, new <= old
 
 
 def starts():

@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.bench.harness import dealer, megabytes
 from tests.bench.load import Crowd, answer
@@ -20,10 +21,20 @@ from tests.support.peers import make_certificate
 FLAT = 2e6  # bytes of growth that still count as flat
 
 
-def school():
+class School(NamedTuple):
+    greeted: int
+    burst: float  # seconds, as are the next two
+    slow: float  # the 99th percentile of the answers
+    stopping: float
+    answers: int
+    memory: float  # bytes a player
+
+
+def play_a_school(installed=None):
+    """10,000 players in both games, with 100 watchers."""
     players, rng = 10_000, random.Random(1)
     due, asked, waits = [], {}, []
-    with dealer("--spectators") as server:
+    with dealer("--spectators", installed=installed) as server:
         empty, began = server.memory(), time.perf_counter()
         with Crowd(server.port, players) as crowd, Crowd(server.port, 100) as watchers:
             greeted = crowd.greeted()
@@ -57,18 +68,17 @@ def school():
             server.process.wait()
             stopping = time.perf_counter() - began
     waits = sorted([*waits, *(now - sent for sent in asked.values())])
-    slow = waits[len(waits) * 99 // 100]
+    assert watched > 100 and len(waits) > 50_000
+    return School(greeted, burst, waits[len(waits) * 99 // 100], stopping, len(waits), each)
+
+
+def school():
+    greeted, burst, slow, stopping, answers, each = play_a_school()
     result = f"{greeted:,} greeted in {burst:.1f} s"
-    yield "A burst of 10,000 connections", "none lost", result, greeted == players
-    what = "10,000 players in both games, with 100 watchers"
-    result = f"{slow * 1e3:.1f} ms of {len(waits):,} answers; no error"
-    yield (
-        f"{what}: 99th percentile",
-        "≤ 5 ms",
-        result,
-        slow <= 0.005 and watched > 100 and len(waits) > 50_000,
-    )
-    yield f"{what}: memory a player", "≤ 8 KB", f"{each / 1e3:.1f} KB", each <= 8e3
+    yield "A burst of 10,000 connections", "none lost", result, greeted == 10_000
+    result = f"{slow * 1e3:.1f} ms of {answers:,} answers; no error"
+    yield "10,000 players: 99th percentile", "≤ 2.5 ms", result, slow <= 0.0025
+    yield "10,000 players: memory a player", "≤ 6.3 KB", f"{each / 1e3:.2f} KB", each <= 6.3e3
     yield "SIGTERM to exit, with 10,000 players seated", "≤ 2 s", f"{stopping:.1f} s", stopping <= 2
 
 

@@ -18,6 +18,16 @@ def cpu_each(server, work, count):
     return (server.cpu() - before) / done
 
 
+def busy_dealer(stack, tables, game, installed=None):
+    """Return what measures a dealer's CPU for a pair of moves, until the stack closes."""
+    server = stack.enter_context(dealer(installed=installed))
+    crowd = stack.enter_context(Crowd(server.port, 2 * tables))
+    crowd.greeted()
+    crowd.join(games=[game])
+    crowd.play(20_000)
+    return partial(cpu_each, server, crowd.play, 3_000)
+
+
 def hand_cost():
     with ExitStack() as stack:
         server = stack.enter_context(echo())
@@ -25,15 +35,13 @@ def hand_cost():
         for sock in crowd.sockets.values():
             sock.setblocking(True)
             sock.send(LINE)
-        measures = [partial(cpu_each, server, crowd.bounce, 60_000)]
-        for tables, game in ((100, "draw"), (1000, "draw"), (100, "limit")):
-            server = stack.enter_context(dealer())
-            crowd = stack.enter_context(Crowd(server.port, 2 * tables))
-            crowd.greeted()
-            crowd.join(games=[game])
-            crowd.play(20_000)
-            measures.append(partial(cpu_each, server, crowd.play, 10_000))
-        trip, hundred, thousand, limit = interleaved(11, *measures)
+        trip, hundred, thousand, limit = interleaved(
+            31,
+            partial(cpu_each, server, crowd.bounce, 20_000),
+            busy_dealer(stack, 100, "draw"),
+            busy_dealer(stack, 1000, "draw"),
+            busy_dealer(stack, 100, "limit"),
+        )
     cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
     times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"
     what = "Server CPU for one hand"
