@@ -36,12 +36,12 @@ class Game:
     def from_our_deck(cls, deck: list[int], game: str) -> Self:
         """Not public: a deck that we have made ourselves needs no check."""
         self = object.__new__(cls)
-        self._deal(deck, VARIANTS[game].opening)
+        self._deal(bytes(deck), VARIANTS[game].opening)  # small, since a dealer holds thousands
         return self
 
-    def _deal(self, deck: list[int], opening: Spot) -> None:
+    def _deal(self, deck: Sequence[int], opening: Spot) -> None:
         self.spot = opening  # not public
-        self._deck: Sequence[int] = deck
+        self._deck = deck
         # Not public: each player's cards with their strength.
         self.held = {1: ranked(deck[_DEALT[1]]), 2: ranked(deck[_DEALT[2]])}
         self._drew: dict[int, int | None] = {1: None, 2: None}
