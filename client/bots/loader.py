@@ -136,6 +136,12 @@ def _circumstances(message: object) -> Iterator[str]:
         yield f"That was at the result of hand {message.hand}: {showdown_text(message)}."
 
 
+def error_in(trace: str) -> str:
+    """Return the last line of a bot's errors that is not one of those circumstances."""
+    lines = [line for line in trace.splitlines() if not line.startswith(("That was", "For a test"))]
+    return lines[-1] if lines else ""
+
+
 def _misplaced_file(path: str, error: BaseException) -> str | None:
     name = error.filename if isinstance(error, FileNotFoundError) else None
     if isinstance(name, str) and os.path.exists(os.path.join(os.path.dirname(path), name)):

@@ -10,7 +10,9 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from typing import IO
 
+from drawpoker.client.bots.output import KEPT_BYTES, Output
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.errors import BotCrashed
 from drawpoker.common.console.children import (
@@ -20,14 +22,12 @@ from drawpoker.common.console.children import (
     detached_options,
 )
 from drawpoker.common.console.reaper import start_reaper
-from drawpoker.common.console.terminal import decode_line
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import decode, to_json
 from drawpoker.common.protocol.tcp import parse_address
 from drawpoker.common.text import safe
 
 SECONDS_TO_JOIN = 30  # it may be compiled first
-_LINES_SHOWN = 8
 
 
 class _Relay:
@@ -106,10 +106,15 @@ async def play_as_program(
             process.wait()
             server.close()
         if fault:
-            output.seek(max(0, output.seek(0, os.SEEK_END) - 4096))
-            lines = [*map(decode_line, output.read().splitlines()[-_LINES_SHOWN:])]
-            lines.append(f"poker-client: {command} {fault}")
-            raise BotCrashed(lines[-1], "".join(f"{safe(line.expandtabs())}\n" for line in lines))
+            line = safe(f"poker-client: {command} {fault}")
+            raise BotCrashed(line, f"{_last_words(output)}\n{line}\n".lstrip("\n"))
+
+
+def _last_words(file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - KEPT_BYTES))
+    output = Output()
+    output.add(2, file.read())
+    return output.errors()
 
 
 async def _fault_of(process: subprocess.Popen[bytes], relay: _Relay) -> str | None:

@@ -101,10 +101,8 @@ class Observed(Beliefs):
         return _shares([self._finals(line, 6 * count, 1).total() for count in range(6)])
 
     def drawn_range(self, line: Spot, draws: int, opponent: int) -> Range:
-        counts, prior = (
-            self._finals(line, draws, opponent),
-            super().drawn_range(line, draws, opponent),
-        )
+        counts = self._finals(line, draws, opponent)
+        prior = super().drawn_range(line, draws, opponent)
         return [counts[group] + _PRIOR * share for group, share in enumerate(prior)]
 
     def last_chances(self, spot: Spot, draws: int) -> list[Sequence[float]]:

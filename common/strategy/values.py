@@ -6,8 +6,8 @@ Values are net chips for the whole hand. They use only what the mover can know.
 from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, repeat
-from operator import mul, truediv
+from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 from drawpoker.common.rules.betting import MOST_WON, Spot
@@ -65,15 +65,7 @@ def exchange_values(situation: Situation, beliefs: Beliefs) -> list[float]:
 def _line_values(cards: Cards, player: int, beliefs: Beliefs) -> dict[Spot, float]:
     """Return what a deal is worth at each way of reaching the draw."""
     sums = _draw_sums(cards, player, beliefs)
-    # Among the ways to draw one number of cards, the greatest sum is the greatest mean.
-    means = [
-        map(
-            truediv,
-            map(max, zip(*map(sums.__getitem__, ways), strict=True)),
-            repeat(DRAWS[ways[0]]),
-        )
-        for ways in BY_COUNT
-    ]
+    means = [_best_means(sums, ways) for ways in BY_COUNT]
     best = [most / VALUE_SCALE - MOST_WON for most in map(max, *means)]
     if player == 1:
         return dict(zip(draw_spots(), best, strict=True))
@@ -81,6 +73,12 @@ def _line_values(cards: Cards, player: int, beliefs: Beliefs) -> dict[Spot, floa
         line: sum(map(mul, best[6 * place : 6 * place + 6], beliefs.draw_odds(line)))
         for place, line in enumerate(draw_spots())
     }
+
+
+def _best_means(sums: Sequence[Sequence[int]], ways: Sequence[int]) -> list[float]:
+    """Take the ways to draw one number of cards, and return the best one's mean by setting."""
+    draws = DRAWS[ways[0]]
+    return [max(column) / draws for column in zip(*[sums[kept] for kept in ways], strict=True)]
 
 
 @lru_cache(maxsize=2)

@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from drawpoker.client.bots.output import Output
 from drawpoker.common.console.exit import BadInput, Failure, cause
 from drawpoker.common.console.reaper import Reaper
 from drawpoker.server.contest.entries import Entry
 from drawpoker.server.contest.legs import Fault, Faults
 from drawpoker.server.contest.machine import path_with_our_python
 from drawpoker.server.contest.process import BotProcess, Stop
-from drawpoker.server.contest.referee import Output
 from drawpoker.server.contest.submissions import whole_folder
 from drawpoker.server.contest.wire import fresh_copy
 from drawpoker.server.play.clock import Clock
@@ -61,12 +61,10 @@ class Builds:
             status = await process.stop(0)
         if status is None:
             why = f"build.txt took over {MOST_SECONDS} s"
+        elif status in _NO_SUCH_COMMAND:
+            why = _NOT_INSTALLED
         elif status:
-            why = (
-                _NOT_INSTALLED
-                if status in _NO_SUCH_COMMAND
-                else f"build.txt ended with status {status}"
-            )
+            why = f"build.txt ended with status {status}"
         else:
             root = Path(folder, *[os.pardir] * len(source.folder.parts))
             try:

@@ -77,17 +77,19 @@ class _Runner:
         self._clock = FairClock(asyncio.get_running_loop())
         self._builds = Builds(self._reaper, self._clock, self._stop, copies)
         signals.on_stop_signal(self._stop.at_once)
-        if trials := self._unsaved(trial_legs(plan)):
-            self._say(f"trying {counted(len(trials), 'entry', 'entries')}")
-        await self._play(trial_legs(plan), trials, jobs)
-        if not self._stop.is_urgent:
-            planned = [*legs(plan, done)]
-            self._announce(planned, missing := self._unsaved(planned), jobs)
-            await self._play(legs(plan, done), missing, jobs)
-            if (deals := self._clear_after()) and missing and self._save:
-                self._save.add([result.cut_to(deals) for result in done])
+        trials = trial_legs(plan)
+        if missing := self._unsaved(trials):
+            self._say(f"trying {counted(len(missing), 'entry', 'entries')}")
+        await self._play(trials, missing, jobs)
+        if self._stop.is_urgent:
+            return report_of(plan, done, interrupted=True)
+        planned = [*legs(plan, done)]
+        self._announce(planned, missing := self._unsaved(planned), jobs)
+        await self._play(legs(plan, done), missing, jobs)  # anew, to skip who forfeits meanwhile
         if deals := self._clear_after():
             done = [result.cut_to(deals) for result in done]
+            if missing and self._save:
+                self._save.add(done)
         return report_of(plan, done, self._stop.is_urgent)
 
     def _unsaved(self, planned: Sequence[Leg]) -> list[Leg]:

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import pairwise
 from statistics import median
 
+from drawpoker.client.bots.output import Output
 from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
 from drawpoker.common.console.reaper import Reaper
@@ -20,7 +21,7 @@ from drawpoker.server.contest.legs import Fault, Leg, LegResult
 from drawpoker.server.contest.machine import path_with_our_python
 from drawpoker.server.contest.own_expert import OwnExpert
 from drawpoker.server.contest.process import BotProcess, Stop
-from drawpoker.server.contest.referee import Output, Referee
+from drawpoker.server.contest.referee import Referee
 from drawpoker.server.contest.seats import SeatByPort, SeatPort
 from drawpoker.server.contest.submissions import passing_folder
 from drawpoker.server.contest.time_bank import DealerWork, TimeBank

@@ -19,13 +19,14 @@ from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import load_script
 from drawpoker.client.bots.local import play_locally
+from drawpoker.client.bots.output import Output
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed, IllegalMove
 from drawpoker.common.console.exit import Failure
 from drawpoker.common.match.events import HandEnded, MatchEnded
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.contest.legs import Fault, Leg
-from drawpoker.server.contest.referee import Output, Referee
+from drawpoker.server.contest.referee import Referee
 from drawpoker.server.play.requests import read_move
 
 NO_DEALER = "(--in-process has no dealer)"  # as POKER_ADDRESS, which it is not fit to be

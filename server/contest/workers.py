@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
+from drawpoker.client.bots.output import Output
 from drawpoker.common.console.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.console.exit import Failure, cause
 from drawpoker.common.console.reaper import Reaper
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.process import BotProcess, Stop
-from drawpoker.server.contest.referee import Output
 from drawpoker.server.contest.worker import NO_DEALER, as_line, authors_of, from_line
 
 

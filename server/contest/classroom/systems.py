@@ -50,13 +50,14 @@ def recognise(paths: Sequence[Path]) -> tuple[str, list[Item]] | None:
         items = [
             _item(path, one.groupdict()) for path, one in zip(paths, matches, strict=True) if one
         ]
-        # ann_2026_1011_bot.py and ben_2026_1011_bot.py only look like Canvas's.
-        is_sound = system != "Canvas" or len({i.id for i in items}) == len(
-            {(i.id, i.name) for i in items}
-        )
-        if is_sound and 2 * len(items) > len(paths):
+        if 2 * len(items) > len(paths) and not (system == "Canvas" and _share_an_id(items)):
             return system, _without_the_task(items) if system == "Blackboard" else items
     return None
+
+
+def _share_an_id(items: Sequence[Item]) -> bool:
+    """ann_2026_1011_bot.py and ben_2026_1011_bot.py only look like Canvas's."""
+    return len({item.id for item in items}) < len({(item.id, item.name) for item in items})
 
 
 def _without_the_task(items: Sequence[Item]) -> list[Item]:

@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from drawpoker.client.bots.loader import error_in
 from drawpoker.common.console.advice_text import story_text
 from drawpoker.common.console.review_text import cost_text, unit_of, why_text
 from drawpoker.common.rules.game import Move
@@ -126,19 +127,11 @@ def _index(report: Report) -> Iterator[str]:
 
 def _why_unranked(entry: ReportRow) -> str:
     if (faults := entry.faults).fault:
-        error = "" if faults.fault is Fault.UNBUILT else _error_in(faults.output)
+        error = "" if faults.fault is Fault.UNBUILT else error_in(faults.output)
         return escape(f"It {faults.forfeit}. {error}".strip())
     if entry.exploit and entry.exploit.problem:
-        return escape(f"It {problem_text(entry.exploit)} {_error_in(entry.exploit.output)}".strip())
+        return escape(f"It {problem_text(entry.exploit)} {error_in(entry.exploit.output)}".strip())
     return "It did not play a full schedule."
-
-
-def _error_in(output: str) -> str:
-    """Return the last line that is not our own note of where it happened."""
-    lines = [
-        line for line in output.splitlines() if not line.startswith(("That was", "For a test"))
-    ]
-    return lines[-1] if lines else ""
 
 
 def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:

@@ -1,0 +1,39 @@
+"""Keep a bounded part of what a bot prints, and make it safe to show."""
+
+import os
+
+from drawpoker.common.console.terminal import decode_line
+from drawpoker.common.text import safe
+
+KEPT_BYTES = 4096
+
+
+class Output:
+    """The end of what a bot has written. `folder` is its passing copy, if it has one."""
+
+    def __init__(self, folder: str | None = None, keeps_start: bool = False) -> None:
+        """Of a compiler's errors, the first matter most."""
+        self._folder = folder
+        self._keeps_start = keeps_start
+        self._errors = self._all = b""
+
+    def add(self, stream: int, data: bytes) -> None:
+        self._all = (self._all + data)[self._part(KEPT_BYTES)]
+        if stream == 2:
+            self._errors = (self._errors + data)[self._part(KEPT_BYTES)]
+
+    def _part(self, length: int) -> slice:
+        return slice(length) if self._keeps_start else slice(-length, None)
+
+    def errors(self) -> str:
+        return self._last_lines(self._errors, 8)
+
+    def printed(self) -> str:
+        return self._last_lines(self._all, 30)
+
+    def _last_lines(self, data: bytes, count: int) -> str:
+        text = "\n".join(map(decode_line, data.splitlines()))
+        if self._folder:  # its name means nothing to the bot's author
+            text = text.replace(self._folder + os.sep, "")
+        lines = text.strip().splitlines()[self._part(count)]
+        return "\n".join(safe(line.expandtabs()[:300]) for line in lines)
