@@ -48,6 +48,15 @@ def test_no_deal_is_seen_twice_and_forfeits_move_nobody(match, tmp_path):
     assert {**after, "set_apart": []} == before
 
 
+def test_an_entry_that_forfeits_meets_no_later_opponent(match, tmp_path):
+    late = PAT.replace("[]", "[] if turn.hand < 22 else 1 / 0")
+    write(tmp_path / "c", {"ann.py": late, "ben.py": PAT, "cy.py": PAT})
+    match("--class", "c", "--jobs", 1, "--history", "h.jsonl", hands=44)
+    records = map(json.loads, (tmp_path / "h.jsonl").read_text().splitlines())
+    pairs = {" ".join(sorted(one["players"])) for one in records if one["type"] == "start"}
+    assert pairs == {"ann ben", "ben cy"}
+
+
 def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_path):
     files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.zip": ""}
     write(tmp_path / "c", files)

@@ -18,6 +18,7 @@ from drawpoker.common.practice.ladder import BOT_LOSSES, LADDER, next_opponent
 from drawpoker.common.practice.lines import RecordLine, line_text, read_line
 from drawpoker.common.practice.record_file import add_line, begin_record, read_record
 from drawpoker.common.practice.trends import progress_in
+from drawpoker.common.stats import chance_of_gap
 from drawpoker.common.strategy.costs import choices_in, sound_moves
 from drawpoker.common.strategy.review import Review, judge
 from tests.support.losses import recorded_hands
@@ -171,6 +172,13 @@ def test_a_trend_is_claimed_only_where_there_is_one():
     assert (better.plays_like, worse.plays_like) == ("expert", "station")
     (few,) = progress_in([*hands_of("pat")[:49], line(ACES, "fold", "drill")])
     assert (few.whole.hands, few.leaks, few.plays_like) == (49, [], None)
+
+
+def test_the_four_trends_share_one_chance_in_twenty():
+    good, bad = line(FULL_HOUSE, "raise"), line(FULL_HOUSE, "fold")
+    (progress,) = progress_in([bad] * 20 + [good] * 80 + [bad] * 8 + [good] * 92)
+    assert 1 / 80 < chance_of_gap(*(half.loss() for half in progress.halves)) < 1 / 20
+    assert progress.trend() == "unclear"
 
 
 def test_progress_keeps_a_few_periods_however_many_hands_there_are():
