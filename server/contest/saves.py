@@ -8,6 +8,7 @@ import json
 import os
 import re
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -66,15 +67,11 @@ class Save:
             self.check_written()
         saved = self._head["settings"]
         plan = plan if has_seed else replace(plan, seed=int(saved["--seed"]))
-        changes = [
-            f"{_setting(flag, saved.get(flag))}, not {_setting(flag, value)}"
-            for flag, value in settings_of(plan).items()
-            if saved.get(flag) != value
-        ]
-        if changes:
+        given = settings_of(plan)
+        if flags := [flag for flag in given if saved.get(flag) != given[flag]]:
             raise BadInput(
-                f"{self._log.path} was saved with {'; and '.join(changes)}. "
-                "Use those settings, or another file"
+                f"{self._log.path} was saved with {_settings_text(saved, flags)}; but this command "
+                f"has {_settings_text(given, flags)}. Use the saved settings, or another file"
             )
         # Now, since a file may be edited while the contest runs.
         self._digests = {entry.name: _digest(entry, self._log.path) for entry in plan.entries}
@@ -93,7 +90,7 @@ class Save:
             except MALFORMED:
                 if not self._head:
                     raise BadInput(f"the first line of {path} is damaged") from None
-                self._say(f"line {number} of {path} is damaged, so its leg is played again")
+                self._say(f"line {number} of {path} is damaged, and is skipped")
 
     def _take(self, fields: Fields) -> None:
         if self._head:
@@ -153,6 +150,10 @@ def open_save(path: str, say: Callable[[str], None]) -> Iterator[Save]:
         yield Save(log, say)
 
 
+def _settings_text(settings: Fields, flags: Sequence[str]) -> str:
+    return ", ".join(_setting(flag, settings.get(flag)) for flag in flags)
+
+
 def _setting(flag: str, value: object) -> str:
     if value is None or value is False:
         return f"no {flag}"
@@ -177,22 +178,32 @@ def _files_of(entry: Entry) -> Iterator[tuple[str, Path]]:
     """Yield the files whose change makes it another bot, each with a name that stays."""
     if source := entry.submission:
         paths = [(path.as_posix(), source.root / path) for path in source.paths]
-    elif entry.command:  # the program, and its script
-        words = [word.strip("\"'") for word in entry.command.split() if not word.startswith("-")]
-        paths = [(word, Path(word)) for word in words[:2]]
+    elif entry.command:
+        paths = [(word, Path(word)) for word in _words_of(entry.command)]
     else:
         paths = [(path.name, path) for path in _with_imports(entry.bot)]
     return ((name, path) for name, path in paths if os.path.isfile(path))
 
 
+def _words_of(command: str) -> list[str]:
+    """Any of them may name its program, but not one that it sends its output to."""
+    words = re.findall(r"""(>\s*)?("[^"]*"|'[^']*'|[^\s=>]+)""", command)
+    return [word.strip("\"'") for redirection, word in words if not redirection]
+
+
 def _with_imports(bot: str | None) -> list[Path]:
     """Return a Python file, and those beside it that it imports."""
-    files = [Path(bot)] if bot and bot not in BOTS else []
-    for file in files:
-        for line in re.findall(r"(?m)^\s*(?:from|import)\s(.*)", source_of(file)):
-            for word in re.findall(r"\w+", line):
-                package = files[0].parent / word
-                for found in sorted([package.with_suffix(".py"), *package.glob("**/*.py")]):
-                    if found.is_file() and found not in files:
-                        files.append(found)
+    if not bot or bot in BOTS:
+        return []
+    files, unread = [], deque([Path(bot)])
+    while unread:
+        if (file := unread.popleft()) not in files and file.is_file():
+            files.append(file)
+            unread += _imported_by(file, Path(bot).parent)
     return files
+
+
+def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
+    for line in re.findall(r"(?m)^\s*(?:from|import)\s(.*)", source_of(file)):
+        for word in re.findall(r"\w+", line):
+            yield from sorted([folder / f"{word}.py", *(folder / word).glob("**/*.py")])

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +72,16 @@ def test_a_killed_contest_goes_on_and_a_changed_helper_counts(match, tmp_path):
     assert match(*flags)[1] == {"ben"}
 
 
+def test_a_command_has_changed_when_any_file_that_it_names_has(match, tmp_path):
+    command = f"cmd:{shlex.quote(sys.executable)} -m drawpoker.client --bot='my bot.py' 2>> log"
+    flags = command, "--grade", "--save", "s.jsonl", "--seed", 1
+    write(tmp_path, {"my bot.py": noting(tmp_path, "ann")})
+    first, _ = match(*flags)
+    assert match(*flags) == (first, set())
+    write(tmp_path, {"my bot.py": noting(tmp_path, "ann", TWO)})
+    assert match(*flags)[0]["grades"][0]["loss"] < first["grades"][0]["loss"]
+
+
 def test_a_verdict_that_is_clear_is_saved(match, tmp_path):
     write(tmp_path, {"ann.py": noting(tmp_path, "ann")})
     flags = "ann.py", "textbook", "--until-clear", "--in-process", "--save", "s.jsonl"
@@ -91,11 +103,8 @@ def test_a_save_of_format_1_opens_whole(match, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "why"),
     [
-        (
-            "--save s.jsonl --grade --seed 1",
-            "--exploit, not no --exploit; and --class, not no --class",
-        ),
-        ("--save s.jsonl --exploit --hands 40 --seed 2", "--seed 1, not --seed 2"),
+        ("--save s.jsonl --grade --seed 1", "has --game draw, no --exploit, no --class"),
+        ("--save s.jsonl --exploit --hands 40 --seed 2", "saved with --class, --seed 1"),
         ("--grade --save bot.py", "not a saved contest"),
         ("--grade --save s.csv --csv s.csv", "would overwrite"),
     ],
