@@ -27,5 +27,6 @@ def run_progress(args: argparse.Namespace) -> int:
         style = Style.of(sys.stdout)
         print("\n\n".join(progress_text(progress, style, text_width()) for progress in games))
     else:
-        print("No hands are recorded yet. Play some: poker-client --solo novice")
+        of_game, flag = (f" of {args.game}", f" --game {args.game}") if args.game else ("", "")
+        print(f"No hands{of_game} are recorded yet. Play some: poker-client --solo novice{flag}")
     return 0

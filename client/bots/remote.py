@@ -30,7 +30,7 @@ from drawpoker.client.messages import (
     checked_action,
 )
 from drawpoker.client.net.connection import Connection
-from drawpoker.common.console.progress import Progress
+from drawpoker.common.console.progress import ProgressBar
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.rules.betting import variant_of
@@ -53,7 +53,7 @@ class BotLog(AbstractContextManager["BotLog"]):
     def __init__(self) -> None:
         self.opponent = ""
         self._seat = self._hands = 0
-        self._progress = Progress()
+        self._progress = ProgressBar()
 
     def __exit__(self, *_: object) -> None:
         self._progress.clear()

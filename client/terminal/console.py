@@ -111,7 +111,7 @@ class Console:
         """Return a command that was given while nothing was asked. A log takes none."""
         return await asyncio.Future()
 
-    def say(self, text: str = "") -> None:
+    def say(self, text: str) -> None:
         """Print a line. An open prompt is shown again below it, and keeps what was typed."""
         self._write(f"{text}\n" if self._prompt is None else f"\n{text}\n{self._prompt}")
 

@@ -15,7 +15,7 @@ from drawpoker.common.console.review_text import mistake_text, move_text
 from drawpoker.common.practice.drills import HOUR, Drill, Drills
 from drawpoker.common.practice.record_file import default_record, read_record
 from drawpoker.common.rules.cards import code_line
-from drawpoker.common.strategy.review import Judged, Mistake, judge
+from drawpoker.common.strategy.review import Judged, judge
 from drawpoker.common.strategy.situation import Situation
 from drawpoker.common.text import counted
 
@@ -75,12 +75,12 @@ class Pupil(Person):
         console.say_in_log(f"\n{console.style.hand(situation.cards, new)}\n")
 
     def _answer(self, judged: Judged, number: int) -> None:
-        console, (situation, move, cost, leak) = self.console, judged
+        console, (situation, move, _, leak) = self.console, judged
         rest = self._drills.answered(self._recorder.add("drill", self.game, [judged]))
         console.clear_news()
         if leak:
             self._wrong += 1
-            verdict = mistake_text(Mistake(cost, "", situation, move), console.style)
+            verdict = mistake_text(judged.as_mistake(), console.style)
         else:
             self._right += 1
             verdict = f"Right: to {move_text(situation, move, console.style)} is good here."

@@ -7,7 +7,7 @@ from drawpoker.common.console.columns import tabulate
 from drawpoker.common.console.review_text import better_text, cost_text, move_text, why_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import choice_text
-from drawpoker.common.strategy.review import Judged, Mistake
+from drawpoker.common.strategy.review import Judged
 
 
 def last_hand_parts(hand: PastHand, name: str, style: Style) -> list[str]:
@@ -27,7 +27,7 @@ def last_hand_parts(hand: PastHand, name: str, style: Style) -> list[str]:
         return ["\n".join(lines)]
     costs = [_cost_row(one, style) for one in hand.moves]
     whose = "Your" if name == "You" else f"{name}'s"
-    mistakes = [Mistake(one.cost, "", one.situation, one.move) for one in hand.moves if one.leak]
+    mistakes = [one.as_mistake() for one in hand.moves if one.leak]
     reasons = [f"Better {better_text(one, style)}. {why_text(one)}" for one in mistakes]
     return ["\n".join(lines), f"{whose} moves:\n{tabulate(costs, left=[0, 1, 2])}", *reasons]
 

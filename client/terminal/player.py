@@ -240,11 +240,10 @@ class HumanPlayer(Person):
             words += [("last", "the last hand again"), ("review", "your play so far")]
         if self.console.has_talk:
             words += [("say TEXT", "talk; mute hides talk"), ("talk", "read the talk again")]
-        is_playing = self.state.start and not self.state.end
         return [
             *words,
             ("rules", "how to play"),
-            ("q", "leave, and forfeit" if is_playing else "leave"),
+            ("q", "leave, and forfeit" if self.state.is_playing else "leave"),
         ]
 
     async def _hint(self, turn: Turn | BetTurn | None) -> None:

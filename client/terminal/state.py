@@ -90,6 +90,10 @@ class TableState:
         return self.total.hands
 
     @property
+    def is_playing(self) -> bool:
+        return bool(self.start and not self.end)
+
+    @property
     def is_drawing(self) -> bool:
         return self.spot.after_draw and None in (self.drew, self.opponent_drew)
 

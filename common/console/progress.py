@@ -7,7 +7,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import is_terminal
 
 
-class Progress:
+class ProgressBar:
     def __init__(self) -> None:
         self._style = Style.of(sys.stderr) if is_terminal(sys.stderr) else None
         self._due = 0.0

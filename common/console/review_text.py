@@ -71,9 +71,9 @@ def mistake_text(mistake: Mistake, style: Style, against: str = "") -> str:
     return " ".join([head, *reasons_for(mistake.situation, mistake.best, mistake.move)])
 
 
-def faults_text(review: Review, name: str, style: Style, width: int = _WIDTH) -> str:
+def faults_text(review: Review, name: str, style: Style) -> str:
     """Return the greatest leaks, and the costliest mistakes. `name` may be "you"."""
-    return fill(_faults(review, name, style), width)
+    return fill(_faults(review, name, style), _WIDTH)
 
 
 def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
@@ -110,10 +110,8 @@ def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> 
     return ["\n".join(rows), *faults, f"{_result_text(review)}\n{luck}"]
 
 
-def review_text(
-    review: Review, name: str, style: Style, *, saw_both: bool, width: int = _WIDTH
-) -> str:
-    return fill(review_parts(review, name, style, saw_both=saw_both), width)
+def review_text(review: Review, name: str, style: Style, *, saw_both: bool) -> str:
+    return fill(review_parts(review, name, style, saw_both=saw_both), _WIDTH)
 
 
 def _result_text(review: Review) -> str:

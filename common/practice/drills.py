@@ -13,7 +13,7 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.game import Game, make_move
 from drawpoker.common.strategy.costs import choices_in, sound_moves
 from drawpoker.common.strategy.leaks import leak_name
-from drawpoker.common.strategy.review import WORTH_A_WORD, Judged, judge
+from drawpoker.common.strategy.review import WORTH_A_WORD, judge
 from drawpoker.common.strategy.situation import Situation, situation_in
 from drawpoker.common.strategy.styles import STYLES, styled_move
 
@@ -91,10 +91,10 @@ class Drills:
     def _learn(self, line: RecordLine) -> None:
         for move in line.moves:
             card = self._cards.get(move.situation)
-            if _is_costly(move) or (card and move.leak):
+            if move.is_costly or (card and move.leak):
                 cost = max(move.cost, card.cost if card else 0)
                 self._cards[move.situation] = _Card(cost, due=line.time)
-            elif card:
+            elif card and line.time >= card.due:  # an early hit shows nothing of the next rest
                 card.due = line.time + _FIRST_REST * _GROWTH ** min(card.hits, 8)
                 card.hits += 1
 
@@ -110,7 +110,7 @@ class Drills:
     def _is_tempting(self, situation: Situation) -> bool:
         """Does one of the weaker bots go wrong here?"""
         style = self._dice.choice([*STYLES.values()])
-        return _is_costly(judge(situation, styled_move(style, situation, 1)))
+        return judge(situation, styled_move(style, situation, 1)).is_costly
 
     def _dealt_positions(self) -> Iterator[Situation]:
         """Yield one decision from each of endless hands between two sound players."""
@@ -120,7 +120,3 @@ class Drills:
                 situations.append(situation := situation_in(game))
                 make_move(game, styled_move(STYLES["regular"], situation, 1))
             yield self._dice.choice(situations)
-
-
-def _is_costly(move: Judged) -> bool:
-    return bool(move.leak) and move.cost >= WORTH_A_WORD[move.situation.game]

@@ -5,6 +5,7 @@ from typing import Any
 
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import MOST_WON, Spot, limit_spots
+from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.common.rules.score import ReportedScore
 from drawpoker.common.text import safe
 
@@ -42,6 +43,13 @@ def hex_pair(pair: Any) -> list[bytes | None]:
     """Read one hex value or null for each seat."""
     one, two = pair
     return [None if text is None else from_hex(text) for text in (one, two)]
+
+
+def read_cards(codes: Any, least: int = 0) -> list[int]:
+    """Read up to five different cards."""
+    if type(codes) is not list or not least <= len(set(codes)) == len(codes) <= 5:
+        raise ValueError
+    return [BY_CODE[code] for code in codes]
 
 
 def read_spot(betting: Any) -> Spot:

@@ -24,13 +24,6 @@ LEAST_HANDS = 50  # from which a loss says something of the player
 WORTH_A_WORD = {"draw": 0.03, "limit": 0.25}  # the least cost that is coached or drilled
 
 
-class Judged(NamedTuple):
-    situation: Situation
-    move: Move
-    cost: float
-    leak: str | None  # its name, if the move is a mistake
-
-
 class Mistake(NamedTuple):
     cost: float
     where: str  # "hand 7"
@@ -40,6 +33,20 @@ class Mistake(NamedTuple):
     @property
     def best(self) -> Move:
         return sound_moves(self.situation)[0]
+
+
+class Judged(NamedTuple):
+    situation: Situation
+    move: Move
+    cost: float
+    leak: str | None  # its name, if the move is a mistake
+
+    @property
+    def is_costly(self) -> bool:
+        return bool(self.leak) and self.cost >= WORTH_A_WORD[self.situation.game]
+
+    def as_mistake(self, where: str = "") -> Mistake:
+        return Mistake(self.cost, where, self.situation, self.move)
 
 
 class Leak(NamedTuple):
@@ -125,12 +132,12 @@ def review_hand(
     by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
     by_leak: defaultdict[str, float] = defaultdict(float)
     mistakes = []
-    for situation, move, cost, leak in moves or judge_hand(game, record, seat):
-        if cost:
-            by_place[situation.phase, CATEGORY_NAMES[situation.category]] += cost
-        if leak:
-            by_leak[leak] += cost
-            mistakes.append(Mistake(cost, where, situation, move))
+    for one in moves or judge_hand(game, record, seat):
+        if one.cost:
+            by_place[one.situation.phase, CATEGORY_NAMES[one.situation.category]] += one.cost
+        if one.leak:
+            by_leak[one.leak] += one.cost
+            mistakes.append(one.as_mistake(where))
     cost = sum(by_place.values())
     score = hand_score(record.winner or 0, record.won).for_seat(seat)
     return Review(

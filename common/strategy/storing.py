@@ -3,11 +3,10 @@
 import zlib
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from drawpoker.common.protocol.fields import read_spot, read_whole
+from drawpoker.common.protocol.fields import read_cards, read_spot, read_whole
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.rules.cards import BY_CODE, Cards, codes
+from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
 from drawpoker.common.strategy.adviser import EXPERT_FILE, OPPONENT_FILE
 from drawpoker.common.strategy.situation import Situation
@@ -32,15 +31,9 @@ def move_fields(situation: Situation, move: Move) -> Fields:
     }
 
 
-def _cards(names: Any) -> Cards:
-    if len(set(names)) < len(names):
-        raise ValueError
-    return tuple([BY_CODE[name] for name in names])
-
-
 def read_move(fields: Fields, has_bets: bool) -> tuple[Situation, Move]:
     """Refuse whatever no game could have asked, or taken for an answer."""
-    cards, betting, move = _cards(fields["cards"]), fields["betting"], fields["move"]
+    cards, betting, move = tuple(read_cards(fields["cards"], 5)), fields["betting"], fields["move"]
     drew, opponent_drew = (
         None if count is None else read_whole(count, 0, 5)
         for count in (fields["drew"], fields["opponent_drew"])
@@ -50,10 +43,10 @@ def read_move(fields: Fields, has_bets: bool) -> tuple[Situation, Move]:
         has_drawn = {drew is not None, opponent_drew is not None}
         is_sound = has_bets and move in spot.following and has_drawn == {spot.after_draw}
     else:
-        thrown = _cards(move)
+        thrown = read_cards(move)
         move = tuple([card for card in cards if card in thrown])
         is_due = read_spot(betting).betting.endswith("/") if has_bets else betting == ""
         is_sound = is_due and drew is None and len(move) == len(thrown)
-    if not is_sound or len(cards) != 5:
+    if not is_sound:
         raise ValueError
     return Situation(cards, is_bet, betting, drew, opponent_drew), move

@@ -9,7 +9,7 @@ from dataclasses import replace
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.console.exit import Failure
-from drawpoker.common.console.progress import Progress
+from drawpoker.common.console.progress import ProgressBar
 from drawpoker.common.console.reaper import Reaper, start_reaper
 from drawpoker.common.match.events import Observer
 from drawpoker.common.stats import StoppingRule
@@ -67,7 +67,7 @@ class _Runner:
         self._said: set[str] = set()
         self._stop = Stop()
         self._dealer_work = DealerWork()
-        self._progress = Progress()
+        self._progress = ProgressBar()
         self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
         self._runs: dict[int, LegRun | _EndedLeg] = {}  # by the order of their legs
         self._done: list[LegResult] = []
@@ -98,8 +98,8 @@ class _Runner:
     def _announce(self, planned: Sequence[Leg], missing: Sequence[Leg], jobs: int) -> None:
         plan, saved = self._plan, len(planned) - len(missing)
         if saved:
-            history = ", and so go into no history" if self._observers else ""
-            self._say(f"{saved:,} of {counted(len(planned), 'leg')} are saved already{history}")
+            history = "; what is saved goes into no history" if self._observers else ""
+            self._say(f"saved already: {saved:,} of {counted(len(planned), 'leg')}{history}")
         if missing and self._save and self._save.has_other_advice:
             self._say(
                 "another release judged the saved legs, so new ones may not compare with them"

@@ -9,6 +9,7 @@ from drawpoker.common.protocol.fields import (
     MALFORMED,
     from_hex,
     hex_pair,
+    read_cards,
     read_chips,
     read_spot,
     read_text,
@@ -16,7 +17,6 @@ from drawpoker.common.protocol.fields import (
 )
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import MOST_WON, VARIANTS, Spot
-from drawpoker.common.rules.cards import BY_CODE
 from drawpoker.common.rules.ranking import showdown_order
 from drawpoker.common.rules.score import ReportedScore
 from drawpoker.server.history.layout import FORMATS, match_id
@@ -225,12 +225,6 @@ def _winner(value: Any) -> int:
     return read_whole(value, 0, 2)
 
 
-def _cards(value: Any, least: int = 0) -> list[int]:
-    if type(value) is not list or not least <= len(set(value)) == len(value) <= 5:
-        raise ValueError
-    return [BY_CODE[code] for code in value]
-
-
 def _pair(read: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     def read_both(value: Any) -> list[T]:
         if type(value) is not list or len(value) != 2:
@@ -242,6 +236,6 @@ def _pair(read: Callable[[Any], T]) -> Callable[[Any], list[T]]:
 
 _COUNTS = _pair(read_whole)
 _FLAGS = _pair(_flag)
-_CARD_LISTS = _pair(_cards)
-_HANDS = _pair(lambda value: _cards(value, 5))
-_SHOWDOWN = _pair(lambda entry: _cards(entry["cards"], 5))
+_CARD_LISTS = _pair(read_cards)
+_HANDS = _pair(lambda value: read_cards(value, 5))
+_SHOWDOWN = _pair(lambda entry: read_cards(entry["cards"], 5))

@@ -12,37 +12,35 @@ from drawpoker.server.history.layout import FORMATS, may_be_torn
 from drawpoker.server.history.lines import Line, LineReader, Unreadable
 
 _DEEPEST = 50
+_MOST_DOUBTS = 20
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
 def read_history(path: str) -> Iterator[tuple[int, Line]]:
     """Yield each record with its line number. Only matches under way are remembered."""
     matches = LineReader()
-    # Held back until a record shows that this is a history file at all.
-    doubts: list[tuple[int, Unreadable]] | None = []
+    is_history = False
+    doubts: list[tuple[int, Unreadable]] = []  # held back until a record shows that it is one
     first_line: str | None = ""
     for number, line in read_lines(path):
         fields = _fields(line)
-        if doubts == []:
-            first_line = line
-        if not isinstance(fields, Unreadable):
-            yield from doubts or ()
-            doubts = None
-            yield number, matches.read(fields)
-        elif doubts is None:
-            yield number, fields
-        else:
+        if isinstance(fields, Unreadable) and not is_history:
+            if not doubts:
+                first_line = line
             doubts.append((number, fields))
-            if len(doubts) > 20:
+            if len(doubts) > _MOST_DOUBTS:
                 if not all(doubt.torn for _, doubt in doubts):
                     break
-                yield from doubts  # torn lines are ours, and records may still follow
-                doubts = None
-    for number, doubt in doubts or ():
+                is_history = True  # torn lines are ours, and records may still follow
+            continue
+        yield from doubts
+        is_history, doubts = True, []
+        yield number, fields if isinstance(fields, Unreadable) else matches.read(fields)
+    for number, doubt in doubts:
         if not doubt.torn:
             why = _other_shape(first_line) or f"line {number} is no record"
             raise BadInput(f"{path} is not a history file: {why}")
-    yield from doubts or ()
+    yield from doubts
 
 
 def _other_shape(first_line: str | None) -> str | None:

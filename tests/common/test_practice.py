@@ -21,6 +21,7 @@ from drawpoker.common.practice.trends import progress_in
 from drawpoker.common.stats import chance_of_gap
 from drawpoker.common.strategy.costs import choices_in, sound_moves
 from drawpoker.common.strategy.review import Review, judge
+from drawpoker.common.strategy.storing import advice_id
 from tests.support.losses import recorded_hands
 from tests.support.positions import situation
 
@@ -106,9 +107,7 @@ def test_costs_are_a_cache_that_new_advice_renews(tmp_path, monkeypatch):
 
 def test_a_hand_that_comes_while_costs_are_renewed_is_not_lost(tmp_path, monkeypatch):
     path = tmp_path / "record.jsonl"
-    path.write_text(
-        line_text(line(ACES, "fold")).replace('"advice":"', '"advice":"0x').replace("-", "_")
-    )
+    path.write_text(line_text(line(ACES, "fold")).replace(advice_id(), "older"))
     monkeypatch.setattr(record_file.os, "fsync", lambda _: add_line(str(path), line(ACES, "call")))
     assert [one.moves[0].move for one in read(path)[0]] == ["fold", "call"]
 
@@ -219,6 +218,11 @@ def test_a_hit_comes_back_later_and_later_until_the_next_miss():
         now += rest
     lines += [line(ACES, "raise", "drill", now), line(ACES, "fold", "drill", now)]
     assert [Drills(game, lines, now, Random(1)).due for game in ("limit", "draw")] == [1, 0]
+
+
+def test_hits_before_a_mistake_is_due_do_not_put_it_off():
+    lines = [line(ACES, "fold"), *[line(ACES, "raise")] * 4]
+    assert Drills(None, lines, 20 * HOUR, Random(1)).due == 1
 
 
 def test_with_nothing_due_fresh_positions_come_from_the_leaks():

@@ -89,7 +89,7 @@ class LiveConsole(Console):
     def show_for(self, state: TableState) -> None:
         self._state = state
 
-    def say(self, text: str = "") -> None:
+    def say(self, text: str) -> None:
         self._events += filter(None, text.split("\n"))
         if not self._state.end:
             self._waiting = ""
@@ -296,8 +296,8 @@ class LiveConsole(Console):
         if self._complaint and picture.now < self._complained_at + _COMPLAINT_SECONDS:
             return colour(f" {self._complaint} ", ALARM)
         if self._entry.text.strip().lower() in LEAVING:
-            is_playing = state.start and not state.end
-            return colour(f"Enter leaves{', and forfeits the match' if is_playing else ''}.", BOLD)
+            forfeit = ", and forfeits the match" if state.is_playing else ""
+            return colour(f"Enter leaves{forfeit}.", BOLD)
         if isinstance(turn, BetTurn):
             buttons = bet_buttons(limit_spots()[turn.betting], self._entry.text)
             if picture.width < WIDE:

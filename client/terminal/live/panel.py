@@ -8,7 +8,6 @@ from drawpoker.client.terminal.state import PastHand, TableState
 from drawpoker.common.console.columns import clip, fit, wrap
 from drawpoker.common.console.review_text import cost_text, move_text
 from drawpoker.common.console.style import Style
-from drawpoker.common.strategy.review import WORTH_A_WORD
 
 GAP = 2
 _NARROWEST_TABLE, _NARROWEST, _WIDEST = 80, 32, 64
@@ -57,6 +56,6 @@ def _lines(hand: PastHand, state: TableState, style: Style) -> Iterator[str]:
             f"    {hand.opponent if result.winner == result.seat else state.name} folded", FAINT
         )
     for one in hand.moves if not state.is_shared else ():  # the other can see this too
-        if one.leak and one.cost >= WORTH_A_WORD[state.game]:
+        if one.is_costly:
             cost = cost_text(one.cost, state.has_bets)
             yield f"    {colour('!', BOLD)} {move_text(one.situation, one.move, style)} cost {cost}"

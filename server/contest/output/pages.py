@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from drawpoker.client.bots.loader import error_in
 from drawpoker.common.console.advice_text import story_text
-from drawpoker.common.console.review_text import cost_text, unit_of, why_text
+from drawpoker.common.console.review_text import cost_text, why_text
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.strategy.review import Mistake
@@ -33,6 +33,7 @@ from drawpoker.server.contest.output.text import (
     WEAKNESS_NOTE,
     entry_facts,
     exploit_length,
+    loss_note,
     problem_text,
 )
 from drawpoker.server.contest.report import Report, ReportRow
@@ -75,11 +76,7 @@ def _scale_of(report: Report) -> _Scale:
     if report.plan.exploits:
         return _Scale("Exploitability", f"{EXPLOIT_NOTE} Lower is better.", "{:z.1f}", 0)
     if report.plan.is_grade:
-        meaning = (
-            f"Loss is the {unit_of(report.plan.game)} that an entry gives away in 100 hands, "
-            "against best play. Lower is better."
-        )
-        return _Scale("Loss", meaning, "{:.2f}", 0)
+        return _Scale("Loss", f"{loss_note(report.plan.game)} Lower is better.", "{:.2f}", 0)
     if report.has_bets:
         meaning = "The figure is chips won per 100 hands. Higher is better."
         return _Scale("Chips", meaning, "{:+z,.1f}", 0)
@@ -237,8 +234,7 @@ def _review(entry: ReportRow) -> Iterator[str]:
     if not (leaks := entry.review.leaks[:_MOST_LEAKS]):
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
-    note = f"The {unit_of(entry.review.game)} that it gives away in 100 hands, against best play."
-    yield _section("Where it loses", note, bar_chart(leaks, "{:.2f}"))
+    yield _section("Where it loses", loss_note(entry.review.game), bar_chart(leaks, "{:.2f}"))
     moves = (_mistake(entry.name, opponent, move) for opponent, move in entry.mistakes)
     yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 

@@ -76,7 +76,7 @@ def _grade_table(report: Report) -> str:
         table.append([str(row.tier), row.name, *figures, *_fault_cells(row.faults)])
     return (
         f"Grades in {game}, from {counted(report.plan.hands, 'hand')} each against expert\n"
-        f"{_fitted(table)}\n{_loss_note(game)}\n{TIER_NOTE}\n"
+        f"{_fitted(table)}\n{loss_note(game)}\n{TIER_NOTE}\n"
         "A grade does not measure skill at exploiting a weak opponent."
     )
 
@@ -89,7 +89,7 @@ def _exploit_table(report: Report) -> str:
         table.append([str(row.tier or "-"), row.name, *figures, loss, *_fault_cells(row.faults)])
     lines = [f"Grades in limit, with {exploit_length(report)}", _fitted(table)]
     return "\n".join(
-        [*lines, *wrap(EXPLOIT_NOTE, _TERMINAL_COLUMNS), _loss_note("limit"), TIER_NOTE]
+        [*lines, *wrap(EXPLOIT_NOTE, _TERMINAL_COLUMNS), loss_note("limit"), TIER_NOTE]
     )
 
 
@@ -97,7 +97,7 @@ def exploit_length(report: Report) -> str:
     return f"{2 * half_of_the_play(report.plan.hands):,} hands against each bot's worst opponent"
 
 
-def _loss_note(game: str) -> str:
+def loss_note(game: str) -> str:
     return f"Loss: the {unit_of(game)} that the bot gives away in 100 hands, against best play."
 
 
