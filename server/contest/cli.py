@@ -193,7 +193,8 @@ class _Output(NamedTuple):
 def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
     outputs = []
     if args.report is not None:  # first, since the other files may go in its folder
-        check_site(args.report, (entry.name for entry in plan.entries))
+        files = [args.history, args.save, args.csv, args.standings]
+        check_site(args.report, (entry.name for entry in plan.entries), files)
         outputs.append(_Output(args.report, is_report_folder(Path(args.report)), _save_pages))
     if args.csv is not None:
         check_csv("--csv", args.csv, [args.history, args.save])

@@ -114,6 +114,7 @@ def test_the_pages(match, tmp_path, flags):
         ("c/ann pat --in-process", "trusted code"),
         ("pat pat --in-process --time-bank 5", "trusted code"),
         ("--class c --report site", "would overwrite site/index.html"),
+        ("--class c --report new --save new/index.html", "would overwrite new/index.html"),
         ("--class c --report c/ben.py", "is a file"),
         ("--class nowhere", "cannot read the class"),
         ("--class site", "holds no folder"),

@@ -39,15 +39,17 @@ def is_report_folder(path: Path) -> bool:
     return _is_our_page(path / INDEX_PAGE)
 
 
-def check_site(folder: str, names: Iterable[str]) -> None:
+def check_site(folder: str, names: Iterable[str], others: Iterable[str | None]) -> None:
     """Make the folder, and find out before the contest whether the pages can be written."""
     if not folder:
         raise BadInput("--report needs the name of a folder")
+    taken = {os.path.realpath(other) for other in others if other}
     try:
         for path in (Path(folder, page) for page in (INDEX_PAGE, *map(page_name, names))):
-            if os.path.lexists(path):
-                if not _is_our_page(path):
-                    raise BadInput(f"--report would overwrite {path}; name another folder")
+            exists = os.path.lexists(path)
+            if os.path.realpath(path) in taken or (exists and not _is_our_page(path)):
+                raise BadInput(f"--report would overwrite {path}; name another folder")
+            if exists:
                 path.open("ab").close()
         os.makedirs(folder, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
