@@ -114,8 +114,11 @@ def problem_text(exploit: Exploit) -> str:
 
 def _exploit_details(row: ReportRow, exploit: Exploit, style: Style) -> Iterator[str]:
     if exploit.problem:
-        lines = [f"{row.name} {problem_text(exploit)}", *_quoted(exploit.output)]
-        if exploit.is_at_fault or exploit.won:
+        lines = [f"{row.name} {problem_text(exploit)}"]
+        forfeits = bool(row.faults.forfeit)  # in its grade, so the questions are not the cause
+        if not (forfeits and exploit.output == row.faults.output):
+            lines += _quoted(exploit.output)
+        if (exploit.is_at_fault or exploit.won) and not forfeits:
             lines += wrap(_QUESTIONS_NOTE, _TERMINAL_COLUMNS)
         yield "\n".join(lines)
     elif row.figure and exploit.weaknesses:
