@@ -82,9 +82,10 @@ class LineLog:
     def read(self) -> list[bytes]:
         """Return the whole lines. A torn last one was never acted on, and is cut off."""
         self.file.seek(0)
-        *lines, torn = self.file.read().split(b"\n")
-        if torn:
-            self.file.truncate(self.file.tell() - len(torn))
+        data = self.file.read()
+        lines = data.splitlines()
+        if lines and not data.endswith((b"\n", b"\r")):
+            self.file.truncate(len(data) - len(lines.pop()))
         return lines
 
     def append(self, text: str) -> None:

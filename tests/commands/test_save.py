@@ -3,7 +3,6 @@
 import csv
 import json
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -90,14 +89,16 @@ def test_a_verdict_that_is_clear_is_saved(match, tmp_path):
     assert match(*flags, hands=100_000) == (first, set())
 
 
-def test_a_save_of_format_1_opens_whole(match, tmp_path):
-    shutil.copy(SAMPLE, tmp_path / "s.jsonl")
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
+def test_a_save_of_format_1_opens_whole(match, tmp_path, ending):
+    saved = SAMPLE.read_bytes().replace(b"\n", ending)
+    (tmp_path / "s.jsonl").write_bytes(saved)
     write(tmp_path / "c", {"ann.py": PAT, "ben.py": "1 / 0"})
     report, _ = match("--class", "c", "--exploit", "--save", "s.jsonl", hands=40)
     grades = json.loads(SAMPLE.with_suffix(".json").read_text())
     for old, new in zip(grades, report["grades"], strict=True):
         assert {key: new[key] for key in old} == old
-    assert (tmp_path / "s.jsonl").read_bytes() == SAMPLE.read_bytes()
+    assert (tmp_path / "s.jsonl").read_bytes() == saved
 
 
 @pytest.mark.parametrize(
