@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from drawpoker.common.rules.ranking import Category, category_of, fast_strength, ranked, ranks_of
+from drawpoker.common.rules.ranking import Category, category_of, fast_strength, ranks_of
 
 _JACK, _ACE = 9, 12
-_MATCHED_CARDS = {Category.THREE_OF_A_KIND: 3, Category.TWO_PAIR: 4, Category.ONE_PAIR: 2}
 
 
 def textbook_discard(cards: Sequence[int]) -> list[int]:
     """Keep made hands and pairs, draw to four-flushes and open straights, else keep the top two."""
-    best_first, value = ranked(cards)
-    hand, category = list(reversed(best_first)), category_of(value)
+    category = category_of(fast_strength(cards))
+    if category <= Category.STRAIGHT:
+        return []
+    hand = sorted(cards, key=lambda card: card % 13)
+    ranks = [card % 13 for card in hand]
     if category != Category.HIGH_CARD:
-        return hand[: 5 - _MATCHED_CARDS.get(category, 5)]
-    ranks, suits = [card % 13 for card in hand], [card // 13 for card in hand]
+        return [card for card in hand if ranks.count(card % 13) == 1]
+    suits = [card // 13 for card in hand]
     if 4 in map(suits.count, suits):
         return [card for card in hand if suits.count(card // 13) == 1]
     if ranks[3] - ranks[0] == 3:
