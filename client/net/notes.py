@@ -128,10 +128,14 @@ class NotedSeat(Seat):
 
     def replay_log(self, entries: Iterable[Any]) -> None:
         """Keep the start and the current hand, to be shown once the dealer confirms the seat."""
-        for method, *arguments in entries:
-            if method not in ("greet", "exchange", "bet", "receive"):
-                raise ValueError
-            message = getattr(self, method)(*arguments)
+        steps: dict[str, Callable[..., Message | None]] = {
+            "greet": self.greet,
+            "exchange": self.exchange,
+            "bet": self.bet,
+            "receive": self.receive,
+        }
+        for kind, *arguments in entries:
+            message = steps[kind](*arguments)
             if isinstance(message, End):
                 raise ValueError
             if isinstance(message, Result):

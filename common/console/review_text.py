@@ -143,6 +143,6 @@ def review_json(review: Review, mistakes: int = MISTAKES_SHOWN) -> Fields:
         "leaks": [
             {"phase": phase, "kind": kind, "loss": loss} for (phase, kind), loss in review.places
         ],
-        "named_leaks": [leak._asdict() for leak in review.leaks],
+        "named_leaks": [{"name": leak.name, "loss": leak.loss} for leak in review.leaks],
         "mistakes": list(map(mistake_json, review.mistakes[:mistakes])),
     }

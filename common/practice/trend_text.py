@@ -74,6 +74,8 @@ def progress_json(progress: Progress) -> Fields:
         "loss": loss.value,
         "interval": loss.interval,
         "trend": _TRENDS[progress.trend()],
-        "leaks": [leak._asdict() for leak in progress.leaks],
+        "leaks": [
+            {"name": one.name, "loss": one.loss, "trend": one.trend} for one in progress.leaks
+        ],
         "plays_like": progress.plays_like,
     }

@@ -3,7 +3,6 @@
 import zlib
 from array import array
 from base64 import b64decode, b64encode
-from dataclasses import asdict
 
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import VARIANTS
@@ -13,25 +12,38 @@ from drawpoker.common.strategy.storing import move_fields, read_move
 from drawpoker.common.strategy.weaknesses import Weakness
 from drawpoker.server.contest.legs import Exploit, Fault, Faults, Leg, LegResult
 
+_FAULTS = {
+    "LEFT": Fault.LEFT,
+    "DROPPED": Fault.DROPPED,
+    "TIMED_OUT": Fault.TIMED_OUT,
+    "DISMISSED": Fault.DISMISSED,
+    "NOT_JOINED": Fault.NOT_JOINED,
+    "OVERDRAWN": Fault.OVERDRAWN,
+    "UNFIT": Fault.UNFIT,
+    "UNBUILT": Fault.UNBUILT,
+    "WRONG_GAME": Fault.WRONG_GAME,
+    "EXITED": Fault.EXITED,
+    "SIGNALLED": Fault.SIGNALLED,
+}
+_FAULT_KEYS = {fault: key for key, fault in _FAULTS.items()}
+
 
 def result_fields(result: LegResult) -> Fields:
     return {
         "winners": _packed(bytes(result.hands.winners)),
         "won": _packed(result.hands.won.tobytes()),
         "forfeited": result.forfeited,
-        "faults": [{**asdict(one), "fault": one.fault and one.fault.name} for one in result.faults],
+        "faults": [_faults_fields(one) for one in result.faults],
         "review": result.review and _review_fields(result.review),
         "pace": result.pace,
-        "exploit": result.exploit and asdict(result.exploit),
+        "exploit": result.exploit and _exploit_fields(result.exploit),
         "uses_advice": result.uses_advice,
         "moves_digest": result.moves_digest,
     }
 
 
 def read_result(leg: Leg, fields: Fields) -> LegResult:
-    one, two = (
-        Faults(**{**f, "fault": f["fault"] and Fault[f["fault"]]}) for f in fields["faults"]
-    )
+    one, two = map(_read_faults, fields["faults"])
     start, hand = fields["pace"]
     return LegResult(
         leg,
@@ -52,6 +64,34 @@ def _packed(data: bytes) -> str:
 
 def _unpacked(text: str) -> bytes:
     return zlib.decompress(b64decode(text))
+
+
+def _faults_fields(faults: Faults) -> Fields:
+    return {
+        "timeouts": faults.timeouts,
+        "illegal": faults.illegal,
+        "first_illegal": faults.first_illegal,
+        "first_illegal_hand": faults.first_illegal_hand,
+        "last_refusal": faults.last_refusal,
+        "fault": faults.fault and _FAULT_KEYS[faults.fault],
+        "detail": faults.detail,
+        "output": faults.output,
+        "printed": faults.printed,
+    }
+
+
+def _read_faults(fields: Fields) -> Faults:
+    return Faults(
+        timeouts=fields["timeouts"],
+        illegal=fields["illegal"],
+        first_illegal=fields["first_illegal"],
+        first_illegal_hand=fields["first_illegal_hand"],
+        last_refusal=fields["last_refusal"],
+        fault=fields["fault"] and _FAULTS[fields["fault"]],
+        detail=fields["detail"],
+        output=fields["output"],
+        printed=fields["printed"],
+    )
 
 
 def _review_fields(review: Review) -> Fields:
@@ -85,6 +125,28 @@ def _read_review(game: str, fields: Fields) -> Review:
     )
 
 
+def _exploit_fields(exploit: Exploit) -> Fields:
+    won = exploit.won
+    return {
+        "won": won and [won.value, won.low, won.high],
+        "weaknesses": [
+            [one.name, one.worth, one.rate, one.expert_rate, one.where]
+            for one in exploit.weaknesses
+        ],
+        "problem": exploit.problem,
+        "is_at_fault": exploit.is_at_fault,
+        "output": exploit.output,
+    }
+
+
 def _read_exploit(fields: Fields) -> Exploit:
-    won, weaknesses = fields["won"], tuple(Weakness(*one) for one in fields["weaknesses"])
-    return Exploit(**{**fields, "won": won and Estimate(*won), "weaknesses": weaknesses})
+    return Exploit(
+        won=fields["won"] and Estimate(*fields["won"]),
+        weaknesses=tuple(
+            Weakness(name=name, worth=worth, rate=rate, expert_rate=expert_rate, where=where)
+            for name, worth, rate, expert_rate, where in fields["weaknesses"]
+        ),
+        problem=fields["problem"],
+        is_at_fault=fields["is_at_fault"],
+        output=fields["output"],
+    )

@@ -1,7 +1,7 @@
 """Spectators: the board of matches and standings, and the public view of one match."""
 
 import heapq
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import islice
 
 from drawpoker.common.match.events import (
@@ -126,5 +126,13 @@ def _sort_key(item: tuple[object, Totals]) -> tuple[int, int, int]:
 
 
 def _standing(name: str, game: str, totals: Totals) -> Fields:
-    matches = {"matches": totals.matches, "matches_won": totals.matches_won}
-    return {"player": name, "game": game, **matches, **asdict(totals.score)}
+    return {
+        "player": name,
+        "game": game,
+        "matches": totals.matches,
+        "matches_won": totals.matches_won,
+        "wins": totals.score.wins,
+        "losses": totals.score.losses,
+        "ties": totals.score.ties,
+        "chips": totals.score.chips,
+    }

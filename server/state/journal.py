@@ -86,9 +86,25 @@ def _terms_fields(terms: Terms) -> Fields:
 
 
 def _read_terms(fields: Fields) -> Terms:
-    pairs: Fields = {name: tuple(fields[name]) for name in ("players", "tokens")}
-    pairs |= {name: tuple(hex_pair(fields[name])) for name in ("entropy_hashes", "tickets")}
-    return Terms(**{**fields, **pairs, "secret": from_hex(fields["secret"])})
+    return Terms(
+        number=fields["number"],
+        table=fields["table"],
+        game=fields["game"],
+        players=_pair(fields["players"]),
+        hands=fields["hands"],
+        seeded=fields["seeded"],
+        turn_seconds=fields["turn_seconds"],
+        secret=from_hex(fields["secret"]),
+        entropy_hashes=_pair(hex_pair(fields["entropy_hashes"])),
+        tokens=_pair(fields["tokens"]),
+        tickets=_pair(hex_pair(fields["tickets"])),
+        time=fields["time"],
+    )
+
+
+def _pair(values: Sequence[Any]) -> tuple[Any, Any]:
+    one, two = values
+    return one, two
 
 
 def _redo(match: Match, kind: str, value: Any) -> list[Event]:

@@ -13,8 +13,10 @@ from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 def student_fields(report: Report, name: str) -> Fields:
     """Return what a class's download says of an entry, and what was guessed."""
-    entry = report.entries[name]
-    return {**entry.student._asdict(), "note": entry.note or None} if report.plan.is_class else {}
+    if not report.plan.is_class:
+        return {}
+    student, note = report.entries[name].student, report.entries[name].note
+    return {"name": student.name, "id": student.id, "late": student.late, "note": note or None}
 
 
 def report_json(report: Report) -> Fields:
@@ -63,7 +65,17 @@ def _exploit(row: ReportRow) -> Fields:
     return {
         "exploitability": won and won.value,
         "exploitability_interval": won and won.interval,
-        "weaknesses": [one._asdict() for one in exploit.weaknesses if won],
+        "weaknesses": [
+            {
+                "name": one.name,
+                "worth": one.worth,
+                "rate": one.rate,
+                "expert_rate": one.expert_rate,
+                "where": one.where,
+            }
+            for one in exploit.weaknesses
+            if won
+        ],
         "exploit_problem": exploit.problem,
         "output": row.faults.output or exploit.output,
     }
