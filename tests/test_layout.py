@@ -75,6 +75,6 @@ def test_no_private_member_is_reached_from_outside():
         if isinstance(node, ast.Attribute)
         and node.attr[0] == "_" != node.attr[1]
         and ast.unparse(node.value) not in ("self", "cls", "twin", "os", "script", "Script")
-        and node.attr not in ("_replace", "_asdict")  # a named tuple's public methods
+        and node.attr != "_replace"  # a named tuple's public method
     ]
     assert reached == []

@@ -5,10 +5,24 @@ import enum
 import inspect
 import json
 import pickle
+import re
 import types
 import typing
+from pathlib import Path
 
 from drawpoker import client, common, server
+
+PAGES = [
+    path
+    for folder in ("client", "common")
+    for path in (Path(__file__).parents[2] / folder).rglob("README.md")
+]
+IN_THE_MANUAL = {
+    word
+    for page in PAGES
+    for code in re.findall("`([^`\n]+)`", page.read_text("utf-8"))
+    for word in re.findall(r"\w+", code)
+}
 
 
 def parameters(function):
@@ -16,10 +30,6 @@ def parameters(function):
         p.name: [None if p.kind is p.KEYWORD_ONLY else place, repr(p.default)]
         for place, p in enumerate(inspect.signature(function).parameters.values())
     }
-
-
-def is_public(name):
-    return not name.startswith("_") and name not in ("held", "spot")  # Game's, in no manual
 
 
 def shape(thing):
@@ -30,9 +40,11 @@ def shape(thing):
     public = [*vars(client).values(), Exception, int]
     found = {"bases": {base.__name__: True for base in thing.__mro__[1:] if base in public}}
     for name, member in vars(thing).items():
+        if name not in IN_THE_MANUAL and name not in ("__init__", "__aenter__", "__aiter__"):
+            continue
         if isinstance(member, classmethod):
             found[name] = shape(getattr(thing, name))
-        elif name in ("__init__", "__aenter__", "__aiter__") or is_public(name):
+        else:
             found[name] = shape(member) if inspect.isfunction(member) else "attribute"
     return found
 
@@ -54,11 +66,10 @@ answers = {
     "hands": [common.deal_hands(deck), common.who_wins(*common.deal_hands(deck))],
     "advice": sorted(dataclasses.astuple(option)[:3] for option in common.advise(cards)),
 }
-# A bot that learns may have saved these.
-saved = [common.hand_value(cards), client.Card("QH"), common.Option((1,), 2, (3,), 0.5)]
+# A bot that learns may have saved a table that is keyed by these.
+saved = [common.hand_value(cards), client.Card("QH")]
 
-game, heard = common.Game(common.shuffle_deck(42), "limit"), []
-game.bet("raise")
+heard = []
 keen = types.SimpleNamespace(
     exchange=lambda turn: heard.append(turn) or turn.cards[2:],
     bet=lambda turn: heard.append(turn) or "call",
@@ -67,34 +78,6 @@ keen = types.SimpleNamespace(
 )
 outcome = client.simulate(keen, "textbook", hands=6, game="limit", seed=1)
 answers |= {"simulated": dataclasses.asdict(outcome), "heard": [*map(dataclasses.asdict, heard)]}
-five = heard[0].cards
-objects = [
-    *heard,
-    game,
-    outcome,
-    common.Choice("call", 0.5, 1.0),
-    client.Waiting("ours", "limit"),
-    client.Start(1, 2, ("Ann", "Ben"), 3, True, "limit", 5.0),
-    client.Deal(1, 2, five),
-    client.Acted(1, 2, "raise", "r", 6, False),
-    client.Drawn(1, 2, 1, False, five, five[:1]),
-    client.Opponent("away", 30.0),
-    client.Rematch("offered"),
-    client.Said(1, "hello"),
-    client.Refusal("wrong_hand", "no"),
-    client.Reconnecting("lost", 30.0),
-    client.Reconnected(),
-    client.ConnectionFailed("full", "server_full"),
-]
-
-
-def stored(thing):
-    names = [name for name in dir(thing) if is_public(name) and not callable(getattr(thing, name))]
-    return {
-        "pickle": pickle.dumps(thing).hex(),
-        "fields": {name: repr(getattr(thing, name)) for name in names},
-    }
-
 
 print(
     json.dumps(
@@ -102,7 +85,6 @@ print(
             "names": {name: shape(thing) for name, thing in exported.items()},
             "answers": answers,
             "pickles": {repr(thing): pickle.dumps(thing).hex() for thing in saved},
-            "objects": {type(thing).__name__: stored(thing) for thing in objects},
         }
     )
 )

@@ -22,9 +22,13 @@ HERE = Path(__file__).parent
 SAMPLE = HERE.parent / "server/history-format-1.jsonl"
 # Text for people, and values that differ from run to run. Only their type is promised.
 FREE = {"message", "server", "token", "output"}
+WORDED = {"verdict", "why", "reason", "forfeit", "note", "where", "exploit_problem"}  # in a report
+WORDED |= {"first_illegal_move", "first_illegal_moves"}
 RANDOM = {"commitment", "secret", "cards"}  # with no seed
 # Judgements, which a later release may correct. Only their fields are promised.
 JUDGED = {"loss", "interval", "low", "high", "luck", "tier", "leaks", "mistakes"}
+JUDGED |= {"named_leaks", "weaknesses", "plays_like", "trend", "exploitability"}
+JUDGED |= {"exploitability_interval", "exploitability_low", "exploitability_high"}
 
 COMMANDS = [
     "poker-hand --json 29",
@@ -56,7 +60,6 @@ COMMANDS = [
     "poker-client --hotseat --seed 42 --name Ann --name Ben",
     "poker-client --bot missing.py",
     "poker-server --port 70000",
-    # From here on, they came with 1.1.0.
     "poker-replay limit --json",
     "poker-replay limit --json --verify",
     "poker-replay limit --json --review",
@@ -78,6 +81,15 @@ COMMANDS = [
     "poker-client --solo pat --bot bettor.py --game limit --seed 8",
     "poker-client --solo pat --bot crash.py --seed 8",
     "poker-client --solo mybot.py --game limit",
+    "poker-match --exploit pat --json --hands 200 --seed 9 --csv out.csv",
+    "poker-match --exploit pat --game draw",
+    "poker-match novice station maniac rock regular --game limit --json --hands 20 --seed 10"
+    " --standings out.csv --in-process",
+    "poker-match --class canvas --grade --json --hands 30 --seed 11 --csv out.csv --save s.jsonl",
+    "poker-match --class canvas --json --hands 30 --seed 11 --standings out.csv --report site",
+    "poker-client --progress --json --record record",
+    "poker-client --progress --record missing",
+    "poker-client --drill --hands 1 --seed 12 --no-record",
 ]
 PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'"
 FILES = {
@@ -92,6 +104,10 @@ FILES = {
     "class/ben/bot.py": PAT.replace("[]", "turn.cards[2:]"),
     "class/crash.py": "1 / 0",
     "class/empty/notes.txt": "",
+    "canvas/ann_LATE_007_501_bot.py": PAT,
+    "canvas/ben_8_502_bot.py": PAT,
+    "canvas/cy_9_503_notes.pdf": "",
+    "record": (HERE.parent / "common/record-format-1.jsonl").read_text("utf-8"),
     "limit": SAMPLE.with_name("history-format-2.jsonl").read_text("utf-8"),
     "sample": SAMPLE.read_text("utf-8"),
     "false": SAMPLE.read_text("utf-8").replace('"winner":1', '"winner":2', 1),
@@ -106,7 +122,7 @@ def masked(value, free=FREE):
 
 
 def unjudged(value, judged):
-    """Return `value` with each judgement cut down to its form."""
+    """Return `value` with each judgement and each sentence cut down to its form."""
     if isinstance(value, dict):
         return {k: form(v) if k in judged else unjudged(v, judged) for k, v in value.items()}
     return [unjudged(item, judged) for item in value] if isinstance(value, list) else value
@@ -136,7 +152,8 @@ def outcome(start, line):
             Path(folder, name).write_text(text, "utf-8")
         done = start(*line.split(), cwd=folder, input="3 4 5\n\n")
         found = {"status": done.returncode}
-        judged = JUDGED if "--grade" in line or "--review" in line else {"tier"}
+        is_judged = {"--grade", "--exploit", "--review", "--progress"} & set(line.split())
+        judged = WORDED | (JUDGED if is_judged else {"tier"})
         if "--json" in line:
             objects = masked([json.loads(row) for row in done.stdout.splitlines()])
             if "--review" in line:  # they come in the order of their losses
