@@ -4,7 +4,8 @@ import argparse
 
 from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
-from drawpoker.common.console.exit import BadInput, run, warn
+from drawpoker.common.console.run import run
+from drawpoker.common.errors import BadInput, warn
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted
@@ -152,7 +153,7 @@ def _main(args: argparse.Namespace) -> int:
         args.game = args.game or "draw"
     # Each way to run imports only its own part, which keeps the start quick.
     if args.progress:
-        from drawpoker.client.progress import run_progress as run_mode
+        from drawpoker.client.practice.cli import run_progress as run_mode
     elif args.watch is not None:
         from drawpoker.client.watch.cli import run_spectator as run_mode
     elif args.bot is not None:

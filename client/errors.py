@@ -2,7 +2,7 @@
 
 import sys
 
-from drawpoker.common.console.exit import Failure
+from drawpoker.common.errors import Failure
 from drawpoker.common.protocol.framing import Fields
 
 

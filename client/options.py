@@ -4,7 +4,7 @@ import argparse
 import getpass
 
 from drawpoker.client.net.connection import Connection
-from drawpoker.common.console.exit import BadInput
+from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
 

@@ -14,7 +14,7 @@ from drawpoker.client.messages import (
 )
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.words import does, score_text, winner_text
-from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.solution.situation import Situation
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 _CAUSES = {

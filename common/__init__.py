@@ -23,19 +23,19 @@ from drawpoker.common.rules.ranking import (
 )
 from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
 from drawpoker.common.rules.words import category_name
-from drawpoker.common.strategy.adviser import Option, advise
+from drawpoker.common.solution.adviser import Option, advise
 
 if TYPE_CHECKING:
-    from drawpoker.common.strategy.costs import Choice, move_costs
-    from drawpoker.common.strategy.outlook import Outlook, outlook
+    from drawpoker.common.advice.costs import Choice, move_costs
+    from drawpoker.common.advice.outlook import Outlook, outlook
 else:
     __getattr__ = lazy_names(
         globals(),
         {
-            "Choice": "common.strategy.costs",
-            "Outlook": "common.strategy.outlook",
-            "move_costs": "common.strategy.costs",
-            "outlook": "common.strategy.outlook",
+            "Choice": "common.advice.costs",
+            "Outlook": "common.advice.outlook",
+            "move_costs": "common.advice.costs",
+            "outlook": "common.advice.outlook",
         },
     )
 

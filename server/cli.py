@@ -10,20 +10,21 @@ import os
 from contextlib import ExitStack, closing
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
-from drawpoker.common.console.exit import BadInput, Failure, cause, run
+from drawpoker.common.console.run import run
+from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.protocol.tcp import ANY_HOST, DEFAULT_PORT, join_address, outward_address
 from drawpoker.server import signals
-from drawpoker.server.history.writer import History
+from drawpoker.server.clock import FairClock
 from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
-from drawpoker.server.play.clock import FairClock
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
-from drawpoker.server.state.folder import StateFolder
-from drawpoker.server.state.writer import StateWriter
+from drawpoker.server.store.history import History
+from drawpoker.server.store.state import StateWriter
+from drawpoker.server.store.state_folder import StateFolder
 
 _SPARE_FILES = MAX_REFUSING + 16
 _EXAMPLES = """\

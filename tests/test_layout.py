@@ -48,7 +48,7 @@ def test_one_file_of_the_contest_reads_flags():
     assert with_flags == ["drawpoker.server.contest.cli"]
 
 
-@pytest.mark.parametrize("depth", [3, 4], ids=["folders", "files"])
+@pytest.mark.parametrize("depth", [3, 4, 5], ids=["folders", "subfolders", "files"])
 def test_imports_make_no_circle(depth):
     def unit(module):
         return ".".join(module.split(".")[:depth])
@@ -58,8 +58,9 @@ def test_imports_make_no_circle(depth):
 
 
 def test_the_rules_know_no_sockets_and_the_match_no_clock_or_json():
-    assert "asyncio" not in imports("drawpoker.common")
     common = [name for name in SOURCE if name.startswith("drawpoker.common.")]
+    with_a_loop = {name.split(".")[2] for name in common if "asyncio" in imports(name)}
+    assert with_a_loop == {"process", "tasks"}
     with_sockets = [name for name in common if "socket" in imports(name)]
     assert with_sockets == ["drawpoker.common.protocol.tcp"]
     assert not set(imports("drawpoker.common.rules")) & {"json", "random", "sys", "time"}

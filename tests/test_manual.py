@@ -19,11 +19,11 @@ PAGES = ["README.md", "protocol.md"] + [
     for path in sorted((ROOT / folder).rglob("README.md"))
 ]
 HOMES = {
-    "poker-client": ["client/terminal", "client/bots", "common/practice"],
+    "poker-client": ["client/terminal", "client/bots", "client/practice"],
     "poker-hand": ["client/hand"],
     "poker-match": ["server/contest"],
     "poker-server": ["server"],
-    "poker-replay": ["server/history"],
+    "poker-replay": ["server/replay"],
 }
 
 

@@ -6,10 +6,10 @@ from typing import Any
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.common.advice_mark import mark_advice
-from drawpoker.common.strategy.situation import situation_at
-from drawpoker.common.strategy.solution import expert_move
-from drawpoker.common.strategy.styles import STYLES, PlayingStyle, styled_move
-from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
+from drawpoker.common.opponents.expert import expert_move
+from drawpoker.common.opponents.styles import STYLES, PlayingStyle, styled_move
+from drawpoker.common.opponents.textbook import textbook_bet, textbook_discard
+from drawpoker.common.solution.situation import situation_at
 
 
 def _as_expert(turn: Turn | BetTurn) -> Any:

@@ -16,7 +16,8 @@ from drawpoker.client.bots.loader import Function, load_bot
 from drawpoker.client.errors import BotCrashed, IllegalMove
 from drawpoker.client.messages import BetTurn, End, Message, Result, Start, Turn
 from drawpoker.client.net.seat import Seat
-from drawpoker.common.console.exit import Failure, run_as
+from drawpoker.common.console.run import run_as
+from drawpoker.common.errors import Failure
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import to_json
 

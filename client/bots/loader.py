@@ -14,10 +14,10 @@ from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.client.sentences import showdown_text, turn_code, turn_text
-from drawpoker.common.console.exit import BadInput, cause
 from drawpoker.common.console.textfile import encoding_of
+from drawpoker.common.errors import BadInput, cause
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.common.strategy.situation import situation_at
+from drawpoker.common.solution.situation import situation_at
 from drawpoker.common.text import quoted, safe
 
 Function = Callable[[Any], Any]

@@ -10,7 +10,7 @@ from drawpoker.client.bots.loader import Function, bot_name, bot_of, load_bot
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, End, Result, Start, Turn, as_cards, hand_of
-from drawpoker.common.console.exit import BadInput, Failure
+from drawpoker.common.errors import BadInput, Failure
 from drawpoker.common.match.events import (
     BetMade,
     CardsDrawn,

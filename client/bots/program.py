@@ -12,16 +12,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
-from drawpoker.client.bots.output import KEPT_BYTES, Output
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.errors import BotCrashed
-from drawpoker.common.console.children import (
+from drawpoker.common.process.children import (
     SECONDS_TO_EXIT,
     WINDOWS_START_FLAGS,
     adopt,
     detached_options,
 )
-from drawpoker.common.console.reaper import start_reaper
+from drawpoker.common.process.output import KEPT_BYTES, Output
+from drawpoker.common.process.reaper import start_reaper
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import decode, to_json
 from drawpoker.common.protocol.tcp import parse_address

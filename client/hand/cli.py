@@ -9,8 +9,9 @@ from drawpoker.client.hand import output
 from drawpoker.client.hand.line import Wanted, read_cards
 from drawpoker.client.hand.reading import MIXED_SUITS, HandFile
 from drawpoker.common.console.arguments import Parser, whole_number
-from drawpoker.common.console.exit import BadInput, run, warn
+from drawpoker.common.console.run import run
 from drawpoker.common.console.style import Style
+from drawpoker.common.errors import BadInput, warn
 from drawpoker.common.rules.cards import card_name, codes
 from drawpoker.common.rules.ranking import showdown_order
 from drawpoker.common.rules.shuffle import classic_deck, deal_hands, shuffle_deck

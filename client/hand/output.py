@@ -14,7 +14,7 @@ from drawpoker.common.rules.ranking import (
     who_wins,
 )
 from drawpoker.common.rules.words import CATEGORY_NAMES, describe, explain, showdown_entry
-from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY, advise
+from drawpoker.common.solution.adviser import HANDS_IN_CATEGORY, advise
 
 _VERDICTS = ("Tie", "Player 1 wins", "Player 2 wins")
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from drawpoker.client.hand.header import Header, is_title, read_header
 from drawpoker.client.hand.line import Reading, Wanted, read_cards
-from drawpoker.common.console.exit import BadInput
 from drawpoker.common.console.textfile import LONGEST_LINE, read_lines
+from drawpoker.common.errors import BadInput
 from drawpoker.common.rules.spelling import bare_words, spelled
 
 MIXED_SUITS = "ranks with no suits are read as a hand of mixed suits; the suits shown are made up"

@@ -10,7 +10,7 @@ from typing import Any
 
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
-from drawpoker.common.console.exit import cause
+from drawpoker.common.errors import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, read_seconds, read_text
 from drawpoker.common.protocol.framing import Fields, decode, encode

@@ -11,14 +11,14 @@ from drawpoker.client.bots.loader import bot_name, command_in, load_bot
 from drawpoker.client.bots.program import play_as_program
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
+from drawpoker.client.practice.recorder import Recorder, record_to_keep
+from drawpoker.client.screen.display import has_screen
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.drill import drill_for
-from drawpoker.client.terminal.live.console import LiveConsole
+from drawpoker.client.terminal.live.table import LiveTable
 from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
-from drawpoker.client.terminal.player import Quit
-from drawpoker.client.terminal.recorder import Recorder, record_to_keep
-from drawpoker.client.terminal.screen.display import has_screen
+from drawpoker.client.terminal.seated import Quit
 from drawpoker.common.rules.betting import VARIANTS
 
 _HANDS_WITH_BETS = 20  # one would be over with a fold
@@ -33,7 +33,7 @@ def run_terminal(args: argparse.Namespace) -> int:
 
 async def _play(args: argparse.Namespace) -> int:
     log, address, seed, table = Console(), args.address, args.seed, args.table
-    console = LiveConsole() if has_screen() and not args.plain else log
+    console = LiveTable() if has_screen() and not args.plain else log
     args.record = args.record and os.path.abspath(args.record)  # a bot may change the folder
     command = args.solo and command_in(args.solo)
     bot = None if args.solo is None or command else load_bot(args.solo, args.game)

@@ -1,6 +1,6 @@
 """The game as a scrolling log, with a prompt that news can interrupt.
 
-The flow of the game speaks only to a Console. LiveConsole draws the same calls as a table.
+The flow of the game speaks only to a Console. LiveTable draws the same calls as a table.
 """
 
 import asyncio
@@ -16,7 +16,6 @@ from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.terminal.help import lesson_parts, reminder_text
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.state import TableState
-from drawpoker.client.terminal.tasks import in_background
 from drawpoker.common.console.columns import wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
@@ -26,7 +25,8 @@ from drawpoker.common.console.terminal import (
     takes_escapes,
     text_width,
 )
-from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.solution.situation import Situation
+from drawpoker.common.tasks import in_background
 from drawpoker.common.text import safe
 
 T = TypeVar("T")

@@ -6,17 +6,17 @@ from functools import partial
 from random import Random
 
 from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.client.practice.drills import HOUR, Drill, Drills
+from drawpoker.client.practice.record_file import default_record, read_record
+from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.person import Person
-from drawpoker.client.terminal.recorder import Recorder
-from drawpoker.common.console.advice_text import story_text
-from drawpoker.common.console.exit import warn
-from drawpoker.common.console.review_text import mistake_text, move_text
-from drawpoker.common.practice.drills import HOUR, Drill, Drills
-from drawpoker.common.practice.record_file import default_record, read_record
+from drawpoker.client.terminal.prompter import Prompter
+from drawpoker.common.advice.advice_text import story_text
+from drawpoker.common.advice.judge import Judged, judge
+from drawpoker.common.advice.review_text import mistake_text, move_text
+from drawpoker.common.errors import warn
 from drawpoker.common.rules.cards import code_line
-from drawpoker.common.strategy.review import Judged, judge
-from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
 
 _POSITIONS = 10
@@ -35,7 +35,7 @@ def drill_for(args: argparse.Namespace, console: Console, recorder: Recorder) ->
     return Pupil(console, drills, recorder, args.hands or _POSITIONS)
 
 
-class Pupil(Person):
+class Pupil(Prompter):
     def __init__(self, console: Console, drills: Drills, recorder: Recorder, count: int) -> None:
         super().__init__(console, drills.game)
         self._drills = drills

@@ -2,15 +2,15 @@
 
 from functools import lru_cache
 
-from drawpoker.common.console.advice_text import bet_reasons, makes_texts, percent, range_text
+from drawpoker.common.advice.advice_text import bet_reasons, makes_texts, percent, range_text
+from drawpoker.common.advice.costs import choices_in, sound_moves
+from drawpoker.common.advice.outlook import exchange_wins
 from drawpoker.common.console.columns import columns, tabulate, wrap_sentences
 from drawpoker.common.console.style import Style
+from drawpoker.common.opponents.styles import HOW_TO_BEAT
 from drawpoker.common.rules.words import choice_text
-from drawpoker.common.strategy.costs import choices_in, sound_moves
-from drawpoker.common.strategy.draws import kept_by
-from drawpoker.common.strategy.outlook import exchange_wins
-from drawpoker.common.strategy.situation import Situation
-from drawpoker.common.strategy.styles import HOW_TO_BEAT
+from drawpoker.common.solution.draws import kept_by
+from drawpoker.common.solution.situation import Situation
 
 _CHOICES_SHOWN = 4
 _TO_THE_LEFT = ("Type", "To", "Exchange", "Makes")

@@ -4,15 +4,15 @@ import asyncio
 from typing import cast
 
 from drawpoker.client.messages import Acted, BetTurn, Deal, Drawn, End, Message, Result, Start, Turn
-from drawpoker.client.terminal.player import HumanPlayer, Quit, move_line
-from drawpoker.client.terminal.tasks import race
-from drawpoker.common.console.review_text import coach_text
+from drawpoker.client.terminal.seated import Quit, SeatedPerson, move_line
+from drawpoker.common.advice.review_text import coach_text
+from drawpoker.common.opponents.styles import STYLES
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
 from drawpoker.common.rules.words import score_text
-from drawpoker.common.strategy.styles import STYLES
+from drawpoker.common.tasks import race
 
 
-async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
+async def play_match(person: SeatedPerson, tell_mistakes: bool = False) -> End:
     """Show the match that the person has joined, and ask for their moves."""
     say, say_in_log, style = person.console.say, person.console.say_in_log, person.console.style
     start = await person.until(Start)
@@ -71,14 +71,14 @@ async def play_match(person: HumanPlayer, tell_mistakes: bool = False) -> End:
                 return message
 
 
-async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
+async def play_hotseat(one: SeatedPerson, two: SeatedPerson) -> End:
     """Play the match that both have joined, `one` in seat 1. Return the End that `one` got."""
     console, style = one.console, one.console.style
     start = await one.until(Start)
     if isinstance(start, End):
         return start
-    held: dict[HumanPlayer, Message] = {}  # read from a connection, and not yet used
-    looking: HumanPlayer | None = None  # whose cards are on the screen
+    held: dict[SeatedPerson, Message] = {}  # read from a connection, and not yet used
+    looking: SeatedPerson | None = None  # whose cards are on the screen
     news: list[str] = []
     hand = 0
     while True:
@@ -120,11 +120,11 @@ async def play_hotseat(one: HumanPlayer, two: HumanPlayer) -> End:
 
 
 async def _next_to_act(
-    one: HumanPlayer, two: HumanPlayer, held: dict[HumanPlayer, Message]
-) -> HumanPlayer:
+    one: SeatedPerson, two: SeatedPerson, held: dict[SeatedPerson, Message]
+) -> SeatedPerson:
     """Read on until someone holds a turn, or both hold the same result or the end."""
 
-    async def read(person: HumanPlayer) -> None:
+    async def read(person: SeatedPerson) -> None:
         while not isinstance(held.get(person), Turn | BetTurn | Result | End):
             held[person] = await person.next()
 
@@ -138,6 +138,6 @@ async def _next_to_act(
             return one
 
 
-async def _pause(person: HumanPlayer, prompt: str) -> None:
+async def _pause(person: SeatedPerson, prompt: str) -> None:
     if person.console.interactive and await person.ask(f"\n{prompt}") is None:
         raise Quit

@@ -12,13 +12,13 @@ from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.remote import JoinRequest, play_as_bot
 from drawpoker.client.messages import End, Message, Waiting
 from drawpoker.client.net.connection import Connection
+from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.matches import play_hotseat, play_match
-from drawpoker.client.terminal.player import HumanPlayer, Quit
-from drawpoker.client.terminal.recorder import Recorder
+from drawpoker.client.terminal.seated import Quit, SeatedPerson
 from drawpoker.client.terminal.series import MatchSeries
-from drawpoker.client.terminal.tasks import in_background, race
-from drawpoker.common.console.children import SECONDS_TO_EXIT
+from drawpoker.common.process.children import SECONDS_TO_EXIT
+from drawpoker.common.tasks import in_background, race
 
 _FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
 # Plays one match, and calls its second argument if it has to wait for the person.
@@ -35,7 +35,7 @@ class Modes:
     async def remote(self, name: str) -> int:
         console, request = self.console, self.request
         async with self.connect() as connection:
-            person = HumanPlayer(console, connection, request.game, recorder=self.recorder)
+            person = SeatedPerson(console, connection, request.game, recorder=self.recorder)
             connection.keeps_notes = console.interactive
             connection.hears_of_other_games = True
             person.has_rematches = console.interactive and "rematch" in connection.features
@@ -75,7 +75,7 @@ class Modes:
         self, name: str, play_opponent: SoloOpponent, built_in: str | None = None
     ) -> int:
         async with self.connect() as connection:
-            person = HumanPlayer(
+            person = SeatedPerson(
                 self.console, connection, self.request.game, recorder=self.recorder
             )
             person.built_in, matches = built_in, count()
@@ -104,7 +104,7 @@ class Modes:
     async def hotseat(self, names: list[str]) -> int:
         async with self.connect() as first, self.connect() as second:
             one, two = (
-                HumanPlayer(self.console, connection, self.request.game, name)
+                SeatedPerson(self.console, connection, self.request.game, name)
                 for connection, name in zip((first, second), names, strict=True)
             )
             one.state.opponent, two.state.opponent = two.name, one.name

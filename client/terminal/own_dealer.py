@@ -8,8 +8,8 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from drawpoker.common.console.children import detached_options, python_command
-from drawpoker.common.console.exit import BadInput, Failure
+from drawpoker.common.errors import BadInput, Failure
+from drawpoker.common.process.children import detached_options, python_command
 from drawpoker.common.protocol.tcp import ANY_HOST, join_address, outward_address, parse_address
 
 _PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--max-connections", "16")

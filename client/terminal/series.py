@@ -8,21 +8,21 @@ from drawpoker.client import sentences
 from drawpoker.client.bots.builtin import DESCRIPTIONS
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
-from drawpoker.client.terminal.player import Declined, HumanPlayer, Quit
-from drawpoker.client.terminal.tasks import race
+from drawpoker.client.practice.ladder import next_opponent
+from drawpoker.client.terminal.seated import Declined, Quit, SeatedPerson
+from drawpoker.common.advice.review import Review
 from drawpoker.common.console.columns import fill
 from drawpoker.common.console.style import Style
-from drawpoker.common.practice.ladder import next_opponent
 from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.words import score_text
-from drawpoker.common.strategy.review import Review
+from drawpoker.common.tasks import race
 from drawpoker.common.text import counted
 
 
 class MatchSeries:
     """The first of `people` is the one from whose side it is told."""
 
-    def __init__(self, *people: HumanPlayer) -> None:
+    def __init__(self, *people: SeatedPerson) -> None:
         self._people = people
         self._host = people[0]
         self._console = self._host.console

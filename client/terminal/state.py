@@ -18,12 +18,12 @@ from drawpoker.client.messages import (
     Start,
     Turn,
 )
+from drawpoker.common.advice.judge import Judged
 from drawpoker.common.match.record import HandRecord, SeatRecord, in_seat_order
 from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength
 from drawpoker.common.rules.score import NO_SCORE, Score
-from drawpoker.common.strategy.review import Judged
-from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.solution.situation import Situation
 
 _MOST_PAST_HANDS = 50
 

@@ -1,6 +1,6 @@
 """The dealer's board of matches and standings, as lines."""
 
-from drawpoker.client.terminal.screen.colour import GOLD, colour, table_border
+from drawpoker.client.screen.colour import GOLD, colour, table_border
 from drawpoker.common.console.columns import clip, columns, fit, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_chips, read_text, read_whole

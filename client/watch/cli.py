@@ -10,16 +10,16 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.dialling import Endpoint, failure_of, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.reconnector import Reconnector
-from drawpoker.client.terminal.screen.colour import BAND, colour
-from drawpoker.client.terminal.screen.display import Display, has_screen
-from drawpoker.client.terminal.tasks import race
+from drawpoker.client.screen.colour import BAND, colour
+from drawpoker.client.screen.display import Display, has_screen
 from drawpoker.client.watch.board import Board
 from drawpoker.client.watch.match_view import MatchView
 from drawpoker.common.console.columns import spread
-from drawpoker.common.console.exit import BadInput
+from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import decode, to_json
+from drawpoker.common.tasks import race
 
 _SECONDS_BETWEEN_BOARDS = 1
 _SECONDS_BETWEEN_PAINTS = 0.1

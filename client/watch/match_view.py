@@ -4,8 +4,8 @@ from collections import deque
 
 from drawpoker.client.messages import Hand
 from drawpoker.client.net.decoding import read_acted, read_drawn, read_hand
-from drawpoker.client.terminal.screen.cards import hand_rows
-from drawpoker.client.terminal.screen.colour import BOLD, GOLD, PALE, colour, table_border
+from drawpoker.client.screen.cards import hand_rows
+from drawpoker.client.screen.colour import BOLD, GOLD, PALE, colour, table_border
 from drawpoker.client.watch.board import short_score
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_text, read_whole

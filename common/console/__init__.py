@@ -1,1 +1,1 @@
-"""What the five commands share."""
+"""What the five commands share: flags, exit codes, and text at a terminal."""

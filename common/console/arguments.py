@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import NoReturn
 
-from drawpoker.common.console.exit import BadInput
+from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.limits import check_label
 from drawpoker.common.text import quoted
 from drawpoker.common.version import __version__

@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Iterator
 
-from drawpoker.common.console.exit import BadInput, cause
+from drawpoker.common.errors import BadInput, cause
 
 LONGEST_LINE = 65_536
 

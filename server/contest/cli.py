@@ -12,22 +12,23 @@ from typing import NamedTuple
 
 from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
-from drawpoker.common.console.exit import BadInput, Failure, run, warn
+from drawpoker.common.console.run import run
 from drawpoker.common.console.style import Style
+from drawpoker.common.errors import BadInput, Failure, warn
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
-from drawpoker.server.contest.classroom.downloads import read_class
-from drawpoker.server.contest.entries import Entry, read_entries
+from drawpoker.server.contest.entries.downloads import read_class
+from drawpoker.server.contest.entries.entry import Entry, read_entries
 from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv, save_standings
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
 from drawpoker.server.contest.output.site import check_site, is_report_folder, save_site
 from drawpoker.server.contest.output.text import report_text
 from drawpoker.server.contest.plan import Plan
+from drawpoker.server.contest.play.runner import run_contest
 from drawpoker.server.contest.report import Report
-from drawpoker.server.contest.runner import run_contest
 from drawpoker.server.contest.saves import Save, open_save
-from drawpoker.server.history.writer import History
+from drawpoker.server.store.history import History
 
 _PROG = "poker-match"
 _HANDS_FOR_A_PAIR, _HANDS_FOR_A_GRADE = 10_000, 4_000

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from drawpoker.client.bots.local import seeded_match
+from drawpoker.common.advice.review import Review
 from drawpoker.common.match.match import Match
 from drawpoker.common.stats import Estimate, Hands
-from drawpoker.common.strategy.review import Review
-from drawpoker.common.strategy.weaknesses import Weakness
-from drawpoker.server.contest.entries import Entry
+from drawpoker.server.contest.entries.entry import Entry
 
 
 @dataclass(frozen=True)
@@ -87,6 +86,14 @@ def total_faults(legs: Sequence[Faults]) -> Faults:
         illegal=sum(leg.illegal for leg in legs),
         first_illegal=next((leg.first_illegal for leg in legs if leg.first_illegal), None),
     )
+
+
+class Weakness(NamedTuple):
+    name: str
+    worth: float  # to an opponent, in chips per 100 hands
+    rate: float  # where that is won
+    expert_rate: float
+    where: str  # the spot in which it costs most, by the fields of the bot's turn
 
 
 @dataclass(frozen=True)

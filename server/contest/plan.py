@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import combinations
 
-from drawpoker.server.contest.entries import Entry
+from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import Fault, Faults, Leg, LegResult
 
 TRIAL_HANDS = 20

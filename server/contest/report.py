@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import combinations
 from math import comb, hypot, sqrt
 
+from drawpoker.common.advice.judge import Mistake
+from drawpoker.common.advice.review import MOST_MISTAKES, Review
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.score import NO_SCORE, Score
 from drawpoker.common.stats import (
@@ -18,8 +20,7 @@ from drawpoker.common.stats import (
     score_of,
     tiers_of,
 )
-from drawpoker.common.strategy.review import MOST_MISTAKES, Mistake, Review
-from drawpoker.server.contest.entries import Entry
+from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import Exploit, Faults, LegResult, total_faults
 from drawpoker.server.contest.plan import Plan, excluded, pair_legs
 

@@ -16,16 +16,16 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 
 from drawpoker.client.bots.builtin import BOTS
-from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.advice.storing import advice_id
+from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import LineLog, try_lock
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
-from drawpoker.common.strategy.storing import advice_id
-from drawpoker.server.contest.entries import Entry
-from drawpoker.server.contest.finding import source_of
+from drawpoker.server.contest.entries.entry import Entry
+from drawpoker.server.contest.entries.find_code import source_of
+from drawpoker.server.contest.leg_json import read_result, result_fields
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.plan import Plan
-from drawpoker.server.contest.save_lines import read_result, result_fields
 
 SAVE_FORMAT = 1
 _OPENING = b'{"type":"contest",'

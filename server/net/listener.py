@@ -8,17 +8,17 @@ from collections import Counter
 from collections.abc import Coroutine
 from contextlib import suppress
 
-from drawpoker.common.console.exit import cause
+from drawpoker.common.errors import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE, VERSION
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
+from drawpoker.server.clock import Clock
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.password import PasswordCheck
 from drawpoker.server.net.peer import Handler, Peer, Shared
-from drawpoker.server.play.clock import Clock
 from drawpoker.server.settings import Settings
 
 # Connections beyond the limits that may stay open a moment, to read why they are refused.

@@ -6,7 +6,7 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.play.clock import Clock
+from drawpoker.server.clock import Clock
 from drawpoker.server.settings import Settings
 
 

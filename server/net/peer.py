@@ -10,10 +10,10 @@ from typing import Protocol, cast
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
+from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
 from drawpoker.server.net.password import PasswordCheck
-from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.player import Player
+from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
 

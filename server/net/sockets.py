@@ -9,7 +9,7 @@ import ssl
 import sys
 from contextlib import suppress
 
-from drawpoker.common.console.exit import BadInput
+from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.tcp import tune as tune
 
 _BACKLOG = 65_535  # the system cuts it to its own maximum

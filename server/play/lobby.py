@@ -12,9 +12,8 @@ from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.text import quoted
+from drawpoker.server.clock import Clock
 from drawpoker.server.play import requests
-from drawpoker.server.play.clock import Clock
-from drawpoker.server.play.player import Player
 from drawpoker.server.play.rematches import Rematches, decline
 from drawpoker.server.play.requests import Join, Resume
 from drawpoker.server.play.seating import Key, Place, Seating
@@ -22,6 +21,7 @@ from drawpoker.server.play.spectators import Spectators
 from drawpoker.server.play.table import Table
 from drawpoker.server.play.talk import Talk
 from drawpoker.server.play.waiting import PairingPolicy, Waiter
+from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
 _PONG = encode("pong")

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from drawpoker.common.protocol.framing import encode
-from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.player import Player
+from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import REPLACED
 from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.waiting import Waiter
+from drawpoker.server.player import Player
 
 _OFFERED = encode("rematch", status="offered")
 _DECLINED = encode("rematch", status="declined")

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from drawpoker.common.match.events import MatchEnded, Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.server.clock import Clock
 from drawpoker.server.log import log_end, log_lost_moves, log_start
-from drawpoker.server.play.clock import Clock
-from drawpoker.server.play.player import Player
 from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.views import views_of
+from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
 Place = tuple[Table, int]  # and a seat at it

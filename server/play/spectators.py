@@ -16,8 +16,8 @@ from drawpoker.common.match.events import (
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.score import NO_SCORE, Score, Totals, match_totals
-from drawpoker.server.play.player import Player
 from drawpoker.server.play.views import score_fields, views_of
+from drawpoker.server.player import Player
 
 MOST_MATCHES, MOST_STANDINGS = 50, 20  # on the board, which must fit one line
 MOST_NAMES = 1000  # remembered for the standings; the longest unseen goes first

@@ -16,9 +16,9 @@ from drawpoker.common.match.events import (
     SeatBack,
 )
 from drawpoker.common.match.match import Match
-from drawpoker.server.play.clock import Clock, Timer
-from drawpoker.server.play.player import Player
+from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.play.views import views_of
+from drawpoker.server.player import Player
 
 _TOLD_BY_A_TURN = {HandDealt, CardsDrawn, BetMade}
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode
-from drawpoker.server.play.clock import Clock
-from drawpoker.server.play.player import Player
+from drawpoker.server.clock import Clock
 from drawpoker.server.play.table import SeatMemory
+from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
 

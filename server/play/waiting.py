@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
-from drawpoker.server.play.player import Player
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import REPLACED
+from drawpoker.server.player import Player
 
 
 class Waiter(NamedTuple):

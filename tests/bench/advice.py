@@ -7,9 +7,9 @@ from statistics import correlation, fmean, stdev
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.common.advice.luck import hand_luck
+from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.match.events import HandEnded
-from drawpoker.common.strategy.luck import hand_luck
-from drawpoker.common.strategy.review import Review, review_hand
 from tests.support.outlooks import stated_and_true
 
 GAMES = ("draw", "limit")

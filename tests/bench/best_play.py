@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from drawpoker.common import Game, shuffle_deck
+from drawpoker.common.opponents.expert import expert_move
 from drawpoker.common.rules.game import make_move
-from drawpoker.common.strategy.situation import situation_in
-from drawpoker.common.strategy.solution import expert_move
+from drawpoker.common.solution.situation import situation_in
 from tests.bench.harness import first_call
 from tests.support.commands import argv
 
@@ -21,7 +21,7 @@ _PAIRS = (
     "    return [card for card in turn.cards if ranks.count(card.rank) == 1][-{}:]\n"
 )
 _TEXTBOOK = (
-    "from drawpoker.common.strategy.textbook import textbook_discard\n"
+    "from drawpoker.common.opponents.textbook import textbook_discard\n"
     "def exchange(turn): return textbook_discard(turn.cards)\n"
 )
 SOURCES = {

@@ -6,9 +6,9 @@ from functools import cache
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.match.events import HandEnded
 from drawpoker.common.stats import tiers_of
-from drawpoker.common.strategy.review import Review, review_hand
 
 GAMES = ("draw", "limit")
 POOL = 100_000

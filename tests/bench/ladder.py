@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from drawpoker.common.practice.ladder import BOT_LOSSES, LADDER
-from drawpoker.common.practice.lines import line_text
-from drawpoker.common.practice.trends import progress_in
+from drawpoker.client.practice.ladder import BOT_LOSSES, LADDER
+from drawpoker.client.practice.lines import line_text
+from drawpoker.client.practice.trends import progress_in
 from tests.bench.harness import interleaved, ratio
 from tests.support.commands import argv
 from tests.support.losses import recorded_hands

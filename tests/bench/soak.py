@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drawpoker.client import Connection, Reconnected, Result, Turn
-from drawpoker.common.strategy.textbook import textbook_discard
+from drawpoker.common.opponents.textbook import textbook_discard
 from tests.bench.harness import dealer
 from tests.support.commands import run
 

@@ -9,8 +9,8 @@ from drawpoker.client import Card, IllegalMove, Turn, UnfairDeal, play
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.net import line_socket
 from drawpoker.common import advise, parse_cards
+from drawpoker.common.opponents.textbook import textbook_bet, textbook_discard
 from drawpoker.common.rules.betting import limit_spots
-from drawpoker.common.strategy.textbook import textbook_bet, textbook_discard
 from tests.support.peers import PATIENCE, proxy
 
 

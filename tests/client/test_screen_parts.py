@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from drawpoker.client.messages import Deal, End, Hand, Opponent, Reconnected, Result, Start
+from drawpoker.client.screen.colour import ALARM, FELT, colour
+from drawpoker.client.screen.grid import grid_row
+from drawpoker.client.screen.keys import Pasted, keys_in
 from drawpoker.client.sentences import end_line
 from drawpoker.client.terminal.live.guard import EnterGuard
 from drawpoker.client.terminal.live.talk_rows import TalkRows
-from drawpoker.client.terminal.screen.colour import ALARM, FELT, colour
-from drawpoker.client.terminal.screen.grid import grid_row
-from drawpoker.client.terminal.screen.keys import Pasted, keys_in
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import columns, fit, wrap
 from drawpoker.common.rules.score import Score

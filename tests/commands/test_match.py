@@ -8,8 +8,9 @@ from collections import Counter
 
 import pytest
 
-from drawpoker.server.contest import cli, wire
-from drawpoker.server.contest.machine import count_cores, legs_at_once
+from drawpoker.server.contest import cli
+from drawpoker.server.contest.play import wire
+from drawpoker.server.contest.play.machine import count_cores, legs_at_once
 from drawpoker.server.contest.report import report_of
 from tests.support.commands import Output, blocks, call, refusal, run
 from tests.support.contests import results_of, write

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.common.practice.lines import line_text
+from drawpoker.client.practice.lines import line_text
 from tests.support.commands import call, refusal, run
 from tests.support.contests import PAT, write
 from tests.support.losses import recorded_hands

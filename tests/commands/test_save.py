@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.server.contest import builds
+from drawpoker.server.contest.play import builds
 from tests.support.commands import call, refusal
 from tests.support.contests import PAT, write, zipped
 

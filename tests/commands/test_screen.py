@@ -405,7 +405,7 @@ async def test_an_older_dealer_is_played_and_named(serve, processes):
 
 def test_looking_back_in_a_wide_window(processes):
     flags = "--solo", "pat", "--seed", 42, "--game", "limit", "--hands", 2
-    quick = QUICK_TABLE + "console._LAST_RESULT_SECONDS = 0.1; "
+    quick = QUICK_TABLE + "table._LAST_RESULT_SECONDS = 0.1; "
     you = processes.screen(*flags, size=(130, 24), prelude=quick)
     answer(you, "None yet", "?")
     assert "check, c" in you.screen.shows("How to play").splitlines()[2]

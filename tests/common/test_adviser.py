@@ -5,8 +5,8 @@ import pytest
 
 from drawpoker.common import Category, advise, parse_cards, shuffle_deck
 from drawpoker.common.rules.ranking import category_of, fast_strength
-from drawpoker.common.strategy.adviser import OPPONENT_FILE, opponent_weights
-from drawpoker.common.strategy.draws import rank_classes
+from drawpoker.common.solution.adviser import OPPONENT_FILE, opponent_weights
+from drawpoker.common.solution.draws import rank_classes
 
 
 def check_by_brute_force(hand, drew, most):

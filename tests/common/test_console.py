@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from drawpoker.common.console import terminal
-from drawpoker.common.console.exit import PipeWriter, cause
+from drawpoker.common.console.run import PipeWriter
+from drawpoker.common.errors import cause
 from drawpoker.common.protocol.tcp import tune
 
 

@@ -6,14 +6,14 @@ from itertools import combinations
 import pytest
 
 from drawpoker.common import Game, advise, parse_cards, shuffle_deck
+from drawpoker.common.advice.costs import cost_of, move_costs, sound_moves, values_of
+from drawpoker.common.opponents.expert import expert_mix, expert_move
 from drawpoker.common.rules.betting import limit_spots
-from drawpoker.common.strategy.costs import cost_of, move_costs, sound_moves, values_of
-from drawpoker.common.strategy.draws import thrown
-from drawpoker.common.strategy.ranges import SOLVED
-from drawpoker.common.strategy.situation import Situation, situation_in
-from drawpoker.common.strategy.solution import expert_mix, expert_move
-from drawpoker.common.strategy.solution_file import best_keep, draw_spots, final_groups, read_array
-from drawpoker.common.strategy.values import last_round
+from drawpoker.common.solution.draws import thrown
+from drawpoker.common.solution.ranges import SOLVED
+from drawpoker.common.solution.situation import Situation, situation_in
+from drawpoker.common.solution.solution_file import best_keep, draw_spots, final_groups, read_array
+from drawpoker.common.solution.values import last_round
 from tests.support.commands import ROOT
 from tests.support.positions import positions, situation
 
@@ -130,7 +130,7 @@ def test_with_no_betting_what_beats_a_pat_expert_is_no_mistake():
 
 
 def test_the_tables_are_small_and_read_only_when_needed():
-    assert (ROOT / "common/strategy/limit.zip").stat().st_size < 2e6
+    assert (ROOT / "common/solution/limit.zip").stat().st_size < 2e6
     program = (
         "import sys; opened = []\n"
         "sys.addaudithook(lambda e, a: e == 'open' and opened.append(a[0]))\n"

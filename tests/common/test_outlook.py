@@ -4,13 +4,13 @@ from drawpoker.client import BetTurn, Turn
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.live.frame import event_rows
 from drawpoker.common import Category, Game, move_costs, outlook, shuffle_deck
-from drawpoker.common.console.advice_text import bet_reasons, percent, range_text, reasons_for
+from drawpoker.common.advice.advice_text import bet_reasons, percent, range_text, reasons_for
+from drawpoker.common.advice.costs import values_of
+from drawpoker.common.advice.outlook import outlook_in
 from drawpoker.common.console.columns import columns
 from drawpoker.common.console.style import Style
-from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY
-from drawpoker.common.strategy.costs import values_of
-from drawpoker.common.strategy.outlook import outlook_in
-from drawpoker.common.strategy.situation import situation_at, situation_in
+from drawpoker.common.solution.adviser import HANDS_IN_CATEGORY
+from drawpoker.common.solution.situation import situation_at, situation_in
 from tests.support.outlooks import stated_and_true
 from tests.support.positions import positions, situation
 

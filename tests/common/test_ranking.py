@@ -7,8 +7,8 @@ from drawpoker import common
 from drawpoker.common import Category, hand_value, parse_cards, strength, who_wins
 from drawpoker.common.rules.ranking import category_of, fast_strength
 from drawpoker.common.rules.words import explain, showdown_entry
-from drawpoker.common.strategy.adviser import HANDS_IN_CATEGORY
-from drawpoker.common.strategy.draws import hands_of_class, rank_classes
+from drawpoker.common.solution.adviser import HANDS_IN_CATEGORY
+from drawpoker.common.solution.draws import hands_of_class, rank_classes
 
 # Best first. Neighbours in a category differ in the last card that can decide.
 LADDER = [

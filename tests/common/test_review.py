@@ -4,12 +4,12 @@ from statistics import fmean
 import pytest
 
 from drawpoker.common import parse_cards, shuffle_deck
-from drawpoker.common.console.review_text import coach_text, review_text
+from drawpoker.common.advice.judge import Mistake, leak_name
+from drawpoker.common.advice.luck import hand_luck
+from drawpoker.common.advice.review import Review, review_hand
+from drawpoker.common.advice.review_text import coach_text, review_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import HandRecord, SeatRecord
-from drawpoker.common.strategy.leaks import leak_name
-from drawpoker.common.strategy.luck import hand_luck
-from drawpoker.common.strategy.review import Mistake, Review, review_hand
 from tests.support.positions import situation
 
 GAMES = [("draw", ""), ("limit", "cc/cc")]

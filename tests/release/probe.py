@@ -107,7 +107,7 @@ FILES = {
     "canvas/ann_LATE_007_501_bot.py": PAT,
     "canvas/ben_8_502_bot.py": PAT,
     "canvas/cy_9_503_notes.pdf": "",
-    "record": (HERE.parent / "common/record-format-1.jsonl").read_text("utf-8"),
+    "record": (HERE.parent / "client/record-format-1.jsonl").read_text("utf-8"),
     "limit": SAMPLE.with_name("history-format-2.jsonl").read_text("utf-8"),
     "sample": SAMPLE.read_text("utf-8"),
     "false": SAMPLE.read_text("utf-8").replace('"winner":1', '"winner":2', 1),

@@ -1,7 +1,7 @@
 import asyncio
 import sys
 
-from drawpoker.server.contest import process
+from drawpoker.common.process import bot_process as process
 from tests.support.peers import PATIENCE
 
 

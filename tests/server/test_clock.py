@@ -1,6 +1,6 @@
 import pytest
 
-from drawpoker.server.play.clock import FairClock
+from drawpoker.server.clock import FairClock
 from tests.support.clock import SteppedClock
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 import pytest
 
-from drawpoker.server.contest.classroom.downloads import read_class
+from drawpoker.server.contest.entries.downloads import read_class
 from tests.support.contests import write, zipped
 
 OLD, NEW = (f"def exchange(turn): return []  # {age}" for age in ("old", "new"))

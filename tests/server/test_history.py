@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from drawpoker.server.history import writer
-from drawpoker.server.history.lines import Unreadable
-from drawpoker.server.history.reader import read_history
-from drawpoker.server.history.verify import Verifier
-from drawpoker.server.history.writer import History
+from drawpoker.server.replay.lines import Unreadable
+from drawpoker.server.replay.reader import read_history
+from drawpoker.server.replay.verify import Verifier
+from drawpoker.server.store import history as writer
+from drawpoker.server.store.history import History
 from tests.support.commands import call, readable, refusal
 from tests.support.peers import Served
 

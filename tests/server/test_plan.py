@@ -7,13 +7,13 @@ import pytest
 
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
-from drawpoker.common.console.exit import BadInput
+from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.contest.entries import read_entries
-from drawpoker.server.contest.forecast import forecast
+from drawpoker.server.contest.entries.entry import read_entries
 from drawpoker.server.contest.legs import Fault, Faults, LegResult
 from drawpoker.server.contest.plan import excluded, legs, trial_legs
-from drawpoker.server.contest.referee import Referee
+from drawpoker.server.contest.play.forecast import forecast
+from drawpoker.server.contest.play.referee import Referee
 from tests.support.contests import PAT, hands_of, plan_for, plan_from, write
 
 CRASHED = Faults(fault=Fault.EXITED, detail=1)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from drawpoker.common.advice.review import Review
 from drawpoker.common.console.columns import columns
-from drawpoker.common.console.exit import Failure
 from drawpoker.common.console.style import Style
-from drawpoker.common.strategy.review import Review
+from drawpoker.common.errors import Failure
 from drawpoker.server.contest.legs import Fault, Faults, LegResult
 from drawpoker.server.contest.output.csv_file import save_csv
 from drawpoker.server.contest.output.json_report import report_json

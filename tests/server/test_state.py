@@ -13,15 +13,15 @@ import pytest
 from drawpoker.client import Connection, ConnectionFailed, Result, Turn
 from drawpoker.common.files import LineLog
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.history.sink import Sink
-from drawpoker.server.history.writer import History
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
-from drawpoker.server.state import writer
-from drawpoker.server.state.folder import StateFolder
-from drawpoker.server.state.writer import StateWriter
+from drawpoker.server.store import state as writer
+from drawpoker.server.store.history import History
+from drawpoker.server.store.sink import Sink
+from drawpoker.server.store.state import StateWriter
+from drawpoker.server.store.state_folder import StateFolder
 from tests.support.clock import SteppedClock
 from tests.support.commands import call, refusal
 from tests.support.peers import PATIENCE, Served

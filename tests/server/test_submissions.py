@@ -3,11 +3,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from drawpoker.common.console.exit import BadInput
-from drawpoker.server.contest.classroom.downloads import read_class
-from drawpoker.server.contest.finding import read_submission
+from drawpoker.common.errors import BadInput
+from drawpoker.server.contest.entries.downloads import read_class
+from drawpoker.server.contest.entries.find_code import read_submission
+from drawpoker.server.contest.entries.submissions import passing_folder, whole_folder
 from drawpoker.server.contest.output.site import PAGE_MARK, is_report_folder, page_name
-from drawpoker.server.contest.submissions import passing_folder, whole_folder
 from tests.support.contests import write, zipped
 
 BOT = "def exchange(turn): return []\n"
@@ -146,7 +146,7 @@ def test_an_archive_writes_only_in_its_own_copy(tmp_path):
 
 
 def test_the_limit_on_files_is_for_all_of_a_students_archives(tmp_path, monkeypatch):
-    monkeypatch.setattr("drawpoker.server.contest.archives.MOST_FILES", 3)
+    monkeypatch.setattr("drawpoker.server.contest.entries.archives.MOST_FILES", 3)
     files = dict.fromkeys(("a.zip", "b.zip"), zipped({"x": "", "y": ""}))
     with pytest.raises(BadInput, match=r"b\.zip holds over 3 files"):
         found_in(tmp_path, files)

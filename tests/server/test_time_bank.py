@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from drawpoker.common.match.events import TurnDue
-from drawpoker.server.contest.time_bank import DealerWork, TimeBank
+from drawpoker.server.contest.play.time_bank import DealerWork, TimeBank
 from tests.support.clock import SteppedClock
 
 

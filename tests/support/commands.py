@@ -26,11 +26,11 @@ SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scrip
 CALLABLE = ("poker-hand", "poker-replay", "poker-match")
 # The live table's pauses are for people's eyes and fingers.
 QUICK_TABLE = (
-    "from drawpoker.client.terminal.live import console, guard, picture, talk_rows; "
+    "from drawpoker.client.terminal.live import guard, picture, table, talk_rows; "
     "guard.SETTLE_SECONDS = guard.USUAL_DELAY = guard.LONGEST_DELAY = 0.02; "
     "guard.SURPRISE_SECONDS = 0.02; "
-    "console._FRAME_SECONDS = talk_rows.ROW_SECONDS = 0.02; "
-    "console.FLIP_SECONDS = picture.FLIP_SECONDS = 0.004; "
+    "table._FRAME_SECONDS = talk_rows.ROW_SECONDS = 0.02; "
+    "table.FLIP_SECONDS = picture.FLIP_SECONDS = 0.004; "
 )
 
 

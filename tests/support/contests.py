@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.cli import parser, plan_of
-from drawpoker.server.contest.entries import Entry
+from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import LegResult
 from drawpoker.server.contest.plan import Plan, legs
 

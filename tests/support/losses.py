@@ -4,9 +4,9 @@ import random
 
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.client.practice.lines import RecordLine
+from drawpoker.common.advice.judge import judge_hand
 from drawpoker.common.match.events import HandEnded
-from drawpoker.common.practice.lines import RecordLine
-from drawpoker.common.strategy.review import judge_hand
 
 
 def recorded_hands(name, game, hands, seed=1):

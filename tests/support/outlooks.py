@@ -1,12 +1,12 @@
 """What `outlook` says in the games of `expert` against itself, beside what then happens."""
 
 from drawpoker.common import Category, Game, hand_value, outlook, shuffle_deck
+from drawpoker.common.advice.outlook import exchange_wins
+from drawpoker.common.opponents.expert import expert_move
 from drawpoker.common.rules.game import make_move
-from drawpoker.common.strategy.draws import thrown
-from drawpoker.common.strategy.outlook import exchange_wins
-from drawpoker.common.strategy.ranges import SOLVED
-from drawpoker.common.strategy.situation import situation_in
-from drawpoker.common.strategy.solution import expert_move
+from drawpoker.common.solution.draws import thrown
+from drawpoker.common.solution.ranges import SOLVED
+from drawpoker.common.solution.situation import situation_in
 
 
 def stated_and_true(name, hands):

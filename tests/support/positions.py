@@ -4,7 +4,7 @@ import random
 
 from drawpoker.common import Game, parse_cards, shuffle_deck
 from drawpoker.common.rules.ranking import showdown_order
-from drawpoker.common.strategy.situation import Situation
+from drawpoker.common.solution.situation import Situation
 
 
 def situation(cards, betting="", drew=None, opponent_drew=None, is_bet=True):

@@ -16,14 +16,14 @@ from itertools import combinations, product
 from math import comb, prod
 from pathlib import Path
 
+from drawpoker.common.opponents.textbook import textbook_discard
 from drawpoker.common.rules.ranking import RANK_KEY, ranks_of, showdown_order
-from drawpoker.common.strategy.adviser import (
+from drawpoker.common.solution.adviser import (
     EXPERT_FILE,
     OPPONENT_FILE,
     best_discard,
 )
-from drawpoker.common.strategy.draws import hands_of_class, rank_classes
-from drawpoker.common.strategy.textbook import textbook_discard
+from drawpoker.common.solution.draws import hands_of_class, rank_classes
 from tests.tools.deals import hands_up_to_suits
 
 RANDOM_SHARE = Fraction(1, 10)

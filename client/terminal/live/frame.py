@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from drawpoker.client.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.prompt import read_action_word, read_discard
-from drawpoker.client.terminal.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap, wrap_sentences
 from drawpoker.common.rules.betting import Spot

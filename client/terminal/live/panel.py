@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from drawpoker.client import sentences
-from drawpoker.client.terminal.screen.colour import BAND, BOLD, FAINT, GOLD, colour
+from drawpoker.client.screen.colour import BAND, BOLD, FAINT, GOLD, colour
 from drawpoker.client.terminal.state import PastHand, TableState
+from drawpoker.common.advice.review_text import cost_text, move_text
 from drawpoker.common.console.columns import clip, fit, wrap
-from drawpoker.common.console.review_text import cost_text, move_text
 from drawpoker.common.console.style import Style
 
 GAP = 2

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import ceil
 
 from drawpoker.client import sentences
-from drawpoker.client.terminal.screen.cards import CARD_WIDTH, hand_rows
-from drawpoker.client.terminal.screen.colour import ALARM, BADGE, BOLD, GOLD, PALE, colour
+from drawpoker.client.screen.cards import CARD_WIDTH, hand_rows
+from drawpoker.client.screen.colour import ALARM, BADGE, BOLD, GOLD, PALE, colour
 from drawpoker.client.terminal.state import TableState, rare_kind
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.console.style import Style

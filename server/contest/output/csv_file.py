@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Iterable, Sequence
 
-from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
 from drawpoker.common.stats import Estimate
 from drawpoker.server.contest.legs import Exploit

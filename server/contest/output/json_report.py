@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from drawpoker.common.console.review_text import review_json
+from drawpoker.common.advice.review import MOST_MISTAKES
+from drawpoker.common.advice.review_text import review_json
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.score import Score
 from drawpoker.common.stats import Estimate
-from drawpoker.common.strategy.review import MOST_MISTAKES
 from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 

@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from drawpoker.client.bots.loader import error_in
-from drawpoker.common.console.advice_text import story_text
-from drawpoker.common.console.review_text import cost_text, why_text
+from drawpoker.common.advice.advice_text import story_text
+from drawpoker.common.advice.judge import Mistake
+from drawpoker.common.advice.review_text import cost_text, why_text
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
-from drawpoker.common.strategy.review import Mistake
-from drawpoker.common.strategy.situation import Situation
-from drawpoker.common.strategy.weaknesses import Weakness
+from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
-from drawpoker.server.contest.legs import Exploit, Fault
+from drawpoker.server.contest.legs import Exploit, Fault, Weakness
 from drawpoker.server.contest.output.charts import (
     bar_chart,
     drawn_cards,

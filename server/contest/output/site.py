@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from drawpoker.common.console.exit import BadInput, Failure, cause
+from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
 
 INDEX_PAGE = "index.html"

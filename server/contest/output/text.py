@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from drawpoker.client.bots.builtin import BOTS
+from drawpoker.common.advice.review_text import faults_text, unit_of
 from drawpoker.common.console.columns import columns, fill, tabulate, without_middle, wrap
-from drawpoker.common.console.review_text import faults_text, unit_of
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import rate_text, signed
 from drawpoker.common.stats import Estimate
 from drawpoker.common.text import counted
-from drawpoker.server.contest.exploiter import half_of_the_play
 from drawpoker.server.contest.legs import Exploit, Faults
 from drawpoker.server.contest.output.charts import span_text
+from drawpoker.server.contest.play.exploiter import half_of_the_play
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 TIER_NOTE = "Within a tier, the order may be luck."

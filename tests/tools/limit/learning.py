@@ -7,7 +7,7 @@ of reaching it, and so hardly trains the lines that good play avoids, where most
 import numpy as np
 
 from drawpoker.common.rules.betting import steps_of
-from drawpoker.common.strategy.solution_file import draw_spots
+from drawpoker.common.solution.solution_file import draw_spots
 from tests.tools.limit.walks import Walk, shapes
 
 ROUNDS, LAST_BETS_ROUNDS = 8000, 3000

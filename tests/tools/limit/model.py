@@ -9,8 +9,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from drawpoker.common.rules.ranking import RANK_KEY, category_of, showdown_order
-from drawpoker.common.strategy.draws import BY_COUNT, DRAWS, hands_of_class, rank_classes
-from drawpoker.common.strategy.solution_file import deal_key, keep_weights
+from drawpoker.common.solution.draws import BY_COUNT, DRAWS, hands_of_class, rank_classes
+from drawpoker.common.solution.solution_file import deal_key, keep_weights
 from tests.tools.deals import hands_up_to_suits
 
 STRENGTHS = np.array([value for value, _, _ in rank_classes()])

@@ -11,8 +11,8 @@ import numpy as np
 
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.ranking import RANK_KEY, ranks_of
-from drawpoker.common.strategy.draws import rank_classes
-from drawpoker.common.strategy.solution_file import draw_name
+from drawpoker.common.solution.draws import rank_classes
+from drawpoker.common.solution.solution_file import draw_name
 from tests.tools.limit.model import CLASSES, STRENGTHS
 
 _BATCH, _CHUNK = 100_000, 128

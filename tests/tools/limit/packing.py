@@ -1,11 +1,11 @@
-"""Write and read the file that common/strategy/solution_file.py describes."""
+"""Write and read the file that common/solution/solution_file.py describes."""
 
 import zipfile
 
 import numpy as np
 
 from drawpoker.common.rules.betting import MOST_WON
-from drawpoker.common.strategy.solution_file import (
+from drawpoker.common.solution.solution_file import (
     BELIEF_SCALE,
     SOLUTION_FILE,
     VALUE_SCALE,

@@ -7,7 +7,7 @@ A strategy maps a decision's name to the chance of each choice (first axis) for 
 import numpy as np
 
 from drawpoker.common.rules.betting import VARIANTS, limit_spots
-from drawpoker.common.strategy.solution_file import draw_name
+from drawpoker.common.solution.solution_file import draw_name
 
 
 class Walk:

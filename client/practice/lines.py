@@ -1,0 +1,73 @@
+"""A line of a player's record, in format 1: one hand, or one answer in a drill."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from drawpoker.common.advice.judge import Judged, judge
+from drawpoker.common.advice.storing import advice_id, move_fields, read_move
+from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
+from drawpoker.common.protocol.framing import to_json
+from drawpoker.common.rules.betting import MOST_WON, VARIANTS
+from drawpoker.common.rules.game import Move
+from drawpoker.common.solution.situation import Situation
+
+RECORD_FORMAT = 1
+KINDS = ("hand", "drill")
+
+
+class RecordLine(NamedTuple):
+    kind: str
+    time: int  # in seconds since 1970
+    game: str
+    moves: Sequence[Judged]
+    opponent: str = ""
+
+
+def line_text(line: RecordLine) -> str:
+    fields = {
+        "format": RECORD_FORMAT,
+        "type": line.kind,
+        "time": line.time,
+        "game": line.game,
+        "opponent": line.opponent,
+        "moves": [move_fields(one.situation, one.move) for one in line.moves],
+        "cache": {
+            "advice": advice_id(),
+            "costs": [round(one.cost, 5) for one in line.moves],
+            "leaks": [one.leak for one in line.moves],
+        },
+    }
+    return to_json(fields) + "\n"
+
+
+def read_line(text: str) -> RecordLine:
+    """Its costs are today's. ValueError says why it is no line."""
+    version = None
+    try:
+        fields = json.loads(text)
+        if (version := read_whole(fields["format"], 1)) != RECORD_FORMAT:
+            raise ValueError
+        kind, game = fields["type"], fields["game"]
+        moves = [read_move(move, VARIANTS[game].has_bets) for move in fields["moves"]]
+        if kind not in KINDS:
+            raise ValueError
+        time, opponent = read_whole(fields["time"], 0, 2**34), read_text(fields["opponent"])
+    except (*MALFORMED, RecursionError):
+        is_later = version not in (None, RECORD_FORMAT)
+        raise ValueError("from a later release" if is_later else "damaged") from None
+    cached = _cached(moves, fields.get("cache"))
+    judged = [judge(*move) for move in moves] if cached is None else cached
+    return RecordLine(kind, time, game, judged, opponent)
+
+
+def _cached(moves: Sequence[tuple[Situation, Move]], cache: Any) -> list[Judged] | None:
+    try:
+        if cache["advice"] != advice_id() or not all(
+            0 <= c <= 2 * MOST_WON for c in cache["costs"]
+        ):
+            return None
+        figures = zip(moves, cache["costs"], cache["leaks"], strict=True)
+        return [Judged(*move, cost, leak and read_text(leak)) for move, cost, leak in figures]
+    except MALFORMED:
+        return None

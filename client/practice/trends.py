@@ -1,0 +1,149 @@
+"""A player's loss over time, added up in a memory that does not grow with the hands."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from drawpoker.client.practice.ladder import KINDS_OF_MOVE, most_like
+from drawpoker.client.practice.lines import RecordLine
+from drawpoker.common.advice.judge import Judged
+from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, loss_estimate
+from drawpoker.common.stats import Estimate, chance_of_gap
+
+Trend = Literal["shrinking", "growing", "unclear"]
+_MOST_PERIODS, _FIRST_PERIOD = 10, 25
+_FALSE_TREND = 0.05 / (1 + LEAKS_SHOWN)  # the whole loss and the leaks share one chance in twenty
+_WHOLE = ""  # stands among the leaks' names, for the whole loss
+
+
+@dataclass
+class _Costs:
+    total: float = 0
+    squares: float = 0  # of each hand's
+    worst: float = 0
+
+    def add(self, total: float, squares: float, worst: float) -> None:
+        self.total += total
+        self.squares += squares
+        self.worst = max(self.worst, worst)
+
+
+@dataclass
+class Period:
+    """Hands in a row."""
+
+    game: str
+    time: int  # of the first
+    hands: int = 0
+    by_leak: defaultdict[str, _Costs] = field(default_factory=lambda: defaultdict(_Costs))
+    by_move: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+
+    def add_hand(self, moves: Iterable[Judged]) -> None:
+        self.hands += 1
+        costs: defaultdict[str, float] = defaultdict(float)
+        for _, move, cost, leak in moves:
+            self.by_move[move if isinstance(move, str) else "exchange"] += cost
+            costs[_WHOLE] += cost
+            if leak:
+                costs[leak] += cost
+        for name, cost in costs.items():
+            self.by_leak[name].add(cost, cost * cost, cost)
+
+    def loss(self, leak: str = _WHOLE) -> Estimate:
+        costs = self.by_leak.get(leak, _Costs())
+        return loss_estimate(self.game, self.hands, costs.total, costs.squares, costs.worst)
+
+    def losses_by_move(self) -> list[float]:
+        return [100 * self.by_move[kind] / self.hands for kind in KINDS_OF_MOVE]
+
+
+def _joined(periods: Sequence[Period]) -> Period:
+    whole = Period(periods[0].game, periods[0].time, sum(period.hands for period in periods))
+    for period in periods:
+        for name, costs in period.by_leak.items():
+            whole.by_leak[name].add(costs.total, costs.squares, costs.worst)
+        for kind, cost in period.by_move.items():
+            whole.by_move[kind] += cost
+    return whole
+
+
+class LeakTrend(NamedTuple):
+    name: str
+    loss: float
+    trend: Trend
+
+
+class Progress:
+    """One game's hands, in periods of equal length. Those double when they get too many."""
+
+    def __init__(self, game: str) -> None:
+        self.game = game
+        self._periods: list[Period] = []
+        self._length = _FIRST_PERIOD
+
+    def add(self, hand: RecordLine) -> None:
+        periods = self._periods
+        if not periods or periods[-1].hands == self._length:
+            if len(periods) == _MOST_PERIODS:
+                periods[:] = map(_joined, zip(periods[::2], periods[1::2], strict=True))
+                self._length *= 2
+            periods.append(Period(self.game, hand.time))
+        periods[-1].add_hand(hand.moves)
+
+    @property
+    def periods(self) -> list[Period]:
+        """A last one that has hardly begun goes with the one before."""
+        *earlier, last = self._periods
+        if earlier and last.hands < self._length / 2:
+            last = _joined([earlier.pop(), last])
+        return [*earlier, last]
+
+    @property
+    def whole(self) -> Period:
+        return _joined(self._periods)
+
+    @property
+    def halves(self) -> tuple[Period, Period] | None:
+        periods = self.periods
+        middle = (len(periods) + 1) // 2
+        if len(periods) < 2 or self.whole.hands < 2 * LEAST_HANDS:
+            return None
+        return _joined(periods[:middle]), _joined(periods[middle:])
+
+    def trend(self, leak: str = _WHOLE) -> Trend:
+        """Compare the later half of the hands with the earlier."""
+        if not (halves := self.halves):
+            return "unclear"
+        before, after = (half.loss(leak) for half in halves)
+        if chance_of_gap(before, after) >= _FALSE_TREND:
+            return "unclear"
+        return "shrinking" if after.value < before.value else "growing"
+
+    @property
+    def leaks(self) -> list[LeakTrend]:
+        if not self._periods or (whole := self.whole).hands < LEAST_HANDS:
+            return []  # or one slip would pass for a habit
+        names = sorted(whole.by_leak.keys() - {_WHOLE}, key=lambda n: (-whole.by_leak[n].total, n))
+        return [LeakTrend(n, whole.loss(n).value, self.trend(n)) for n in names[:LEAKS_SHOWN]]
+
+    @property
+    def plays_like(self) -> str | None:
+        """Go by the later half, if it is long enough or clearly different."""
+        recent, halves = self.whole, self.halves
+        if recent.hands < LEAST_HANDS:
+            return None
+        if halves and (halves[1].hands >= 4 * LEAST_HANDS or self.trend() != "unclear"):
+            recent = halves[1]
+        return most_like(self.game, recent.losses_by_move())
+
+
+def progress_in(lines: Iterable[RecordLine]) -> list[Progress]:
+    """Return that of each game played. Drills do not count, being no fair sample of hands."""
+    found: dict[str, Progress] = {}
+    for line in lines:
+        if line.kind == "hand":
+            if line.game not in found:
+                found[line.game] = Progress(line.game)
+            found[line.game].add(line)
+    return [found[game] for game in sorted(found)]

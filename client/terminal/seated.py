@@ -1,0 +1,278 @@
+"""A person in a seat at a dealer, and the lines that both ways of playing show."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+from typing import NoReturn, TypeVar
+
+from drawpoker.client import sentences
+from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.messages import (
+    Acted,
+    BetTurn,
+    Deal,
+    Drawn,
+    End,
+    Message,
+    OtherGame,
+    Reconnecting,
+    Refusal,
+    Rematch,
+    Result,
+    Start,
+    Turn,
+    Waiting,
+    checked_action,
+)
+from drawpoker.client.net.connection import Connection
+from drawpoker.client.practice.recorder import Recorder
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.hint import tip_against
+from drawpoker.client.terminal.last_hand import last_hand_parts
+from drawpoker.client.terminal.prompt import (
+    LEAVING,
+)
+from drawpoker.client.terminal.prompter import Prompter
+from drawpoker.client.terminal.state import PastHand, rare_kind
+from drawpoker.client.terminal.talk import HINT_NOTICE, Chat
+from drawpoker.common.advice.judge import judge_hand
+from drawpoker.common.advice.luck import hand_luck
+from drawpoker.common.advice.review import Review, review_hand
+from drawpoker.common.advice.review_text import review_parts
+from drawpoker.common.console.style import Style
+from drawpoker.common.match.record import Mismatch
+from drawpoker.common.rules.words import bet_text, draw_text, explain, score_text
+from drawpoker.common.solution.situation import situation_at
+from drawpoker.common.tasks import race
+
+T = TypeVar("T")
+_RESULT_SECONDS = 5
+
+
+class Quit(Exception):
+    """The person has left, and there is no ending to show."""
+
+
+class Declined(Exception):
+    """The opponent has gone, so there is no rematch."""
+
+
+def move_line(name: str, move: Drawn | Acted) -> str:
+    if isinstance(move, Drawn):
+        return draw_text(name, move.count, move.timed_out)
+    return bet_text(name, move.betting, move.timed_out)
+
+
+class SeatedPerson(Prompter):
+    def __init__(
+        self,
+        console: Console,
+        connection: Connection,
+        game: str,
+        name: str = "You",
+        recorder: Recorder | None = None,
+    ) -> None:
+        super().__init__(console, game, name)
+        self.connection = connection
+        self.review = Review(game)
+        self.talk = Chat(console, connection, self.state)
+        self.built_in: str | None = None  # the opponent, if it is a built-in bot in --solo
+        self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
+        self._recorder = recorder or Recorder()
+        self.leaving = False
+        self.has_rematches = False  # at a dealer that remembers the last opponent
+        self.opponent_has_gone = False
+        self.awaits_rematch = False
+        self.was_cut_off = False  # since the last deal, which may have cost the rematch
+        self._ahead: deque[tuple[Message, float]] = deque()  # read, and not yet shown
+
+    async def next(self) -> Message:
+        """Return the next message about the game, after showing any about the connections."""
+        if not self._ahead:
+            await self._read()
+        message, arrived = self._ahead.popleft()
+        if isinstance(message, Deal | Start):
+            self.was_cut_off = False
+            if self.state.result or self.state.end:
+                self.console.clear_news()
+        self.state.see(message, arrived)
+        return message
+
+    async def _read(self) -> None:
+        while True:
+            try:
+                message = await self.connection.receive()
+            except ConnectionFailed:
+                self._note_drop()
+                if self.leaving:
+                    raise Quit from None
+                raise
+            if self.talk.hear(message):
+                continue
+            if isinstance(message, Reconnecting):
+                self._note_drop()
+            if isinstance(message, Refusal):
+                # The prompt lets only legal answers through, so this one came too late.
+                self.console.say("Your answer came after the turn was over.")
+            elif line := sentences.notice(message, self.state.opponent):
+                self.state.see(message, monotonic())
+                if not isinstance(message, Waiting | OtherGame):
+                    self.console.say(line)
+                elif not self.awaits_rematch:
+                    self.console.wait_with(line)
+            else:
+                self._ahead.append((message, monotonic()))
+                return
+
+    def _note_drop(self) -> None:
+        self.was_cut_off = True
+        self.talk.connection_lost()
+
+    async def until(self, kind: type[T]) -> T | End:
+        while not isinstance(message := await self.next(), (kind, End)):
+            if isinstance(message, Rematch) and message.status == "declined":
+                raise Declined
+        return message
+
+    async def take_turn(self, turn: Turn | BetTurn) -> Message:
+        """Ask for the move until the dealer closes the turn; return the message that did."""
+        outcome = await race(self.next(), self._choose(turn))
+        if isinstance(outcome, Drawn):
+            self.show_own_draw(outcome)
+        elif isinstance(outcome, Acted):
+            self.console.say(move_line(self.name, outcome))
+        return outcome
+
+    def show_own_draw(self, drawn: Drawn) -> None:
+        more = "" if self.console.is_live else " Final hand:"
+        self.console.say(f"\n{move_line(self.name, drawn)}{more}")
+        self.console.say_in_log(self.console.style.hand(drawn.cards, drawn.new))
+
+    def show_result(self, result: Result) -> None:
+        console, mine, theirs = self.console, result.mine.cards, result.theirs.cards
+        names = self.name, self.state.opponent
+        if theirs:
+            console.say_in_log(f"\n{console.style.showdown(names, [mine, theirs])}\n")
+        why = f": {explain(mine, theirs)}" if theirs else ""
+        console.say(f"{console.style.bold(sentences.outcome_text(result, *names))}{why}.")
+        console.say_in_log(f"Score: {score_text(names, result.score, self.game)}.")
+
+    def judge_hand(self, result: Result) -> Review:
+        """Add a hand to the review, and return the review of that hand alone."""
+        state, number = self.state, self.review.hands + 1
+        record = state.record(result)
+        try:
+            moves = judge_hand(self.game, record, result.seat)
+        except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
+            return Review(self.game)
+        hand = review_hand(self.game, record, result.seat, f"hand {number}", moves)
+        self.review += replace(hand, luck=hand_luck(self.game, record, result.seat))
+        state.past_hands.appendleft(PastHand(number, state.opponent, result, moves))
+        if record.seats[result.seat - 1].dealt and not state.was_late:
+            self._recorder.add("hand", self.game, moves, state.opponent)
+        return hand
+
+    def review_parts(self, style: Style) -> list[str]:
+        name = "you" if self.name == "You" else self.name
+        return review_parts(self.review, name, style, saw_both=False)
+
+    async def pause_on_result(self, result: Result) -> None:
+        """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
+        start = self.state.start
+        if self.console.is_live and start and result.hand < start.hands and not self.leaving:
+            await race(self._read_ahead(), self._until_enter())
+
+    async def _until_enter(self) -> None:
+        if await self.ask("Enter deals the next hand.") is None:
+            if not self._is_end_ahead:
+                await self.leave()
+            self.leaving = True  # but only once the ending has been shown
+
+    @property
+    def _is_end_ahead(self) -> bool:
+        return any(isinstance(message, End) for message, _ in self._ahead)
+
+    async def _read_ahead(self) -> None:
+        """Return when the result must give way. A later result waits its turn."""
+        until = monotonic() + _RESULT_SECONDS * (2 if rare_kind(self.state) else 1)
+        with suppress(TimeoutError):
+            while not self._is_end_ahead:
+                limits = [
+                    min(until, arrived + message.seconds / 4) - monotonic()
+                    for message, arrived in self._ahead
+                    if isinstance(message, Turn | BetTurn) and message.seconds is not None
+                ]
+                async with asyncio.timeout(min(limits, default=None)):
+                    await self._read()
+            await asyncio.sleep(0 if self.leaving else until - monotonic())
+
+    async def handle_commands(self) -> NoReturn:
+        """Obey the commands that come while nothing is asked."""
+        while True:
+            line = await self.console.next_command()
+            if line is None or line.lower() in LEAVING:
+                await self.leave()
+            await self.run_command(line, None)
+
+    async def run_command(self, command: str, turn: Turn | BetTurn | None) -> None:
+        console, word, hands = self.console, command.split()[0].lower(), self.state.past_hands
+        if word == "hint":
+            await self._hint(turn)
+        elif word in ("last", "review") and not hands:
+            console.complain("No hand is over yet.")
+        elif word in ("last", "review") and self.state.is_shared and not turn:
+            console.complain("That shows hidden cards, so ask at your own turn.")
+        elif word == "last":
+            console.open_page("The last hand", last_hand_parts(hands[0], self.name, console.style))
+        elif word == "review":
+            console.open_page("The review so far", self.review_parts(console.style))
+        elif word in ("say", "talk", "mute", "unmute"):
+            await self.talk.run_command(command)
+        else:
+            await super().run_command(command, turn)
+
+    def words(self, turn: Turn | BetTurn | None) -> list[tuple[str, str]]:
+        is_told = self.console.has_talk or self.state.is_shared
+        hint = "advice; your opponent is told" if is_told else "what to do, and why"
+        words = [("hint", hint)] if turn else []
+        if self.state.past_hands and (turn or not self.state.is_shared):
+            words += [("last", "the last hand again"), ("review", "your play so far")]
+        if self.console.has_talk:
+            words += [("say TEXT", "talk; mute hides talk"), ("talk", "read the talk again")]
+        return [
+            *words,
+            ("rules", "how to play"),
+            ("q", "leave, and forfeit" if self.state.is_playing else "leave"),
+        ]
+
+    async def _hint(self, turn: Turn | BetTurn | None) -> None:
+        if not turn:
+            self.console.complain("A hint needs your turn.")
+            return
+        if turn is not self.hinted and self.console.has_talk:
+            await self.talk.send(HINT_NOTICE)
+        elif turn is not self.hinted and self.state.is_shared and self.console.is_live:
+            self.console.say(f"{self.name} took a hint.")
+        self.hinted = turn
+        self.console.hint(situation_at(turn), tip_against(self.built_in, self.game))
+
+    async def _choose(self, turn: Turn | BetTurn) -> NoReturn:
+        move = await self.ask_move(turn)
+        if move is None:
+            await self.leave()
+        if isinstance(turn, BetTurn):
+            await self.connection.bet(turn, checked_action(move))
+        else:
+            await self.connection.exchange(turn, move)
+        while True:
+            await asyncio.Future()  # the dealer's answer ends the race
+
+    async def leave(self) -> NoReturn:
+        self.leaving = True
+        if self.input_ran_out:
+            self.console.say("The input ended before the match did.")
+        await self.connection.leave()
+        await asyncio.sleep(1)
+        raise Quit

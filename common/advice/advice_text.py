@@ -1,0 +1,151 @@
+"""A decision in words: how it came about, and why one move is better than another."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from drawpoker.common.advice.costs import sound_moves
+from drawpoker.common.advice.outlook import exchange_wins, outlook_in, win_unless_folded
+from drawpoker.common.rules.betting import steps_of
+from drawpoker.common.rules.cards import Cards
+from drawpoker.common.rules.game import Move
+from drawpoker.common.rules.ranking import Category
+from drawpoker.common.rules.words import CATEGORY_NAMES, choice_text, holding_text
+from drawpoker.common.solution.adviser import advise
+from drawpoker.common.solution.draws import kept_by
+from drawpoker.common.solution.ranges import SOLVED
+from drawpoker.common.solution.situation import Situation
+
+_OPPONENT = "the opponent"
+_DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
+_NUMBERS = ("none", "one", "two", "three", "four", "five")
+_WORTH_A_WORD = 0.1  # the least share of a second kind of hand in a range
+
+
+class Seen(NamedTuple):
+    """The moves of a hand, from one player's side."""
+
+    player: int
+    betting: str
+    drew: int | None
+    opponent_drew: int | None
+
+
+def percent(chance: float, digits: int = 0) -> str:
+    """Never round a chance to a certainty."""
+    step = 0.01 / 10**digits
+    if 0 < chance <= step / 2:
+        return f"<{step:.{digits}%}"
+    return f">{1 - step:.{digits}%}" if 1 - step / 2 <= chance < 1 else f"{chance:.{digits}%}"
+
+
+def story_text(situation: Situation, name: str) -> str:
+    """Tell the hand up to this decision. `name` is the mover's, or "you"."""
+    return hand_story(_seen_in(situation), situation.is_limit, name)
+
+
+def hand_story(seen: Seen, has_bets: bool, name: str) -> str:
+    me, sentences = seen.player, []
+    if has_bets:
+        sentences.append(f"{name} had the {'big' if me == 1 else 'small'} blind")
+    elif me == 1 and seen.drew is None:
+        sentences.append(f"{name} drew first")
+    for _, moves in groupby(_moves_so_far(seen), key=lambda move: move[0]):
+        told = (f"{name if player == me else _OPPONENT} {did}" for _, player, did, _ in moves)
+        sentences.append(", ".join(told))
+    return " ".join(f"{_opening(sentence)}." for sentence in sentences)
+
+
+def _seen_in(situation: Situation) -> Seen:
+    return Seen(situation.player, situation.betting, situation.drew, situation.opponent_drew)
+
+
+def _opening(sentence: str) -> str:
+    """A player's name keeps its own spelling."""
+    is_ours = sentence.startswith(("you ", f"{_OPPONENT} "))
+    return sentence[0].upper() + sentence[1:] if is_ours else sentence
+
+
+def _moves_so_far(seen: Seen) -> Iterator[tuple[int, int, str, str]]:
+    """Yield each move's stage and player, and the move as a verb and as a noun."""
+    bets = []
+    for spot, action in steps_of(seen.betting):
+        word, space, amount = choice_text(spot, action).partition(" ")
+        bets.append((2 * spot.after_draw, spot.player, _DID[word] + space + amount, word))
+    yield from (bet for bet in bets if not bet[0])
+    drew = {seen.player: seen.drew, 3 - seen.player: seen.opponent_drew}
+    for player, count in sorted(drew.items()):
+        if count:
+            yield 1, player, f"drew {count}", f"draw of {_NUMBERS[count]}"
+        elif count == 0:
+            yield 1, player, "kept all five", "pat hand"
+    yield from (bet for bet in bets if bet[0])
+
+
+def range_text(situation: Situation) -> str:
+    """Return "After a raise and a draw of two, a strong opponent most often has ..."."""
+    shares = sorted(zip(outlook_in(situation).range, Category, strict=True), reverse=True)
+    first, second = (f"{holding_text(kind)} ({percent(share)})" for share, kind in shares[:2])
+    hands = f"{first} or {second}" if shares[1][0] >= _WORTH_A_WORD else first
+    deeds, seen = [], _seen_in(situation)
+    for noun, same in groupby(move[3] for move in _moves_so_far(seen) if move[1] != seen.player):
+        count = len(list(same))
+        deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
+    if not deeds:
+        return f"The opponent most often has {hands}."
+    *earlier, last = deeds
+    after = f"{', '.join(earlier)} and {last}" if earlier else last
+    return f"After {after}, a strong opponent most often has {hands}."
+
+
+def bet_reasons(situation: Situation, moves: Sequence[Move]) -> list[str]:
+    """Return the sentences that bear on a choice among these actions."""
+    spot, view = situation.spot, outlook_in(situation)
+    wins = f"wins {percent(view.win)}{'' if spot.after_draw else ' after its best draw'}"
+    if "fold" not in moves:
+        reasons = [f"At a showdown this hand {wins}."]
+    else:
+        reasons = [f"A call needs to win {percent(view.needed)}, and this hand {wins}."]
+        sound = sound_moves(situation)
+        if not spot.after_draw and view.win > view.needed and sound[0] == "fold":
+            reasons.append("But the bets still to come use up that edge.")
+        elif not spot.after_draw and view.win < view.needed and sound[0] != "fold":
+            reasons.append("But the bets still to come make up for that.")
+    if "raise" in moves:
+        folds = SOLVED.bet_odds(spot.after("raise"), situation.draws)[0]
+        reason = f"A {spot.word_for('raise')} gets a fold {percent(folds)} of the time"
+        if spot.after_draw:
+            reason += f", and this hand beats {percent(win_unless_folded(situation))} of the rest"
+        reasons.append(f"{reason}.")
+    return reasons
+
+
+def makes_texts(cards: Cards) -> dict[Move, str]:
+    """For each exchange, name the two likeliest ways in which the kept cards improve."""
+    texts: dict[Move, str] = {}
+    for option in advise(cards):
+        counts = [
+            (count, kind) for count, kind in zip(option.counts, Category, strict=True) if count
+        ]
+        likeliest = sorted(counts[:-1], reverse=True)[:2]
+        texts[option.discard] = ", ".join(
+            f"{CATEGORY_NAMES[kind]} {percent(count / option.draws)}" for count, kind in likeliest
+        )
+    return texts
+
+
+def reasons_for(situation: Situation, best: Move, move: Move) -> list[str]:
+    """Say why `best` is better than `move`."""
+    if situation.is_bet:
+        return bet_reasons(situation, (best, move))
+    wins, makes = exchange_wins(situation), makes_texts(situation.cards)
+    better, played = (wins[kept_by(situation.cards, one)] for one in (best, move))
+    # With no betting, the cost allows for another opponent, and so is not quite the difference.
+    subject = "The better move" if situation.is_limit else "Against expert the better move"
+    reasons = [
+        f"{who} wins {percent(win, 1)}{f' (it makes {makes[one]})' if makes[one] else ''}."
+        for who, win, one in ((subject, better, best), ("The other", played, move))
+    ]
+    if played >= better and situation.is_limit:
+        reasons.append("But the better move gains more in the betting after the draw.")
+    return reasons

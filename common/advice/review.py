@@ -1,0 +1,118 @@
+"""What one player's moves have cost, for a hand and added up over many."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from drawpoker.common.advice.judge import Judged, Mistake, judge_hand
+from drawpoker.common.match.record import HandRecord
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.score import hand_score
+from drawpoker.common.rules.words import CATEGORY_NAMES
+from drawpoker.common.stats import Estimate, sum_of_costs
+
+K = TypeVar("K")
+_BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
+MOST_MISTAKES = 5
+LEAKS_SHOWN = 3
+LEAST_HANDS = 50  # from which a loss says something of the player
+
+
+class Leak(NamedTuple):
+    name: str
+    loss: float  # per 100 hands
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """Figures are in chips, or with no betting in hands won. Its size does not grow with hands."""
+
+    game: str
+    hands: int = 0
+    cost: float = 0.0
+    squares: float = 0.0  # of each hand's cost
+    by_place: Mapping[tuple[str, str], float] = field(default_factory=dict)  # phase, and kind
+    by_leak: Mapping[str, float] = field(default_factory=dict)  # of the mistakes alone
+    mistakes: tuple[Mistake, ...] = ()  # the costliest, worst first
+    result: float = 0.0  # with no betting, 0.5, 0 or -0.5 for a win, a tie or a loss
+    luck: float = 0.0  # a grade has no use for it, so `review_hand` leaves it to `hand_luck`
+
+    def __add__(self, other: "Review") -> "Review":
+        return Review(
+            self.game,
+            hands=self.hands + other.hands,
+            cost=self.cost + other.cost,
+            squares=self.squares + other.squares,
+            by_place=_added(self.by_place, other.by_place),
+            by_leak=_added(self.by_leak, other.by_leak),
+            mistakes=_costliest(*self.mistakes, *other.mistakes),
+            result=self.result + other.result,
+            luck=self.luck + other.luck,
+        )
+
+    @property
+    def loss(self) -> float:
+        """Per 100 hands."""
+        return 100 * self.cost / (self.hands or 1)
+
+    @property
+    def estimate(self) -> Estimate:
+        worst = max((move.cost for move in self.mistakes), default=0)
+        return loss_estimate(self.game, self.hands, self.cost, self.squares, worst)
+
+    @property
+    def leaks(self) -> list[Leak]:
+        """Each kind of mistake, costliest first."""
+        return [Leak(*item) for item in self._per_100(self.by_leak)]
+
+    @property
+    def places(self) -> list[tuple[tuple[str, str], float]]:
+        """The whole loss by phase and kind of hand, greatest first."""
+        return self._per_100(self.by_place)
+
+    def _per_100(self, costs: Mapping[K, float]) -> list[tuple[K, float]]:
+        losses = [(key, 100 * cost / self.hands) for key, cost in costs.items()]
+        return sorted(losses, key=lambda item: -item[1])
+
+
+def loss_estimate(game: str, hands: int, cost: float, squares: float, worst: float) -> Estimate:
+    """Take the sum of the hands' costs, that of their squares, and the greatest."""
+    hands = hands or 1
+    spread, blunder = max(0, squares - cost**2 / hands), max(_BLUNDER[game], worst)
+    return Estimate(*(100 * end / hands for end in sum_of_costs(cost, spread, blunder)))
+
+
+def review_hand(
+    game: str, record: HandRecord, seat: int, where: str, moves: Sequence[Judged] | None = None
+) -> Review:
+    """`moves` are those of `judge_hand`, if the caller has them already."""
+    by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
+    by_leak: defaultdict[str, float] = defaultdict(float)
+    mistakes = []
+    for one in moves or judge_hand(game, record, seat):
+        if one.cost:
+            by_place[one.situation.phase, CATEGORY_NAMES[one.situation.category]] += one.cost
+        if one.leak:
+            by_leak[one.leak] += one.cost
+            mistakes.append(one.as_mistake(where))
+    cost = sum(by_place.values())
+    score = hand_score(record.winner or 0, record.won).for_seat(seat)
+    return Review(
+        game,
+        hands=1,
+        cost=cost,
+        squares=cost * cost,
+        by_place=dict(by_place),
+        by_leak=dict(by_leak),
+        mistakes=_costliest(*mistakes),
+        result=score.chips if VARIANTS[game].has_bets else score.share - 0.5,
+    )
+
+
+def _added(one: Mapping[K, float], two: Mapping[K, float]) -> Mapping[K, float]:
+    return {**one, **{key: one.get(key, 0) + cost for key, cost in two.items()}}
+
+
+def _costliest(*mistakes: Mistake) -> tuple[Mistake, ...]:
+    return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost)[:MOST_MISTAKES])

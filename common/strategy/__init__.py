@@ -1,1 +1,0 @@
-"""How to play well: the adviser and the built-in bots' choices."""

@@ -1,0 +1,1 @@
+"""Who takes part: the students in a download, and the code that each is to run."""

@@ -1,0 +1,226 @@
+"""Find what to run in a folder, wherever its author has put it. None of it is run."""
+
+import ast
+import os
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from drawpoker.common.console.textfile import encoding_of, read_lines
+from drawpoker.common.errors import BadInput, cause
+from drawpoker.server.contest.entries.archives import MOST_LEVELS, Allowance, is_archive, unpack
+from drawpoker.server.contest.entries.submissions import (
+    BOT_FILES,
+    COMMAND_FILES,
+    Submission,
+    checked,
+    passing_folder,
+    visible,
+    whole_folder,
+)
+
+COPY_NUMBER = re.compile(r" ?\((\d+)\)")  # as in "bot (1).py"
+_BUILD_FILES = ("build.txt", "build.txt.txt")
+_TEST = re.compile(r"tests?|test_.*|.*_test\.py|conftest\.py|node_modules|site-packages")
+_IMPORTS_EXCHANGE = r"(?m)^from .* import .*(\bexchange\b|\*)"
+_MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
+_MOST_NAMED = 4
+# What to tell the author of a folder with no bot, by the first of these that it holds.
+_MENDS = {
+    ".ipynb": "a notebook cannot be run, so put its functions in a file bot.py",
+    ".c .cc .cpp .java .cs .go .rs .js .ts .rb": "add a command.txt with the line that starts it",
+    ".rar .7z .tar .gz .tgz .xz .bz2": "only zip archives are opened, so hand in a zip",
+    ".py": "a Python bot needs a function exchange(turn), best in bot.py",
+}
+
+
+class NoCode(BadInput):
+    """A folder holds only such things as a report or a note."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__("it has no bot.py, no file that defines exchange, and no command.txt")
+        held = f"only {_listed(names)}" if names else "no file"
+        self.mend = f"it has {held}, and no bot.py or command.txt; hand in the bot's code"
+
+
+class Found(NamedTuple):
+    submission: Submission
+    what: str  # a file in the submission's folder, or a command
+    is_command: bool
+    note: str = ""  # where it is a guess
+
+
+def read_submission(path: str, copies: ExitStack) -> Found:
+    """Take a folder or a lone file. BadInput says what is wrong with it.
+
+    Archives in it are unpacked in a copy, which lasts as long as `copies`.
+    """
+    try:
+        if os.path.isdir(path):
+            return _in_folder(Path(path), copies)
+        file = Path(os.path.realpath(path))
+        if not file.is_file():
+            raise BadInput("it is a link to nothing, or not an ordinary file")
+        return Found(checked(file.parent, [Path(file.name)]), file.name, False)
+    except OSError as error:
+        raise BadInput(f"cannot read {Path(error.filename or path).name}: {cause(error)}") from None
+
+
+def _in_folder(root: Path, copies: ExitStack) -> Found:
+    allowance, levels, top = Allowance(), 0, root.resolve()
+    while True:
+        submission = whole_folder(_innermost(top))
+        paths = [submission.root / path for path in submission.paths if not _is_aside(path)]
+        files = [path for path in paths if path.is_file()]
+        if bots := _bots_among(files, submission.root):
+            return _found(submission, bots, files)
+        if not (archives := [*filter(is_archive, files)]):
+            found = _found(submission, [_last_resort(files)], files)
+            return found._replace(note=f"running {found.what}, though no exchange shows in it")
+        if (levels := levels + 1) > MOST_LEVELS:
+            raise BadInput(f"{archives[0].name} lies inside {MOST_LEVELS} other archives; zip once")
+        submission.copy_to(copy := copies.enter_context(passing_folder()))
+        top = Path(copy)
+        for archive in archives:
+            # Each becomes a folder of its own name, so that a path shows where a file came from.
+            (place := top / archive.relative_to(submission.root)).unlink()
+            place.mkdir()
+            unpack(archive, place, allowance)
+
+
+def _innermost(folder: Path) -> Path:
+    """An unpacked archive is often a folder in a folder."""
+    while len(top := visible(folder)) == 1 and top[0].is_dir() and not top[0].is_symlink():
+        folder = top[0]
+    return folder
+
+
+def _is_aside(path: Path) -> bool:
+    """Is it hidden, or in a folder of tests or of packages?"""
+    return any(part[0] == "." for part in path.parts) or any(map(_TEST.fullmatch, path.parts[:-1]))
+
+
+def _bots_among(files: Sequence[Path], root: Path) -> list[Path]:
+    """Return the bots that lie least deep, any bot.py or command.txt first."""
+    in_order = sorted(files, key=lambda file: (len(file.parts), file))
+    for _, level in groupby(in_order, key=lambda file: len(file.parts)):
+        folders = groupby(level, key=lambda file: file.parent)
+        if bots := [bot for folder, own in folders for bot in _bots_in([*own], folder == root)]:
+            return sorted(bots, key=lambda bot: not _is_marked(bot))
+    return []
+
+
+def _is_marked(file: Path) -> bool:
+    return file.name.lower() in BOT_FILES
+
+
+def _bots_in(files: Sequence[Path], is_top: bool) -> list[Path]:
+    by_name = {file.name.lower(): file for file in files}
+    for name in BOT_FILES:
+        if name in by_name:
+            return [by_name[name]]
+    sources = [file for file in files if file.suffix.lower() == ".py"]
+    if bots := [*filter(_defines_exchange, sources)]:
+        return bots
+    is_alone = is_top and len(sources) == 1 and not _TEST.fullmatch(sources[0].name)
+    return sources if is_alone and re.search(_IMPORTS_EXCHANGE, source_of(sources[0])) else []
+
+
+def _last_resort(files: Sequence[Path]) -> Path:
+    """Return the only Python file, whose error will tell most, or say what is missing."""
+    files = [file for file in files if not _TEST.fullmatch(file.name)]
+    for suffixes, mend in _MENDS.items():
+        if kind := [file for file in files if file.suffix.lower() in suffixes.split()]:
+            if suffixes == ".py" and len(kind) == 1:
+                return kind[0]
+            raise BadInput(f"it has {_listed([file.name for file in kind])} but no bot.py; {mend}")
+    raise NoCode([file.name for file in files])
+
+
+def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) -> Found:
+    chosen, root = bots[0], submission.root
+
+    def shown(file: Path) -> str:
+        return file.relative_to(root).as_posix()
+
+    rivals = [bot for bot in bots if _is_marked(bot) == _is_marked(chosen)]
+    names = _listed([*map(shown, rivals)])
+    if len(rivals) > 1 and len({bot.parent for bot in rivals}) == 1:
+        raise BadInput(f"{names} each define exchange; call the right one bot.py")
+    if len({bot.read_bytes() for bot in rivals}) > 1:
+        raise BadInput(f"{names} could each be the bot; hand in only the right one")
+    beside = [file for file in files if file.parent == chosen.parent]
+    is_command = chosen.name.lower() in COMMAND_FILES
+    builds = [file for file in beside if is_command and file.name.lower() in _BUILD_FILES]
+    build = _command_in(builds[0]) if builds else None
+    submission = replace(submission, folder=chosen.parent.relative_to(root), build=build)
+    what = _command_in(chosen) if is_command else chosen.name
+    others = [*_passed_over(beside, chosen), *(shown(b) for b in bots if b.parent != chosen.parent)]
+    note = ""
+    if others or chosen.parent != root:
+        note = f"running {shown(chosen)}"
+    if others:
+        note += f", and passing over {_listed(others)}"
+    return Found(submission, what, is_command, note)
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
+    """Yield the numbered copies of other files, and the other Python bots beside a Python bot."""
+    for file in files:
+        original = file.parent / COPY_NUMBER.sub("", file.name)
+        if file == chosen:
+            continue
+        if original != file and original in files:
+            yield _name_beside(file, original)
+        elif file.suffix.lower() == chosen.suffix.lower() == ".py" and _defines_exchange(file):
+            yield _name_beside(file, chosen)
+
+
+def _name_beside(file: Path, other: Path) -> str:
+    return f"the newer {file.name}" if file.stat().st_mtime > other.stat().st_mtime else file.name
+
+
+def _command_in(file: Path) -> str:
+    try:
+        lines = [line and line.strip() for _, line in read_lines(str(file))]
+    except BadInput as error:
+        raise BadInput(str(error).replace(str(file), file.name)) from None
+    lines = [line for line in lines if line is None or not line.startswith("#")]
+    if len(lines) != 1:
+        raise BadInput(f"{file.name} must hold one command on one line, not {len(lines)}")
+    if not (command := lines[0]) or "\0" in command or command.startswith("{\\rtf"):
+        raise BadInput(f"{file.name} is not plain text")
+    return command.replace("\xa0", " ")  # as pasted from a web page
+
+
+def source_of(file: Path) -> str:
+    data = file.read_bytes()
+    return data.decode(encoding_of(data), "replace")
+
+
+def _defines_exchange(file: Path) -> bool:
+    source = source_of(file)
+    if file.stat().st_size <= _MOST_SOURCE_BYTES:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return any(map(_binds_exchange, ast.parse(source).body))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            pass  # if this is the bot, running it will show its author the error
+    return bool(re.search(r"^(def\s+exchange\b|exchange\s*=)", source, re.MULTILINE))
+
+
+def _binds_exchange(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign):
+        return any(isinstance(name, ast.Name) and name.id == "exchange" for name in node.targets)
+    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == "exchange"

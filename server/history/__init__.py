@@ -1,1 +1,0 @@
-"""The history file: writing it, reading it, and poker-replay."""

@@ -1,0 +1,1 @@
+"""poker-replay: reading, showing and checking a history."""

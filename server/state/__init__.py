@@ -1,1 +1,0 @@
-"""--state: matches that outlive the dealer."""

@@ -1,0 +1,1 @@
+"""What the dealer writes: the history of --history, and the journal of --state."""

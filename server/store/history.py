@@ -1,0 +1,254 @@
+"""Append matches to a history file."""
+
+import asyncio
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Self
+
+from drawpoker.common.errors import BadInput, Failure, cause
+from drawpoker.common.match.events import (
+    BetMade,
+    Event,
+    HandEnded,
+    MatchEnded,
+    MatchStarted,
+    Terms,
+)
+from drawpoker.common.match.match import Match
+from drawpoker.common.protocol.fields import MALFORMED
+from drawpoker.common.protocol.framing import Fields, to_json
+from drawpoker.common.text import counted
+from drawpoker.server.log import log
+from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
+from drawpoker.server.store.history_format import FORMATS, OPENING, match_id
+from drawpoker.server.store.sink import Sink
+
+MAX_BACKLOG = 16 * 2**20
+RETRY_SECONDS = 0.2
+SECONDS_TO_DRAIN = 1.0  # at the end, for a reader that takes nothing
+
+
+_KINDS: dict[type, str] = {MatchStarted: "start", HandEnded: "hand", MatchEnded: "end"}
+
+
+class History:
+    """A match is recorded whole in one file, or up to a point, and never with a gap.
+
+    A gap would read as a forgery. So when the backlog is full or the file is wiped, the
+    match is given up; and when the file is renamed, only new matches go to the new one.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        try:
+            self._sink = Sink(path)
+        except OSError as error:
+            raise BadInput(f"cannot write history to {path}: {cause(error)}") from None
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+        self._sinks = Counter({self._sink: 0})  # with the number of matches under way in each
+        self._matches: dict[Terms, tuple[str, Sink]] = {}
+        self._trouble = ""
+        self._retry: asyncio.TimerHandle | None = None
+        self._given_up = 0
+        self._has_lost_records = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._retry:
+            self._retry.cancel()
+        lost = sum(map(_drain, self._sinks))
+        if lost:
+            self._has_lost_records = True
+            log.warning("history: %s never reached %s", counted(lost, "record"), self._path)
+        if self._given_up:
+            matches = counted(self._given_up, "match", "matches")
+            log.warning("history: %s could not be recorded in full", matches)
+
+    def check_written(self) -> None:
+        """Once it is closed, raise Failure if the file would not take all that it was given."""
+        if self._has_lost_records:
+            raise Failure(f"the history in {self._path} is not complete: it could not be written")
+
+    def observe(self, terms: Terms, event: Event) -> None:
+        match event:
+            case HandEnded():
+                self._add(terms, "hand", hand_members(event))
+            case MatchStarted():
+                self._start(terms)
+            case MatchEnded():
+                self._add(terms, "end", to_json(end_fields(event))[1:-1])
+                self._forget(terms)
+
+    def mark(self) -> str | None:
+        """Return where the file stands, if it can be read back and nothing waits to be written."""
+        return self._sink.mark()
+
+    def is_recording(self, terms: Terms) -> bool:
+        return terms in self._matches and self._matches[terms][1] is self._sink
+
+    def take_over(
+        self, mark: str | None, matches: Iterable[tuple[Match, bool, list[Event]]]
+    ) -> list[Match]:
+        """After a restart, write what the file lacks. Return the matches of which it has more.
+
+        Each match comes with whether it was recorded up to `mark`, and with its events since.
+        """
+        is_same_file, lines = self._sink.lines_after(mark)
+        written, cut_short = set(map(record_name, lines)), []
+        for match, was_recorded, events in matches:
+            terms, played = match.terms, match.score.hands
+            key, is_new = id_of(terms), bool(events) and isinstance(events[0], MatchStarted)
+            if not match.ending and {(key, "hand", played + 1), (key, "end", None)} & written:
+                cut_short.append(match)
+                continue
+            # In a file that has been replaced, a start that is missing may lie in the old one.
+            has_start = (key, "start", None) in written
+            can_begin = self._sink.is_file and (is_same_file or has_start or mark is None)
+            # There is no mark if records were waiting, but they may have been written since.
+            last = _last_hand_before(match, events)
+            has_caught_up = has_start and (not last or (key, "hand", last) in written)
+            if not (can_begin if is_new else was_recorded and (is_same_file or has_caught_up)):
+                self._give_up(terms, "the file does not hold all that came before the restart")
+                continue
+            if not is_new or has_start:
+                self._enrol(terms)
+            for event in events:
+                hand = event.deal.hand if isinstance(event, HandEnded) else None
+                if (key, _KINDS.get(type(event)), hand) not in written:
+                    self.observe(terms, event)
+                elif isinstance(event, MatchEnded):
+                    self._forget(terms)
+        return cut_short
+
+    def _start(self, terms: Terms) -> None:
+        if not self._sink.is_at(self._path) or self._sink.is_wiped():
+            try:
+                self._sink = Sink(self._path)
+                log.warning("history: %s was moved, removed or emptied; starting anew", self._path)
+            except (OSError, ValueError) as error:
+                why = cause(error) if isinstance(error, OSError) else error
+                self._warn(f"cannot open {self._path} again: {why}")
+        self._enrol(terms)
+        self._add(terms, "start", to_json(opening_fields(terms))[1:-1])
+
+    def _enrol(self, terms: Terms) -> None:
+        self._matches[terms] = id_of(terms), self._sink
+        self._sinks[self._sink] += 1
+
+    def _add(self, terms: Terms, kind: str, members: str) -> None:
+        if terms not in self._matches:
+            return
+        key, sink = self._matches[terms]
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._flush()
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._has_lost_records = True
+            self._give_up(terms, "no more records fit in memory")
+        elif sink.is_wiped():
+            self._give_up(terms, "its file was removed or emptied")
+        else:
+            head = f'{OPENING}{FORMATS[terms.game]},"type":"{kind}","id":"{key}"'
+            sink.backlog += f"{head},{members}}}\n".encode()
+            self._flush()
+
+    def _give_up(self, terms: Terms, why: str) -> None:
+        log.warning("history: match %d is no longer recorded: %s", terms.number, why)
+        self._given_up += 1
+        self._forget(terms)
+
+    def _forget(self, terms: Terms) -> None:
+        if terms in self._matches:
+            self._sinks[self._matches.pop(terms)[1]] -= 1
+
+    def _flush(self) -> None:
+        stuck = False
+        for sink, matches in list(self._sinks.items()):
+            try:
+                sink.flush()
+            except OSError as error:
+                stuck = True
+                # A pipe that is full for a moment is no news.
+                if not isinstance(error, BlockingIOError) or len(sink.backlog) > MAX_BACKLOG // 64:
+                    why = "nobody reads it" if isinstance(error, BlockingIOError) else cause(error)
+                    self._warn(f"cannot write to {self._path}: {why}; records wait in memory")
+            if not matches and not sink.backlog and sink is not self._sink:
+                sink.close()
+                del self._sinks[sink]
+        if stuck and not self._retry:
+            self._retry = asyncio.get_running_loop().call_later(RETRY_SECONDS, self._try_again)
+        elif not stuck and self._trouble and self._sink.is_at(self._path):
+            self._trouble = ""
+            log.warning("history: writing to %s again", self._path)
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self._flush()
+
+    def _warn(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            self._trouble = trouble
+            log.warning("history: %s", trouble)
+
+
+def _last_hand_before(match: Match, events: list[Event]) -> int:
+    ended = [event.deal.hand for event in events if isinstance(event, HandEnded)]
+    return max(0, min(ended, default=match.hand) - 1)
+
+
+def _drain(sink: Sink) -> int:
+    """Write what waits for as long as a reader takes any. Close, and count the records lost."""
+    left, deadline = len(sink.backlog) + 1, 0.0
+    with suppress(OSError):
+        while sink.backlog:
+            if len(sink.backlog) < left:
+                left, deadline = len(sink.backlog), time.monotonic() + SECONDS_TO_DRAIN
+            elif time.monotonic() > deadline:
+                break
+            try:
+                sink.flush()
+            except BlockingIOError:
+                time.sleep(0.01)
+    sink.close()
+    return sink.backlog.count(b"\n")
+
+
+def record_name(line: bytes) -> tuple[object, ...]:
+    try:
+        record = json.loads(line)
+        return str(record["id"]), str(record["type"]), record.get("hand") and int(record["hand"])
+    except (*MALFORMED, RecursionError):
+        return ()
+
+
+def opening_fields(terms: Terms) -> Fields:
+    return {"time": terms.time, "table": terms.table, **start_fields(terms)}
+
+
+def id_of(terms: Terms) -> str:
+    return match_id(opening_fields(terms), FORMATS[terms.game])
+
+
+def hand_members(result: HandEnded) -> str:
+    deal = result.deal
+    members = (
+        f'{result_members(result)},"first":{deal.first},'
+        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}]'
+    )
+    if drawn := result.draws():
+        one, two = drawn[1], drawn[2]
+        members += (
+            f',"discards":[{card_list(one.discard)},{card_list(two.discard)}]'
+            f',"draws":[{card_list(one.new)},{card_list(two.new)}]'
+            + f',"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
+        )
+    else:
+        members += ',"discards":null,"draws":null,"timed_out":null'
+    if bets := [move for move in result.moves if isinstance(move, BetMade)]:
+        members += f',"late_bets":{to_json([i for i, bet in enumerate(bets) if bet.timed_out])}'
+    return members

@@ -1,0 +1,66 @@
+"""The state folder: one journal, which is appended to and now and then replaced whole."""
+
+import os
+from contextlib import closing, suppress
+
+from drawpoker.common.errors import BadInput, Failure, cause
+from drawpoker.common.files import LineLog, make_private_folder, open_private, try_lock
+
+_JOURNAL, _NEXT, _LOCK = "journal.jsonl", "journal.next", "lock"
+
+
+class StateFolder:
+    def __init__(self, path: str) -> None:
+        self.journal_path = os.path.join(path, _JOURNAL)
+        self._next_path = os.path.join(path, _NEXT)
+        self._journal: LineLog | None = None
+        try:
+            # It is about to be closed to everyone else, so it must be ours alone.
+            names = set(os.listdir(path)) if os.path.exists(path) else set()
+            if names - {"lost+found"} and _LOCK not in names:
+                raise BadInput(f"{path} holds other files; give --state a new or empty folder")
+            make_private_folder(path)
+            self._lock = open_private(os.path.join(path, _LOCK))
+        except OSError as error:
+            raise BadInput(f"cannot keep state in {path}: {cause(error)}") from None
+        if not try_lock(self._lock):
+            self._lock.close()
+            raise Failure(
+                f"another dealer is using {path}; stop it, or give --state another folder"
+            )
+
+    def close(self) -> None:
+        self._close_journal()
+        self._lock.close()
+
+    def read(self) -> list[bytes]:
+        with closing(LineLog(self.journal_path)) as journal:
+            return journal.read()
+
+    def append(self, line: str) -> None:
+        if self._journal:
+            self._journal.append(line)
+
+    def replace(self, text: str) -> None:
+        self._close_journal()  # Windows replaces no file that is open
+        with closing(LineLog(self._next_path)) as fresh:
+            fresh.file.truncate(0)
+            fresh.append(text)
+            os.fsync(fresh.file.fileno())
+        os.replace(self._next_path, self.journal_path)
+        self._journal = LineLog(self.journal_path)
+
+    def discard(self, header: str) -> None:
+        """Empty a journal that has fallen behind: it would bring back hands that were played."""
+        self._close_journal()
+        for path in (self._next_path, self.journal_path):
+            with suppress(OSError):
+                os.remove(path)
+        with suppress(OSError), closing(LineLog(self.journal_path)) as journal:
+            journal.file.truncate(0)
+            journal.append(header)
+
+    def _close_journal(self) -> None:
+        if self._journal:
+            self._journal.close()
+            self._journal = None
