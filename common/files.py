@@ -1,12 +1,70 @@
-"""Files that survive being cut short: whole replacements, and private logs with their locks."""
+"""Reading text, replacing files whole, and private logs with their locks."""
 
+import codecs
+import io
 import os
 import stat
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+import tokenize
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from drawpoker.common.errors import BadInput, cause
+
+LONGEST_LINE = 65_536
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot read {name}: {cause(error)}") from None
+    except (UnicodeError, SyntaxError):  # Python's own reader raises the second
+        raise BadInput(f"{name} is not in UTF-8; save it as UTF-8") from None
+
+
+def read_utf8(path: Path) -> str:
+    with _reading(path.name):
+        return path.read_text("utf-8-sig")
+
+
+def read_python(path: Path) -> str:
+    with _reading(path.name), tokenize.open(path) as file:
+        return file.read()
+
+
+def read_lines(path: str, may_be_utf16: bool = False) -> Iterator[tuple[int, str | None]]:
+    """Yield each line that is not blank, with its number. "-" is standard input.
+
+    One bad line must not cost the rest. So a byte that does not decode becomes U+FFFD, and a line
+    longer than LONGEST_LINE yields None.
+    """
+    source = sys.stdin.fileno() if path == "-" else path
+    with _reading(path), open(source, "rb", closefd=path != "-") as raw:
+        head = raw.peek(4)
+        if head.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+            raise BadInput(f"{path} is a workbook or an archive; save it as plain text")
+        is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if is_utf16 and not may_be_utf16:
+            raise UnicodeError
+        with io.TextIOWrapper(raw, "utf-16" if is_utf16 else "utf-8-sig", "replace") as file:
+            yield from _numbered(file)
+
+
+def _numbered(file: io.TextIOBase) -> Iterator[tuple[int, str | None]]:
+    number = 0
+    while line := file.readline(LONGEST_LINE):
+        number += 1
+        if len(line) == LONGEST_LINE and not line.endswith("\n"):
+            while line and not line.endswith("\n"):
+                line = file.readline(LONGEST_LINE)
+            yield number, None
+        # Joined files have byte-order marks inside, and DOS ends a file with Ctrl-Z.
+        elif (line := line.strip(" \n\ufeff\x1a")) and not line.isspace():
+            yield number, line
 
 
 def replace_files(contents: Mapping[str, bytes]) -> None:

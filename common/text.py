@@ -1,6 +1,7 @@
 """Keep other people's text from acting on a terminal or a log."""
 
 import re
+from collections.abc import Iterable
 
 # Controls, line separators, direction overrides and lone surrogates. Joiners are
 # not here: several scripts and many emoji need them.
@@ -26,3 +27,9 @@ def quoted(text: str, limit: int = 40) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Return "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last

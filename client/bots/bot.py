@@ -40,7 +40,7 @@ def ask(bot: Bot, turn: Turn | BetTurn) -> Move:
     """Return a legal move. Raise IllegalMove, or whatever the bot raises."""
     try:
         if isinstance(turn, Turn):
-            answer = listed(bot.exchange(turn))
+            answer = as_list(bot.exchange(turn))
         else:
             assert bot.bet, "a bot that cannot bet is refused before it is seated"
             answer = bot.bet(turn)
@@ -54,7 +54,7 @@ def ask(bot: Bot, turn: Turn | BetTurn) -> Move:
         raise _illegal_move(turn, answer, why) from None
 
 
-def listed(answer: object) -> object:
+def as_list(answer: object) -> object:
     """Read a collection or a generator into a list. Anything else stays as it is."""
     if isinstance(answer, list):
         return answer[:_MOST_ITEMS]

@@ -6,16 +6,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
-from drawpoker.client.bots.bot import Bot, listed
+from drawpoker.client.bots.bot import Bot, as_list
 from drawpoker.client.bots.builtin import BOTS, built_in
 from drawpoker.client.bots.script import Script
 from drawpoker.client.errors import BotCrashed
 from drawpoker.client.messages import BetTurn, Result, Turn
 from drawpoker.client.sentences import showdown_text, turn_code, turn_text
-from drawpoker.common.console.textfile import encoding_of
-from drawpoker.common.errors import BadInput, cause
+from drawpoker.common.errors import BadInput
+from drawpoker.common.files import read_python
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.solution.situation import situation_at
 from drawpoker.common.text import quoted, safe
@@ -55,13 +56,7 @@ def load_bot(bot: str, game: str) -> Bot:
 
 
 def load_script(script: Script, name: str, game: str) -> Bot:
-    try:
-        with open(script.path, "rb") as file:
-            data = file.read()
-    except OSError as error:
-        raise BadInput(f"cannot read {name}: {cause(error)}") from None
-    encoding = encoding_of(data)  # Windows PowerShell saves UTF-16
-    source = data if encoding == "utf-8-sig" else data.decode(encoding, "replace")
+    source = read_python(Path(script.path))
 
     def run_file(_: None) -> None:
         exec(compile(source, script.path, "exec"), vars(script.module))
@@ -94,7 +89,7 @@ def _guarded(script: Script, name: str, function: Function) -> Function:
     def call(message: object) -> Any:
         script.enter()
         try:
-            answer = listed(function(message))  # a generator runs the author's code as it is read
+            answer = as_list(function(message))  # a generator runs the author's code as it is read
         except BaseException as error:
             if os.getpid() != process:
                 _end_fork(error)

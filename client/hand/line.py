@@ -8,7 +8,7 @@ from drawpoker.client.hand.tokens import Word, WordKind, words_of
 from drawpoker.client.hand.uci import is_uci, uci_codes
 from drawpoker.common.rules.cards import card_name, check_cards, parse_word
 from drawpoker.common.rules.spelling import RANK, spelled
-from drawpoker.common.text import quoted
+from drawpoker.common.text import listed, quoted
 
 _EDGE = Word("", WordKind.MARK)
 
@@ -37,8 +37,7 @@ def read_cards(text: str, wanted: Wanted) -> Reading:
         words = [Word(code, WordKind.CARD) for code in uci_codes(texts[:10])]
     if len(words) not in wanted.sizes:
         check_cards(parse_word(word.text) for word in words if word.kind is not WordKind.RANK)
-        *others, last = map(str, wanted.sizes)
-        sizes = f"{', '.join(others)} or {last}" if others else last
+        sizes = listed(map(str, wanted.sizes), "or")
         raise ValueError(f"expected {sizes} cards, but got {len(words)}")
     if len(texts) == 10 and is_uci(texts) and not wanted.separate_decks:
         raise ValueError(

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from drawpoker.client.hand.header import Header, is_title, read_header
 from drawpoker.client.hand.line import Reading, Wanted, read_cards
-from drawpoker.common.console.textfile import LONGEST_LINE, read_lines
 from drawpoker.common.errors import BadInput
+from drawpoker.common.files import LONGEST_LINE, read_lines
 from drawpoker.common.rules.spelling import bare_words, spelled
 
 MIXED_SUITS = "ranks with no suits are read as a hand of mixed suits; the suits shown are made up"
@@ -23,7 +23,7 @@ class HandFile:
     def __init__(self, path: str, wanted: Wanted, warn: Callable[[str], None]) -> None:
         self.faulty = False
         self._wanted, self._warn = wanted, warn
-        self._lines = read_lines(path)
+        self._lines = read_lines(path, may_be_utf16=True)
         self._ahead: deque[tuple[int, str | None]] = deque()
         self._header: Header | None = None
         self._title = (0, "")  # the header's line

@@ -10,9 +10,8 @@ from pathlib import Path
 
 from drawpoker.client.practice.lines import RecordLine, line_text, read_line
 from drawpoker.common.advice.storing import advice_id
-from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.errors import BadInput
-from drawpoker.common.files import LineLog, make_private_folder, try_lock, users_folder
+from drawpoker.common.files import LineLog, make_private_folder, read_lines, try_lock, users_folder
 
 _OPENING = b'{"format":1,"type":"'
 _LOCK_TRIES = 50

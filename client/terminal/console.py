@@ -19,7 +19,6 @@ from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
-    decode_line,
     is_terminal,
     read_input_line,
     takes_escapes,
@@ -147,8 +146,8 @@ class Console:
             self._reading = None
             if self.interactive and not line and sys.platform != "win32" and not os.isatty(0):
                 signal.raise_signal(signal.SIGHUP)  # a closed window is a drop, and no Ctrl-D
-            text = decode_line(line, sys.stdin.encoding)
-            text = text.strip().strip("\ufeff")
+            encoding = sys.stdin.encoding if self.interactive else "utf-8-sig"
+            text = line.decode(encoding, "replace").strip()
             if self.interactive and is_terminal(sys.stdout) and line.endswith(b"\n"):
                 self._prompt = None  # the terminal has echoed the line
             else:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.cards import CODES, check_cards, parse_word, split_cards
 from drawpoker.common.rules.words import choice_text
+from drawpoker.common.text import listed
 
 LEAVING = ("q", "quit", "exit")
 _COMMANDS = (*LEAVING, "?", "help", "rules", "hint", "last", "review", "talk", "mute", "unmute")
@@ -53,13 +54,7 @@ def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:
         if not re.fullmatch("[1-5]+", word):
             raise ValueError(f"there is no card number {word[:9]}: they are numbered 1 to 5")
         return [hand[int(digit) - 1] for digit in word]
-    try:
-        card = parse_word(word)
-    except ValueError as error:
-        # Its advice offers the numbers 0-51, which mean something else here.
-        raise ValueError(
-            re.sub("write one as .*", "type 1 to 5, or ? for help", str(error))
-        ) from None
+    card = parse_word(word, how_to="type 1 to 5, or ? for help")
     if card not in hand:
         raise ValueError(f"you do not hold {CODES[card]}")
     return [card]
@@ -67,8 +62,7 @@ def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:
 
 def bet_choices(spot: Spot) -> str:
     """Return "Fold, call 2 or raise to 6"."""
-    *others, last = (choice_text(spot, action) for action in spot.legal)
-    return f"{', '.join(others)} or {last}".capitalize()
+    return listed((choice_text(spot, action) for action in spot.legal), "or").capitalize()
 
 
 def read_action_word(text: str, spot: Spot) -> str:

@@ -15,6 +15,7 @@ from drawpoker.common.solution.adviser import advise
 from drawpoker.common.solution.draws import kept_by
 from drawpoker.common.solution.ranges import SOLVED
 from drawpoker.common.solution.situation import Situation
+from drawpoker.common.text import listed
 
 _OPPONENT = "the opponent"
 _DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
@@ -93,9 +94,7 @@ def range_text(situation: Situation) -> str:
         deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
     if not deeds:
         return f"The opponent most often has {hands}."
-    *earlier, last = deeds
-    after = f"{', '.join(earlier)} and {last}" if earlier else last
-    return f"After {after}, a strong opponent most often has {hands}."
+    return f"After {listed(deeds)}, a strong opponent most often has {hands}."
 
 
 def bet_reasons(situation: Situation, moves: Sequence[Move]) -> list[str]:

@@ -1,6 +1,5 @@
 """What is behind a standard stream: a terminal or not, and what that terminal can do."""
 
-import locale
 import os
 import shutil
 import sys
@@ -66,14 +65,6 @@ def takes_escapes(stream: TextIO) -> bool:
 def shows_colour(stream: TextIO) -> bool:
     is_wanted = not os.environ.get("NO_COLOR")
     return is_wanted and takes_escapes(stream) and _abilities(stream.fileno())[1]
-
-
-def decode_line(line: bytes, encoding: str | None = None) -> str:
-    """Read UTF-8 if it is that: on Windows, nothing tells what the writer of a pipe chose."""
-    try:
-        return line.decode()
-    except UnicodeError:
-        return line.decode(encoding or locale.getencoding(), "replace")
 
 
 def read_input_line() -> bytes:

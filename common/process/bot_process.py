@@ -67,6 +67,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
         # With a buffer, a bot that is killed would take its last prints with it.
         environment = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONUNBUFFERED": "1", **variables}
+        environment["PYTHONIOENCODING"] = "utf-8"  # as `Output` reads it
         environment.pop("POKER_PASSWORD", None)
         options: Any = {
             "stdin": subprocess.PIPE if has_input else subprocess.DEVNULL,

@@ -2,7 +2,6 @@
 
 import os
 
-from drawpoker.common.console.terminal import decode_line
 from drawpoker.common.text import safe
 
 KEPT_BYTES = 4096
@@ -32,7 +31,7 @@ class Output:
         return self._last_lines(self._all, 30)
 
     def _last_lines(self, data: bytes, count: int) -> str:
-        text = "\n".join(map(decode_line, data.splitlines()))
+        text = data.decode(errors="replace")
         if self._folder:  # its name means nothing to the bot's author
             text = text.replace(self._folder + os.sep, "")
         lines = text.strip().splitlines()[self._part(count)]

@@ -19,6 +19,7 @@ CODES = tuple(rank + suit for suit in SUIT_CODES for rank in RANK_CODES)
 _DECK = frozenset(range(52))
 BY_CODE = {code: card for card, code in enumerate(CODES)}
 
+_HOW_TO_WRITE = 'write one as QH, 10h, "Queen of Hearts" or a number from 0 to 51'
 _RANKS = {"10": 8, "DEUCE": 0} | {
     word: rank for rank in range(13) for word in (RANK_CODES[rank], RANK_NAMES[rank].upper())
 }
@@ -94,8 +95,8 @@ def split_cards(text: str) -> list[str]:
     return with_names(bare_words(text))
 
 
-def parse_word(word: str) -> int:
-    """Read one of the words that `split_cards` returns."""
+def parse_word(word: str, how_to: str = _HOW_TO_WRITE) -> int:
+    """Read one of the words that `split_cards` returns. `how_to` is for one that is far off."""
     upper = word.upper()
     if upper in BY_CODE:
         return BY_CODE[upper]
@@ -111,7 +112,7 @@ def parse_word(word: str) -> int:
     elif suit in _SUITS and (named or 0 < len(rank) <= 2):
         fault = "the ranks are 2-10, J, Q, K and A"
     else:
-        fault = 'write one as QH, 10h, "Queen of Hearts" or a number from 0 to 51'
+        fault = how_to
     raise ValueError(f"{quoted(word)} is not a card: {fault}")
 
 

@@ -22,7 +22,6 @@ from drawpoker.common.files import LineLog, try_lock
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.server.contest.entries.entry import Entry
-from drawpoker.server.contest.entries.find_code import source_of
 from drawpoker.server.contest.leg_json import read_result, result_fields
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.plan import Plan
@@ -204,6 +203,8 @@ def _with_imports(bot: str | None) -> list[Path]:
 
 
 def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
-    for line in re.findall(r"(?m)^\s*(?:from|import)\s(.*)", source_of(file)):
+    for line in re.findall(
+        r"(?m)^\s*(?:from|import)\s(.*)", file.read_text("utf-8-sig", "replace")
+    ):
         for word in re.findall(r"\w+", line):
             yield from sorted([folder / f"{word}.py", *(folder / word).glob("**/*.py")])

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.errors import BadInput
+from drawpoker.common.files import read_lines
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.server.replay.lines import Line, LineReader, Unreadable
 from drawpoker.server.store.history_format import FORMATS, may_be_torn

@@ -18,7 +18,7 @@ async def play_file(serve, path, status=0):
     return done, (await opponent)[-1]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 async def test_a_bot_imports_its_neighbours(serve, tmp_path, encoding):
     (tmp_path / "common.py").write_text("THROW = 2")
     (tmp_path / "client.py").write_text("from common import THROW")
@@ -111,6 +111,8 @@ def test_files_that_are_no_bot(tmp_path):
     path = tmp_path / "mine.py"
     path.write_text("def play(turn): return []")
     assert "no function exchange" in refusal("poker-client", "--solo", path)
+    path.write_text("def exchange(turn): return []", "utf-16")
+    assert "mine.py is not in UTF-8" in refusal("poker-client", "--solo", path)
     path.write_text("def exchange(turn) return []")
     assert "SyntaxError" in run("poker-client", "--solo", path, status=1).stderr
 

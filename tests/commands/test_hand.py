@@ -76,7 +76,7 @@ def test_faults(args, why):
     assert why in refusal("poker-hand", *args.split())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     ("header", "gap", "end"),
     [("Card 1,Card 2,Card 3", '","', "\r\n"), ("hand", "\t", "\r"), ("", "; ", "\n,,,\n\n")],

@@ -48,11 +48,6 @@ def test_a_terminal_is_asked_what_it_is_and_takes(monkeypatch):
         assert not terminal.is_terminal(screen)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_piped_line_is_utf8_or_the_code_page(encoding):
-    assert terminal.decode_line("Zoë".encode(encoding), "cp1252") == "Zoë"
-
-
 def test_an_error_line(capfd):
     terminal.write_error_line("Zoë ♥")
     assert capfd.readouterr().err == "Zoë ♥\n"

@@ -138,9 +138,11 @@ def test_a_removed_record_is_caught(tmp_path, kind):
     assert not verify(save(tmp_path / "h", [r for r in RECORDS if r is not gone]), 1)["ok"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_again_reads_the_same(tmp_path, encoding):
-    (tmp_path / "h").write_bytes(SAMPLE.read_text().replace("\n", "\r\n\r\n").encode(encoding))
+def test_a_file_saved_again_reads_the_same_or_is_refused(tmp_path):
+    text = SAMPLE.read_text().replace("\n", "\r\n\r\n")
+    (tmp_path / "h").write_bytes(text.encode("utf-16"))
+    assert "h is not in UTF-8" in refusal("poker-replay", tmp_path / "h")
+    (tmp_path / "h").write_bytes(text.encode("utf-8-sig"))
     assert call("poker-replay", tmp_path / "h").stdout == call("poker-replay", SAMPLE).stdout
 
 

@@ -23,7 +23,7 @@ def found_in(folder, files):
     [
         ({"Bot.py": "", "a.py": BOT}, "Bot.py"),
         ({"a.py": f'"""\n{BOT}"""', "b.py": "raise SystemExit\n" + BOT, "._b.py": BOT}, "b.py"),
-        ({"a.py": "from b import exchange", "b.py": BOT.encode("utf-16")}, "b.py"),
+        ({"a.py": "from b import exchange", "b.py": BOT.encode("utf-8-sig")}, "b.py"),
         ({"a.py": "", "b.py": BOT + "syntax error"}, "b.py"),
         ({"x/a.py": BOT, "__MACOSX/x/a.py": "", ".DS_Store": "", "env/pyvenv.cfg": ""}, "a.py"),
         ({"pyvenv.cfg": "", "a.py": BOT, "lib/site-packages/b.py": BOT}, "a.py"),
@@ -53,6 +53,8 @@ def test_what_is_run(tmp_path, files, what):
         ({"hw.zip": zipped(dict.fromkeys(map(str, range(10_001)), ""))}, "over 10,000 files"),
         ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}, "c.zip lies inside 2"),
         ({"bot.py": "", "a/" * 52 + "x": ""}, "nested more than 50 deep"),
+        ({"a.py": "", "b.py": BOT.encode("utf-16")}, "b.py is not in UTF-8"),
+        ({"command.txt": "node bot.js".encode("utf-16")}, "command.txt is not in UTF-8"),
         ({"command.txt": "make\n./bot"}, "one line, not 2"),
         ({"command.txt": "node\0 x"}, "not plain text"),
     ],

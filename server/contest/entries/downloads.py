@@ -174,7 +174,7 @@ def _latest_attempt(
         if first_error:
             notes.append("running an earlier attempt, since the last holds no code")
         return replace(entry, note=safe("; ".join(filter(None, [*notes, entry.note]))))
-    raise BadInput(first_error.mend if first_error else "nothing was handed in")
+    raise first_error or BadInput("nothing was handed in")
 
 
 def _gather(

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import bot_name, check_bot, command_in
 from drawpoker.common.errors import BadInput
+from drawpoker.common.files import read_python
 from drawpoker.common.opponents.styles import STYLES
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
-from drawpoker.server.contest.entries.find_code import read_submission, source_of
+from drawpoker.server.contest.entries.find_code import read_submission
 from drawpoker.server.contest.entries.submissions import Submission
 
 
@@ -48,8 +49,8 @@ class Entry:
         """Can it hear the results of its hands? Another program always can."""
         if self.bot and self.bot not in BOTS:
             folder = self.submission.root / self.submission.folder if self.submission else Path()
-            with suppress(OSError):
-                return "on_result" in source_of(folder / self.bot)
+            with suppress(BadInput):
+                return "on_result" in read_python(folder / self.bot)
         return bool(self.command)
 
 

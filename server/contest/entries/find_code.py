@@ -11,8 +11,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.common.console.textfile import encoding_of, read_lines
 from drawpoker.common.errors import BadInput, cause
+from drawpoker.common.files import read_python, read_utf8
+from drawpoker.common.text import listed
 from drawpoker.server.contest.entries.archives import MOST_LEVELS, Allowance, is_archive, unpack
 from drawpoker.server.contest.entries.submissions import (
     BOT_FILES,
@@ -41,11 +42,6 @@ _MENDS = {
 
 class NoCode(BadInput):
     """A folder holds only such things as a report or a note."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        super().__init__("it has no bot.py, no file that defines exchange, and no command.txt")
-        held = f"only {_listed(names)}" if names else "no file"
-        self.mend = f"it has {held}, and no bot.py or command.txt; hand in the bot's code"
 
 
 class Found(NamedTuple):
@@ -128,7 +124,7 @@ def _bots_in(files: Sequence[Path], is_top: bool) -> list[Path]:
     if bots := [*filter(_defines_exchange, sources)]:
         return bots
     is_alone = is_top and len(sources) == 1 and not _TEST.fullmatch(sources[0].name)
-    return sources if is_alone and re.search(_IMPORTS_EXCHANGE, source_of(sources[0])) else []
+    return sources if is_alone and re.search(_IMPORTS_EXCHANGE, read_python(sources[0])) else []
 
 
 def _last_resort(files: Sequence[Path]) -> Path:
@@ -138,8 +134,11 @@ def _last_resort(files: Sequence[Path]) -> Path:
         if kind := [file for file in files if file.suffix.lower() in suffixes.split()]:
             if suffixes == ".py" and len(kind) == 1:
                 return kind[0]
+            for file in kind if suffixes == ".py" else ():
+                read_python(file)  # one that cannot be read may be the bot
             raise BadInput(f"it has {_listed([file.name for file in kind])} but no bot.py; {mend}")
-    raise NoCode([file.name for file in files])
+    held = f"only {_listed([file.name for file in files])}" if files else "no file"
+    raise NoCode(f"it has {held}, and no bot.py or command.txt; hand in the bot's code")
 
 
 def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) -> Found:
@@ -172,7 +171,7 @@ def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) 
 def _listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return listed(names)
 
 
 def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
@@ -192,25 +191,20 @@ def _name_beside(file: Path, other: Path) -> str:
 
 
 def _command_in(file: Path) -> str:
-    try:
-        lines = [line and line.strip() for _, line in read_lines(str(file))]
-    except BadInput as error:
-        raise BadInput(str(error).replace(str(file), file.name)) from None
-    lines = [line for line in lines if line is None or not line.startswith("#")]
+    lines = [line.strip() for line in read_utf8(file).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
     if len(lines) != 1:
         raise BadInput(f"{file.name} must hold one command on one line, not {len(lines)}")
-    if not (command := lines[0]) or "\0" in command or command.startswith("{\\rtf"):
+    if "\0" in (command := lines[0]) or command.startswith("{\\rtf"):
         raise BadInput(f"{file.name} is not plain text")
     return command.replace("\xa0", " ")  # as pasted from a web page
 
 
-def source_of(file: Path) -> str:
-    data = file.read_bytes()
-    return data.decode(encoding_of(data), "replace")
-
-
 def _defines_exchange(file: Path) -> bool:
-    source = source_of(file)
+    try:
+        source = read_python(file)
+    except BadInput:  # it may be no part of the bot
+        return False
     if file.stat().st_size <= _MOST_SOURCE_BYTES:
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -10,10 +10,9 @@ from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
 
-from drawpoker.common.console.textfile import read_lines
 from drawpoker.common.errors import BadInput
+from drawpoker.common.files import read_utf8
 from drawpoker.server.contest.entries.entry import Student
-from drawpoker.server.contest.entries.find_code import source_of
 from drawpoker.server.contest.entries.systems import Item
 
 GRADESCOPE_FILE, GITHUB_FILE = "submission_metadata.yml", "classroom_roster.csv"
@@ -40,7 +39,8 @@ def is_receipt(item: Item) -> bool:
 def _from_receipts(items: Sequence[Item]) -> Roster:
     roster = {}
     for item in filter(is_receipt, items):
-        if found := re.match(r"[^:\n]+: *(.+) \((.+)\)", source_of(item.path)):
+        text = item.path.read_text("utf-8-sig", "replace")  # below, it quotes the student
+        if found := re.match(r"[^:\n]+: *(.+) \((.+)\)", text):
             roster[item.id] = [Student(found[1], found[2])]
     return roster
 
@@ -49,7 +49,7 @@ def _from_metadata(file: Path) -> Roster:
     """Read the submitters of each submission. Those of earlier ones are indented further."""
     people: defaultdict[str, list[dict[str, str | None]]] = defaultdict(list)
     key = section = ""
-    for line in source_of(file).splitlines():
+    for line in read_utf8(file).splitlines():
         if found := re.fullmatch(r"(?:submission_(\d+)|\S.*):\s*", line):
             key = found[1] or ""
         elif found := re.match(r"  :?(\w+):", line):
@@ -79,7 +79,7 @@ def _from_table(file: Path, items: Sequence[Item]) -> Roster:
     """A student who has no GitHub account yet is listed too."""
     ids = {item.id.lower(): item.id for item in items}
     roster: defaultdict[str, list[Student]] = defaultdict(list)
-    lines = [line or "" for _, line in read_lines(str(file))]
+    lines = read_utf8(file).splitlines()
     lines = [*dropwhile(lambda line: not re.search("(?i)github.username", line), lines)]
     if not lines:
         raise BadInput(f"{file.name} has no column github_username; mend it, or take it away")
