@@ -1,1 +1,1 @@
-"""Sockets: listening, one peer's limits, passwords and TLS."""
+"""Sockets: listening, one peer's limits, the gate for strangers, and TLS."""

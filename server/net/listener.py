@@ -17,7 +17,7 @@ from drawpoker.common.version import __version__
 from drawpoker.server.clock import Clock
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
-from drawpoker.server.net.password import PasswordCheck
+from drawpoker.server.net.gate import PasswordCheck
 from drawpoker.server.net.peer import Handler, Peer, Shared
 from drawpoker.server.settings import Settings
 

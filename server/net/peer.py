@@ -12,7 +12,7 @@ from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, erro
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
-from drawpoker.server.net.password import PasswordCheck
+from drawpoker.server.net.gate import PasswordCheck, may_pass
 from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
@@ -214,7 +214,7 @@ class Peer(asyncio.BufferedProtocol):
             message = decode(line)
             if message is None:
                 return
-            if not self._trusted and message["type"] in ("join", "list", "watch"):
+            if not may_pass(message["type"], is_stranger=not self._trusted):
                 if not self._gone:
                     admission = self._admit(message.get("password"), line)
                     self._admission = asyncio.create_task(admission)

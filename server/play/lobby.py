@@ -11,7 +11,6 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.shuffle import new_secret
-from drawpoker.common.text import quoted
 from drawpoker.server.clock import Clock
 from drawpoker.server.play import requests
 from drawpoker.server.play.rematches import Rematches, decline
@@ -84,12 +83,6 @@ class Lobby:
                     self._check_free(player)
                 spectators.watch(player, number)
                 self._rematches.part(player)
-            case kind:
-                raise ProtocolError(
-                    "unknown_type",
-                    f"{quoted(kind)} is not a message type; "
-                    "send join, exchange, bet, leave, ping, entropy, resume, say, list or watch",
-                )
 
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:

@@ -8,8 +8,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from drawpoker.server.net import listener
-from drawpoker.server.net.password import PasswordCheck
+from drawpoker.server.net import gate, listener
+from drawpoker.server.net.gate import PasswordCheck
 from drawpoker.server.net.peer import Peer as DealersPeer
 from drawpoker.server.net.peer import Shared
 from drawpoker.server.net.sockets import load_certificate
@@ -193,6 +193,16 @@ async def test_passwords(serve):
     peer = await served.peer()
     peer.send("join", name="Cy", password="sésame")
     assert types(await peer.unread()) == ["waiting"]
+
+
+async def test_a_new_type_of_message_needs_the_password(serve, monkeypatch):
+    served = serve(password="right", guess_seconds=0)
+    (peer := await served.peer()).send("challenge")
+    peer.send("leave")
+    assert [error["code"] for error in await peer.unread()] == ["unknown_type", "wrong_state"]
+    monkeypatch.setattr(gate, "MESSAGE_TYPES", (*gate.MESSAGE_TYPES, "challenge"))
+    peer.send("challenge")
+    assert await peer.dismissed() == "bad_password"
 
 
 async def test_guesses_from_one_address_take_turns_even_if_the_guesser_hangs_up(serve):

@@ -1,4 +1,4 @@
-"""The password check."""
+"""What a stranger may send, and the password that everything else needs."""
 
 import asyncio
 import hmac
@@ -6,8 +6,25 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.text import listed, quoted
 from drawpoker.server.clock import Clock
 from drawpoker.server.settings import Settings
+
+MESSAGE_TYPES = (
+    "join", "exchange", "bet", "leave", "ping", "entropy", "resume", "say", "list", "watch",
+)  # fmt: skip
+# These do nothing for someone with no seat, and a seat needs the password or its token.
+_OPEN_TO_STRANGERS = frozenset({"ping", "resume", "entropy", "exchange", "bet", "say", "leave"})
+
+
+def may_pass(kind: str, is_stranger: bool) -> bool:
+    """Say whether a type of message needs no password first. Refuse one that does not exist."""
+    if kind in _OPEN_TO_STRANGERS:
+        return True
+    if kind not in MESSAGE_TYPES:
+        choices = listed(MESSAGE_TYPES, "or")
+        raise ProtocolError("unknown_type", f"{quoted(kind)} is not a message type; send {choices}")
+    return not is_stranger
 
 
 def _digest(password: str) -> bytes:
