@@ -2,10 +2,10 @@
 
 import argparse
 
-from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.run import run
 from drawpoker.common.errors import BadInput, warn
+from drawpoker.common.opponents.built_in import BOTS_HELP
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted

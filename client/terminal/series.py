@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from drawpoker.client import sentences
-from drawpoker.client.bots.builtin import DESCRIPTIONS
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
 from drawpoker.client.practice.ladder import next_opponent
@@ -13,6 +12,7 @@ from drawpoker.client.terminal.seated import Declined, Quit, SeatedPerson
 from drawpoker.common.advice.review import Review
 from drawpoker.common.console.columns import fill
 from drawpoker.common.console.style import Style
+from drawpoker.common.opponents.built_in import DESCRIPTIONS
 from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.words import score_text
 from drawpoker.common.tasks import race

@@ -10,11 +10,11 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.client.bots.builtin import BOTS_HELP
 from drawpoker.common.console.arguments import Parser, amount, duration, whole_number
 from drawpoker.common.console.run import run
 from drawpoker.common.console.style import Style
 from drawpoker.common.errors import BadInput, Failure, warn
+from drawpoker.common.opponents.built_in import BOTS_HELP
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest.entries.downloads import read_class

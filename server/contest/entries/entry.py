@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import bot_name, check_bot, command_in
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import read_python
+from drawpoker.common.opponents.built_in import STRATEGIES
 from drawpoker.common.opponents.styles import STYLES
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
@@ -45,9 +45,13 @@ class Entry:
         """Short enough for the protocol. Paths and students' file names differ at their ends."""
         return self.name if len(self.name) <= MAX_NAME else "..." + self.name[3 - MAX_NAME :]
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.bot in STRATEGIES
+
     def may_learn(self) -> bool:
         """Can it hear the results of its hands? Another program always can."""
-        if self.bot and self.bot not in BOTS:
+        if self.bot and not self.is_built_in:
             folder = self.submission.root / self.submission.folder if self.submission else Path()
             with suppress(BadInput):
                 return "on_result" in read_python(folder / self.bot)
@@ -88,7 +92,7 @@ def _named(spec: str, copies: ExitStack) -> tuple[Entry, str]:
     if command := command_in(rest):
         return Entry(label or command, command=command), label or command
     # The styles came later, and must not take the place of anybody's folder.
-    if (rest not in BOTS or rest in STYLES) and os.path.isdir(rest):
+    if (rest not in STRATEGIES or rest in STYLES) and os.path.isdir(rest):
         name = label or os.path.basename(os.path.abspath(rest)) or rest
         try:
             return submitted(name, rest, copies), label or rest

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.advice.review_text import faults_text, unit_of
 from drawpoker.common.console.columns import columns, fill, tabulate, without_middle, wrap
 from drawpoker.common.console.style import Style
@@ -53,7 +52,7 @@ def entry_facts(report: Report) -> list[tuple[str, list[str]]]:
     """Return what a teacher would want to know, each with the entries of which it is true."""
     rows, entries = report.rows, report.entries
     late = [row.name for row in rows if entries[row.name].student.late]
-    advised = [row.name for row in rows if row.uses_advice and entries[row.name].bot not in BOTS]
+    advised = [row.name for row in rows if row.uses_advice and not entries[row.name].is_built_in]
     twins = {tuple(sorted([row.name, *row.same_as])) for row in rows if row.same_as}
     facts = [("Marked late", late), ("Called the library's advice, or a built-in bot", advised)]
     facts += [("Made the same moves in every hand", [*names]) for names in sorted(twins)]
