@@ -20,7 +20,6 @@ from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
 from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from drawpoker.server.store.history import History
 from drawpoker.server.store.state import StateWriter
@@ -114,7 +113,7 @@ async def _serve(
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     state_writer = StateWriter(folder, history, settings, clock) if folder else None
     observers = [one.observe for one in (state_writer, history) if one]
-    lobby = Lobby(settings, clock, FirstCome(), observers)
+    lobby = Lobby(settings, clock, observers)
     listener = Listener(settings, clock, lobby, tls)
     signals.on_stop_signal(lobby.finished.set)
     if args.exit_with_stdin:
@@ -130,17 +129,19 @@ async def _serve(
             ) from None
         place = join_address(args.host or "0.0.0.0", args.port)
         raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
-    suspend = None
+    save = None
     try:
         if state_writer:
-            state_writer.restore(lobby)
-            suspend = state_writer.suspend  # not before: a journal that cannot be read must stay
+            lobby.reopen(state_writer.restore())
+            state_writer.begin(lobby.snapshot)
+            save = state_writer.end  # not before: a journal that cannot be read must stay
         # One write, for a script that reads the first line and closes the pipe.
         print(_greeting(host, port, settings, tls is not None), end="", flush=True)
         await lobby.finished.wait()
     finally:
         is_done = lobby.is_done  # asked first, since suspending empties every table
-        is_suspended = bool(suspend and suspend())
+        if is_suspended := bool(save and save()):
+            lobby.seating.suspend()
         await listener.close(for_good=is_done or not is_suspended)
 
 

@@ -10,7 +10,6 @@ class Settings:
     hands: int = 1
     fixed_hands: bool = False
     matches: int | None = None
-    first_match: int = 1
     spectators: bool = False
 
     turn_seconds: float = 120  # 0: no clock

@@ -7,7 +7,6 @@ import pytest
 
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.commands import ROOT, Processes
@@ -53,7 +52,7 @@ async def serve():
 
     def start(*observers, tls=None, **settings):
         clock, settings = SteppedClock(), Settings(**{"seed": 42, **settings})
-        lobby = Lobby(settings, clock, FirstCome(), [one.observe for one in observers])
+        lobby = Lobby(settings, clock, [one.observe for one in observers])
         listener = Listener(settings, clock, lobby, tls)
         served.append(Served(listener.listen("127.0.0.1", 0)[1], clock, listener, lobby))
         return served[-1]

@@ -21,17 +21,13 @@ from drawpoker.common.errors import Failure
 from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import to_json
 
-# In `join`, this lets a contest keep our lines until our turn, and so wake us half as often.
-ONLY_TURNS = "only_turns"
-# A turn says all that a move needs. Not reading these saves a tenth of a leg's time.
-_ONLY_FOR_RESULTS = (b'{"type":"deal"', b'{"type":"drawn"', b'{"type":"acted"')
-
 
 def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
     def send(line: str) -> None:
         dealer.sendall(line.encode())
 
-    request = {"name": "bot", "game": game, ONLY_TURNS: not (bot.on_start or bot.on_result)}
+    # A hook should have its opponent's turns to work in, and a `Result` needs the draws.
+    request = {"name": "bot", "game": game, "only_turns": not (bot.on_start or bot.on_result)}
     seat = Seat(request, send, audited=False, wants_results=bool(bot.on_result))
     seat.greet()
     messages = _messages(seat, dealer)
@@ -58,8 +54,6 @@ def _play(bot: Bot, game: str, dealer: socket.socket) -> None:
 
 def _messages(seat: Seat, dealer: socket.socket) -> Iterator[Message]:
     for line in dealer.makefile("rb"):
-        if not seat.wants_results and line.startswith(_ONLY_FOR_RESULTS):
-            continue
         fields = json.loads(line.decode())
         if fields["type"] == "error" and fields["code"] not in LATE_CODES:
             raise Failure(fields["message"])

@@ -26,7 +26,7 @@ from drawpoker.common.match.events import (
 )
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.rules.betting import Spot
-from drawpoker.common.rules.game import Game, Move
+from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import Holding
 from drawpoker.common.rules.score import NO_SCORE, Score, after_forfeit, hand_score, leader
 from drawpoker.common.rules.shuffle import cards_in_play, match_key, seat_of
@@ -65,7 +65,7 @@ class Match:
     _game: Game
     _deal: HandDealt
     _moves: list[CardsDrawn | BetMade]
-    _turn: TurnDue
+    turn: TurnDue
     _seats: tuple[int, int, int]  # by the game's player, or players by seat; 0 is a tie
 
     def __init__(self, terms: Terms, score: Score = NO_SCORE) -> None:
@@ -126,7 +126,7 @@ class Match:
             raise ProtocolError("illegal_bet", str(error)) from None
         return self._after(made)
 
-    def play(self, move: Move) -> list[Event]:
+    def play(self, move: str | Sequence[int]) -> list[Event]:
         """Make a move that is known to be legal, for whoever is to move."""
         return self._after(self._bet(move) if isinstance(move, str) else self._draw(move))
 
@@ -158,7 +158,7 @@ class Match:
             return [start, *(missed or self._results[-1:]), self.ending]
         if not self.to_move:
             return [start]
-        return [start, *missed, self._deal, *self._moves, self._turn._replace(seconds=seconds_left)]
+        return [start, *missed, self._deal, *self._moves, self.turn._replace(seconds=seconds_left)]
 
     def checkpoint(self) -> Checkpoint:
         sides, results = self._sides, self._results
@@ -206,9 +206,9 @@ class Match:
         return self._game.held[self._seats[1]], self._game.held[self._seats[2]]
 
     def _next_turn(self) -> TurnDue:
-        self._turn = turn_due(self._game, self.hand, self.terms.turn_seconds)
-        self.to_move = self._turn.seat
-        return self._turn
+        self.turn = turn_due(self._game, self.hand, self.terms.turn_seconds)
+        self.to_move = self.turn.seat
+        return self.turn
 
     def _draw(self, discard: Sequence[int], timed_out: bool = False) -> CardsDrawn:
         seat, new = self.to_move, self._game.exchange(discard)

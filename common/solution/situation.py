@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from drawpoker.common.match.events import TurnDue
 from drawpoker.common.rules.betting import Spot, limit_spots
 from drawpoker.common.rules.cards import Cards, check_hand
 from drawpoker.common.rules.game import Game
@@ -67,6 +68,10 @@ def situation_in(game: Game) -> Situation:
         raise ValueError("the hand is over")
     cards, drew, opponent_drew = game.view(player)
     return Situation(cards, game.phase == "bet", game.betting, drew, opponent_drew)
+
+
+def situation_due(due: TurnDue) -> Situation:
+    return Situation(due.cards, due.is_bet, due.spot.betting, due.drew, due.opponent_drew)
 
 
 def situation_at(turn: Any) -> Situation:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from drawpoker.client.bots.local import seeded_match
 from drawpoker.common.advice.review import Review
+from drawpoker.common.match.events import Terms
 from drawpoker.common.match.match import Match
+from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.stats import Estimate, Hands
 from drawpoker.server.contest.entries.entry import Entry
 
@@ -30,12 +31,21 @@ class Leg:
     def names(self) -> tuple[str, str]:
         return self.entries[0].name, self.entries[1].name
 
-    def new_match(self) -> Match:
-        """Return it as a match with no sockets."""
-        players = self.entries[0].seat_name, self.entries[1].seat_name
-        return seeded_match(
-            self.game, self.hands, self.seed, players, self.match, self.turn_seconds
+    def terms(self) -> Terms:
+        return Terms(
+            number=self.match,
+            table=None,
+            game=self.game,
+            players=(self.entries[0].seat_name, self.entries[1].seat_name),
+            hands=self.hands,
+            seeded=True,
+            turn_seconds=self.turn_seconds,
+            secret=new_secret(self.seed, self.match),
         )
+
+    def new_match(self) -> Match:
+        """Return it as a match with no sockets. Over them, the kit gives seconds as a float."""
+        return Match(replace(self.terms(), turn_seconds=float(self.turn_seconds)))
 
 
 class Fault(Enum):

@@ -1,50 +1,54 @@
 """Take each player's messages to the right place, and start matches."""
 
 import asyncio
-import os
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from drawpoker.common.match.events import Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
-from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.server.clock import Clock
 from drawpoker.server.play import requests
-from drawpoker.server.play.rematches import Rematches, decline
+from drawpoker.server.play.rematches import Rematches
 from drawpoker.server.play.requests import Join, Resume
-from drawpoker.server.play.seating import Key, Place, Seating
+from drawpoker.server.play.seating import Key, Seating
 from drawpoker.server.play.spectators import Spectators
+from drawpoker.server.play.states import IN_WORDS, Seated, States, Watching
 from drawpoker.server.play.table import Table
 from drawpoker.server.play.talk import Talk
-from drawpoker.server.play.waiting import PairingPolicy, Waiter
+from drawpoker.server.play.waiting import Queue, Waiter
 from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
 _PONG = encode("pong")
 
 
+class Snapshot(NamedTuple):
+    """All that must outlive a restart."""
+
+    next_match: int
+    matches: Sequence[Match]
+    endings: Mapping[Key, str]  # what a late `resume` gets, for matches that have just ended
+
+
 class Lobby:
     def __init__(
-        self,
-        settings: Settings,
-        clock: Clock,
-        policy: PairingPolicy,
-        observers: Sequence[Observer] = (),
+        self, settings: Settings, clock: Clock, observers: Sequence[Observer] = ()
     ) -> None:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
+        self.states = states = States()
         self._settings = settings
-        self._policy = policy
-        self._rematches = Rematches(clock, settings.grace_seconds)
+        self._queue = Queue(states)
+        self._rematches = Rematches(states, clock, settings.grace_seconds)
         self._talk = Talk(settings, clock)
-        self._spectators = Spectators()
+        self._spectators = Spectators(states)
         if settings.spectators:
             observers = [*observers, self._spectators.observe]
-        self.seating = Seating(settings, clock, observers, self._match_ended)
+        self.seating = Seating(states, settings, clock, observers, self._match_ended)
         self._matches = 0
-        self.next_number = settings.first_match
+        self._next_number = 1
 
     @property
     def is_done(self) -> bool:
@@ -79,7 +83,7 @@ class Lobby:
                 self._restart_idling(player)  # so that a board can stay up all day
             case "watch":
                 spectators, number = self._allowed_spectators(), requests.read_match_number(message)
-                if not spectators.is_watching(player):
+                if not isinstance(self.states.of(player), Watching):
                     self._check_free(player)
                 spectators.watch(player, number)
                 self._rematches.part(player)
@@ -87,24 +91,25 @@ class Lobby:
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
             self.seating.dismiss(player)
-            self._forget(player)
+            self._withdraw(player)
 
     def lost(self, player: Player) -> None:
         self.seating.drop(player)
-        self._rematches.drop(player)
-        self._withdraw(player)
+        if not self._rematches.hold_offer(player):
+            self._withdraw(player)
 
-    def reopen(self, match: Match) -> None:
-        """Take up a match from before a restart."""
-        self.seating.reopen_table(match)
-        self._matches += 1
-        for event in match.catch_up(1, None) if self._settings.spectators else ():
-            self._spectators.observe(match.terms, event)
+    def snapshot(self) -> Snapshot:
+        matches = [table.match for table in self.seating.tables()]
+        return Snapshot(self._next_number, matches, self.seating.endings())
 
-    def forfeit_all(self, seat: int) -> None:
-        """End every match under way as if this seat had dropped."""
-        for table in self.seating.tables():
-            table.advance(table.match.forfeit(seat, "dropped"))
+    def reopen(self, snapshot: Snapshot) -> None:
+        """Go on from before a restart."""
+        self._next_number, self._matches = snapshot.next_match, len(snapshot.matches)
+        for match in snapshot.matches:
+            self.seating.reopen_table(match)
+            for event in match.catch_up(1, None) if self._settings.spectators else ():
+                self._spectators.observe(match.terms, event)
+        self.seating.reopen_endings(snapshot.endings)
 
     def abandon_all(self) -> None:
         for table in self.seating.tables():
@@ -120,47 +125,37 @@ class Lobby:
         if not self.seating.resume(player, key):
             return False
         self._rematches.part(player)
-        if rematch is not None:
-            if place := self.seating.place_of(player):
-                table, seat = place
-                table.memories[seat - 1].is_told_of_leaving = True  # no journal keeps that
-            else:  # the match has ended meanwhile, and its players have parted
-                decline(player)
+        if rematch is None:
+            return True
+        if isinstance(state := self.states.of(player), Seated):
+            state.table.memories[state.seat - 1].is_told_of_leaving = True  # no journal keeps that
+        else:  # the match has ended meanwhile, and its players have parted
+            self._rematches.decline(player)
         return True
 
     def _join(self, player: Player, request: Join) -> None:
         if request.ticket and self._take_back(player, request.ticket, request.rematch):
             return
-        pair = self._rematches.meet(Waiter(player, request))
+        waiter = Waiter(player, request)
+        pair = self._rematches.meet(waiter)
         if not pair and not request.rematch:
-            pair = self._policy.meet(Waiter(player, request))
+            pair = self._queue.meet(waiter)
         if pair is None:
-            player.set_idle(False)
             player.send(encode("waiting", table=request.table, game=request.game))
-            if request.rematch:
-                self._rematches.offer(player)
-            elif request.table is not None:
-                self._tell_of_other_games(player, request.table, request.game)
+            (self._rematches.offer if request.rematch else self._queue.add)(waiter)
         elif self._has_had_enough():
             raise ProtocolError("shutting_down", "the dealer starts no more matches")
         else:
             (one, first), (two, second) = pair
-            self._policy.withdraw(one)
-            self._policy.withdraw(two)
+            self._queue.withdraw(one)
+            self._queue.withdraw(two)
             memories = self._rematches.seated(*pair)
             self.seating.open_table(self._next_terms(first, second), (one, two), memories)
-
-    def _tell_of_other_games(self, player: Player, table: str, game: str) -> None:
-        """Friends who ask for different games would wait for each other for ever."""
-        for other_game in VARIANTS.keys() - {game}:
-            if other := self._policy.waiting_at(table, other_game):
-                player.send(encode("other_game", game=other_game))
-                other.send(encode("other_game", game=game))
 
     def _next_terms(self, first: Join, second: Join) -> Terms:
         settings = self._settings
         seeded = settings.seed is not None
-        number, self.next_number = self.next_number, self.next_number + 1
+        number, self._next_number = self._next_number, self._next_number + 1
         self._matches += 1
         wishes = () if settings.fixed_hands else (first.hands, second.hands)
         return Terms(
@@ -173,41 +168,32 @@ class Lobby:
             turn_seconds=settings.turn_seconds or None,
             secret=new_secret(settings.seed, number),
             entropy_hashes=(None, None) if seeded else (first.entropy_hash, second.entropy_hash),
-            tokens=(os.urandom(16).hex(), os.urandom(16).hex()),
             tickets=(first.ticket, second.ticket),
-            time=datetime.now(UTC).isoformat(timespec="microseconds"),
         )
 
-    def _place_of(self, player: Player) -> Place:
-        if place := self.seating.place_of(player):
-            return place
+    def _place_of(self, player: Player) -> Seated:
+        if isinstance(state := self.states.of(player), Seated):
+            return state
         raise ProtocolError("wrong_state", 'you are not in a match; "join" and wait for "start"')
 
-    def _occupation(self, player: Player) -> str | None:
-        if self.seating.place_of(player):
-            return "in a match"
-        if self._policy.is_waiting(player) or self._rematches.is_waiting(player):
-            return "waiting for an opponent"
-        return "watching a match" if self._spectators.is_watching(player) else None
-
     def _check_free(self, player: Player) -> None:
-        if occupation := self._occupation(player):
-            raise ProtocolError("wrong_state", f'you are already {occupation}; "leave" first')
+        if state := self.states.of(player):
+            doing = IN_WORDS[type(state)]
+            raise ProtocolError("wrong_state", f'you are already {doing}; "leave" first')
 
     def _leave(self, player: Player) -> None:
-        if place := self.seating.place_of(player):
-            table, seat = place
-            table.advance(table.match.forfeit(seat, "left"))
-        elif self._occupation(player):
-            self._forget(player)
-            player.set_idle(True)
-        else:
-            raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
+        match self.states.of(player):
+            case Seated(table, seat):
+                table.advance(table.match.forfeit(seat, "left"))
+            case None:
+                raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
+            case _:
+                self._withdraw(player)
 
     def _say(self, player: Player, text: str) -> None:
         last = self._rematches.last_match(player)
-        if place := self.seating.place_of(player):
-            table, seat = place
+        if isinstance(state := self.states.of(player), Seated):
+            table, seat = state
             self._talk.say(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
         elif last and not self._rematches.is_away(last.opponent):
             self._talk.say(last.seat, last.memory, text, (player, last.opponent))
@@ -222,15 +208,13 @@ class Lobby:
         return self._spectators
 
     def _restart_idling(self, player: Player) -> None:
-        if not self._occupation(player):
+        if not self.states.of(player):
             player.set_idle(True)
 
-    def _forget(self, player: Player) -> None:
-        self._rematches.part(player)
-        self._withdraw(player)
-
     def _withdraw(self, player: Player) -> None:
-        self._policy.withdraw(player)
+        """Make idle one who has no seat, and part them from their last opponent."""
+        self._rematches.part(player)
+        self._queue.withdraw(player)
         self._spectators.leave(player)
 
     def _has_had_enough(self) -> bool:

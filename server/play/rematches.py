@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from drawpoker.common.protocol.framing import encode
-from drawpoker.server.clock import Clock, Timer
-from drawpoker.server.play.requests import Join
+from drawpoker.server.clock import Clock
 from drawpoker.server.play.seating import REPLACED
+from drawpoker.server.play.states import Offering, States, Waiting
 from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player
@@ -21,12 +21,11 @@ class LastMatch:
     seat: int
     table: str | None
     memory: SeatMemory
-    request: Join | None = None  # while the player waits again
-    grace: Timer | None = None  # while that request is held through a drop
 
 
 class Rematches:
-    def __init__(self, clock: Clock, grace_seconds: float) -> None:
+    def __init__(self, states: States, clock: Clock, grace_seconds: float) -> None:
+        self._states = states
         self._clock = clock
         self._grace_seconds = grace_seconds
         self._last: dict[Player, LastMatch] = {}
@@ -48,37 +47,39 @@ class Rematches:
             self._hand_over(old, player)
         if not (last := self._last.get(player)):
             return None
-        theirs = self._last[last.opponent].request
+        state = self._states.of(last.opponent)
+        theirs = state.request if isinstance(state, Waiting | Offering) else None
         elsewhere = not request.rematch and request.table != last.table
         if elsewhere or (theirs and theirs.game != request.game):
             self.part(player)
             return None
-        last.request = request = replace(request, table=last.table)
         if not theirs or self.is_away(last.opponent) or not (request.rematch or theirs.rematch):
             return None
-        me, other = Waiter(player, request), Waiter(last.opponent, theirs)
+        me = Waiter(player, replace(request, table=last.table))
+        other = Waiter(last.opponent, replace(theirs, table=last.table))
         return (other, me) if last.seat == 1 else (me, other)
 
-    def offer(self, player: Player) -> None:
+    def offer(self, waiter: Waiter) -> None:
         """Pass on a wish for a rematch that is not settled yet, or say that nobody is there."""
+        player, request = waiter
         if last := self._last.get(player):
+            self._states.enter(player, Offering(request))
             last.opponent.send(_OFFERED)
-            if last.request and last.request.ticket:
-                self._tickets[last.request.ticket] = player
+            if request.ticket:
+                self._tickets[request.ticket] = player
         else:
-            decline(player)
+            self.decline(player)
 
-    def is_waiting(self, player: Player) -> bool:
-        last = self._last.get(player)
-        return bool(last and last.request and last.request.rematch)
+    def decline(self, player: Player) -> None:
+        player.send(_DECLINED)
+        self._states.make_idle(player)
 
     def is_away(self, player: Player) -> bool:
-        return self._last[player].grace is not None
+        return isinstance(state := self._states.of(player), Offering) and state.grace is not None
 
     def seated(self, one: Waiter, two: Waiter) -> tuple[SeatMemory, SeatMemory]:
         """Return what the two seats of the new match start with."""
-        first, second = (SeatMemory(held="" if w.request.only_turns else None) for w in (one, two))
-        memories = first, second
+        memories = SeatMemory(), SeatMemory()
         if (last := self._last.get(one.player)) and last.opponent is two.player:
             memories = self._take(one.player).memory, self._take(two.player).memory
         for (player, request), memory in zip((one, two), memories, strict=True):
@@ -89,29 +90,29 @@ class Rematches:
     def part(self, player: Player) -> None:
         if player in self._last:
             opponent = self._take(player).opponent
-            theirs = self._take(opponent)
-            if theirs.request and theirs.request.rematch:
-                decline(opponent)
-            elif not theirs.request and theirs.memory.is_told_of_leaving:
+            state, memory = self._states.of(opponent), self._take(opponent).memory
+            if isinstance(state, Offering) or (state is None and memory.is_told_of_leaving):
                 opponent.send(_DECLINED)
 
-    def drop(self, player: Player) -> None:
-        """Hold an offer for the grace, if a ticket can take it back and someone is there for it."""
-        last = self._last.get(player)
-        ticket = last.request.ticket if last and last.request else None
-        if last and ticket in self._tickets and not self.is_away(last.opponent):
-            last.grace = self._clock.call_later(self._grace_seconds, partial(self.part, player))
-        else:
-            self.part(player)
+    def hold_offer(self, player: Player) -> bool:
+        """Keep an offer through a drop, if a ticket can take it back and the other is there."""
+        state = self._states.of(player)
+        if not isinstance(state, Offering) or not state.request.ticket:
+            return False
+        if self.is_away(self._last[player].opponent):
+            return False
+        grace = self._clock.call_later(self._grace_seconds, partial(self.part, player))
+        self._states.enter(player, Offering(state.request, grace))
+        return True
 
     def _take(self, player: Player) -> LastMatch:
-        last = self._last.pop(player)
-        if last.request and last.request.ticket:
-            self._tickets.pop(last.request.ticket, None)
-        if last.grace:
-            last.grace.cancel()
-            last.grace = None
-        return last
+        if isinstance(state := self._states.of(player), Offering):
+            if state.request.ticket:
+                self._tickets.pop(state.request.ticket, None)
+            if state.grace:
+                state.grace.cancel()
+            self._states.make_idle(player)
+        return self._last.pop(player)
 
     def _hand_over(self, old: Player, new: Player) -> None:
         """The same request has come on a new connection."""
@@ -120,8 +121,3 @@ class Rematches:
             last = self._last[new] = self._take(old)
             self._last[last.opponent].opponent = new
             old.refuse(REPLACED)
-
-
-def decline(waiter: Player) -> None:
-    waiter.send(_DECLINED)
-    waiter.set_idle(True)

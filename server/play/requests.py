@@ -33,7 +33,6 @@ class Join:
     ticket: bytes | None = None
     game: str = "draw"
     rematch: bool | None = None
-    only_turns: bool = False  # a contest sets it for a bot that does nothing between its turns
 
 
 @dataclass(frozen=True, slots=True)

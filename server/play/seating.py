@@ -1,19 +1,22 @@
 """Who sits where, and how a player who has dropped finds the seat again."""
 
+import os
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from drawpoker.common.match.events import MatchEnded, Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.clock import Clock
 from drawpoker.server.log import log_end, log_lost_moves, log_start
+from drawpoker.server.play.states import Seated, States
 from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.views import views_of
 from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
 
-Place = tuple[Table, int]  # and a seat at it
 # A token from `start` is text and a ticket from `join` is bytes, so neither passes for the
 # other: only `join` asks for the password.
 Key = str | bytes
@@ -34,19 +37,19 @@ def ending_lines(match: Match) -> dict[int, str]:
 class Seating:
     def __init__(
         self,
+        states: States,
         settings: Settings,
         clock: Clock,
         observers: Sequence[Observer],
         on_end: Callable[[Table, Player | None, Player | None], None],
     ) -> None:
+        self._states = states
         self._settings = settings
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
-        self._places: dict[Player, Place] = {}
-        self.place_of = self._places.get
         self._keys: dict[Table, list[Key]] = {}
-        self._held: dict[Key, Place] = {}
+        self._held: dict[Key, Seated] = {}
         self._deserted: OrderedDict[Table, None] = OrderedDict()
         self._endings: OrderedDict[Key, tuple[float, str]] = OrderedDict()  # until when, and what
 
@@ -58,13 +61,19 @@ class Seating:
 
     def open_table(
         self, terms: Terms, players: Sequence[Player], memories: Sequence[SeatMemory]
-    ) -> None:
+    ) -> Table:
+        """Start a match. It gets its tokens and its time here."""
+        terms = replace(
+            terms,
+            tokens=(os.urandom(16).hex(), os.urandom(16).hex()),
+            time=datetime.now(UTC).isoformat(timespec="microseconds"),
+        )
         table = self._new_table(Match(terms), players, memories)
         for seat, player in enumerate(players, 1):
-            self._places[player] = table, seat
-            player.set_idle(False)
+            self._states.enter(player, Seated(table, seat))
         log_start(terms)
         table.advance(table.match.start())
+        return table
 
     def reopen_table(self, match: Match) -> None:
         """Hold both seats of a match from before a restart."""
@@ -83,9 +92,8 @@ class Seating:
 
     def suspend(self) -> None:
         """Let go of every match as it stands."""
-        for player in list(self._places):
-            self._unseat(player)
         for table in self._keys:
+            self._clear(table)
             table.stop_clocks()
         self._keys.clear()
         self._held.clear()
@@ -108,8 +116,8 @@ class Seating:
 
     def end_if_moves_are_lost(self, key: Key, seen: tuple[int, int]) -> None:
         """A power cut can take the journal's last moves. They must not be played again."""
-        if (place := self._held.get(key)) and place[0].has_lost_moves(place[1], seen):
-            table, keys = place[0], self._keys[place[0]]
+        if (place := self._held.get(key)) and place.table.has_lost_moves(place.seat, seen):
+            table, keys = place.table, self._keys[place.table]
             log_lost_moves(table.match.terms)
             table.advance(table.match.abandon())
             for forgotten in keys:  # to one who has seen more, that ending would be a lie
@@ -126,8 +134,7 @@ class Seating:
                 self._unseat(old)  # first, so that it does not forfeit the seat that it gives up
                 old.refuse(REPLACED)
             self._deserted.pop(table, None)
-            self._places[player] = table, seat
-            player.set_idle(False)
+            self._states.enter(player, Seated(table, seat))
             if table.resume(seat, player) > (limit := self._settings.max_returns):
                 player.refuse(ProtocolError("flooding", f"more than {limit} returns in one turn"))
         else:
@@ -139,14 +146,20 @@ class Seating:
     ) -> Table:
         table = Table(match, players, memories, self._clock, self._observers, self._ended)
         fresh = {key: seat for key, seat in keys_of(match.terms).items() if key not in self._held}
-        self._held.update((key, (table, seat)) for key, seat in fresh.items())
+        self._held.update((key, Seated(table, seat)) for key, seat in fresh.items())
         self._keys[table] = list(fresh)
         return table
 
-    def _unseat(self, player: Player) -> Place | None:
-        if place := self._places.pop(player, None):
-            place[0].vacate(place[1])
+    def _unseat(self, player: Player) -> Seated | None:
+        if not isinstance(place := self._states.of(player), Seated):
+            return None
+        place.table.vacate(place.seat)
+        self._states.make_idle(player)
         return place
+
+    def _clear(self, table: Table) -> None:
+        for player in filter(None, (table.player(1), table.player(2))):
+            self._unseat(player)
 
     def _ended(self, table: Table, end: MatchEnded) -> None:
         log_end(end)
@@ -154,13 +167,11 @@ class Seating:
         until = self._clock.time() + self._settings.grace_seconds
         texts = ending_lines(table.match)
         for key in self._keys.pop(table):
-            self._endings[key] = until, texts[self._held.pop(key)[1]]
+            self._endings[key] = until, texts[self._held.pop(key).seat]
         self._forget_endings()
         self._deserted.pop(table, None)
         one, two = table.player(1), table.player(2)
-        for player in filter(None, (one, two)):
-            self._unseat(player)
-            player.set_idle(True)
+        self._clear(table)
         self._on_end(table, one, two)
 
     def _forget_endings(self) -> None:

@@ -16,6 +16,7 @@ from drawpoker.common.match.events import (
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.score import NO_SCORE, Score, Totals, match_totals
+from drawpoker.server.play.states import States, Watching
 from drawpoker.server.play.views import score_fields, views_of
 from drawpoker.server.player import Player
 
@@ -45,9 +46,9 @@ class _WatchedMatch:
 
 
 class Spectators:
-    def __init__(self) -> None:
+    def __init__(self, states: States) -> None:
+        self._states = states
         self._matches: dict[int, _WatchedMatch] = {}
-        self._watching: dict[Player, _WatchedMatch] = {}
         self._totals: dict[tuple[str, str], Totals] = {}  # by name and game
         # Both are made when someone asks, and kept until they change.
         self._standings: list[Fields] | None = None
@@ -69,9 +70,8 @@ class Spectators:
                 watcher.send(line)
         if isinstance(event, MatchEnded):
             self._count(event)
-            for watcher in list(self._matches.pop(terms.number).watchers):
-                self.leave(watcher)
-                watcher.set_idle(True)
+            for watcher in self._matches.pop(terms.number).watchers:
+                self._states.make_idle(watcher)
 
     def board(self) -> str:
         if self._standings is None:
@@ -88,9 +88,6 @@ class Spectators:
             )
         return self._board
 
-    def is_watching(self, player: Player) -> bool:
-        return player in self._watching
-
     def watch(self, player: Player, number: int) -> None:
         if not (watched := self._matches.get(number)):
             raise ProtocolError("no_such_match", f"match {number} is not being played")
@@ -100,13 +97,13 @@ class Spectators:
             )
         self.leave(player)
         watched.watchers.add(player)
-        self._watching[player] = watched
-        player.set_idle(False)
+        self._states.enter(player, Watching(number))
         player.send(encode("watching", **watched.fields()) + views_of(watched.so_far)[0])
 
     def leave(self, player: Player) -> None:
-        if watched := self._watching.pop(player, None):
-            watched.watchers.remove(player)
+        if isinstance(state := self._states.of(player), Watching):
+            self._matches[state.match].watchers.remove(player)
+            self._states.make_idle(player)
 
     def _count(self, end: MatchEnded) -> None:
         self._board = self._standings = None

@@ -29,7 +29,8 @@ class SeatMemory:
 
     is_told_of_leaving: bool = False  # it has asked to be
     talk_rested: float = 0  # when it may say a whole burst again
-    held: str | None = None  # for a seat that need not be woken until its turn: its lines so far
+    only_turns: bool = False  # then it is not woken until its turn, nor told what that repeats
+    held: str = ""  # its lines until then
 
 
 class Table:
@@ -47,7 +48,7 @@ class Table:
         self._players: list[Player | None] = [*players]
         self._unclaimed: tuple[int, ...] = () if any(players) else (1, 2)  # since a restart
         self._first_progress = match.progress
-        self._sends_only_turns = all(memory.held is not None for memory in memories)
+        self._has_only_turns = any(memory.only_turns for memory in memories)
         self._clock = clock
         self._observers = observers
         self._on_end = on_end
@@ -112,19 +113,25 @@ class Table:
         self._give_up(next(iter(self._away)))
 
     def _tell(self, events: list[Event]) -> None:
-        if self._sends_only_turns:
-            events = [event for event in events if type(event) not in _TOLD_BY_A_TURN]
-        _, to_one, to_two = views_of(events)
-        self._send(1, to_one)
-        self._send(2, to_two)
+        if self._has_only_turns:
+            self._tell_turns(events)
+        else:
+            _, to_one, to_two = views_of(events)
+            self._send(1, to_one)
+            self._send(2, to_two)
+
+    def _tell_turns(self, events: list[Event]) -> None:
+        brief = views_of([event for event in events if type(event) not in _TOLD_BY_A_TURN])
+        for seat, memory in enumerate(self.memories, 1):
+            if not memory.only_turns:
+                self._send(seat, views_of(events)[seat])
+            elif self.match.to_move == 3 - seat:
+                memory.held += brief[seat]
+            else:
+                text, memory.held = memory.held + brief[seat], ""
+                self._send(seat, text)
 
     def _send(self, seat: int, text: str) -> None:
-        memory = self.memories[seat - 1]
-        if memory.held is not None:
-            memory.held += text
-            if self.match.to_move == 3 - seat:
-                return
-            text, memory.held = memory.held, ""
         if text and (player := self._players[seat - 1]):
             player.send(text)
 

@@ -1,9 +1,12 @@
-"""Who plays whom."""
+"""Pair those who name the same table and game, in order of arrival."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from drawpoker.common.protocol.framing import encode
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.play.requests import Join
 from drawpoker.server.play.seating import REPLACED
+from drawpoker.server.play.states import States, Waiting
 from drawpoker.server.player import Player
 
 
@@ -12,46 +15,32 @@ class Waiter(NamedTuple):
     request: Join
 
 
-class PairingPolicy(Protocol):
-    """Keeps those who wait, and says when two of them meet."""
+class Queue:
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self._waiters: dict[tuple[str | None, str], Waiter] = {}  # by table and game
 
     def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
-        """Return the two seats of a match that can start, or keep the newcomer waiting."""
-
-    def is_waiting(self, player: Player) -> bool: ...
-
-    def waiting_at(self, table: str, game: str) -> Player | None: ...
-
-    def withdraw(self, player: Player) -> None:
-        """Forget a player, who may not be waiting."""
-
-
-class FirstCome:
-    """Pairs those who name the same table and game, in order of arrival."""
-
-    def __init__(self) -> None:
-        self._by_table: dict[tuple[str | None, str], Waiter] = {}
-        self._tables: dict[Player, tuple[str | None, str]] = {}
-
-    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
-        player, request = waiter
-        table = request.table, request.game
-        if earlier := self._by_table.get(table):
+        """Return the two seats of a match, if one can start."""
+        request = waiter.request
+        if earlier := self._waiters.get((request.table, request.game)):
             if not request.ticket or earlier.request.ticket != request.ticket:
                 return earlier, waiter
             self.withdraw(earlier.player)
             earlier.player.refuse(REPLACED)
-        self._by_table[table] = waiter
-        self._tables[player] = table
         return None
 
-    def is_waiting(self, player: Player) -> bool:
-        return player in self._tables
-
-    def waiting_at(self, table: str, game: str) -> Player | None:
-        waiter = self._by_table.get((table, game))
-        return waiter.player if waiter else None
+    def add(self, waiter: Waiter) -> None:
+        player, request = waiter
+        self._waiters[request.table, request.game] = waiter
+        self._states.enter(player, Waiting(request))
+        # Friends who ask for different games would wait for each other for ever.
+        for game in VARIANTS.keys() - {request.game} if request.table is not None else ():
+            if other := self._waiters.get((request.table, game)):
+                player.send(encode("other_game", game=game))
+                other.player.send(encode("other_game", game=request.game))
 
     def withdraw(self, player: Player) -> None:
-        if player in self._tables:
-            del self._by_table[self._tables.pop(player)]
+        if isinstance(state := self._states.of(player), Waiting):
+            del self._waiters[state.request.table, state.request.game]
+            self._states.make_idle(player)

@@ -1,11 +1,13 @@
 """Write each step of every match to the journal, and take the matches up again from it."""
 
+from collections.abc import Callable, Mapping
+
 from drawpoker.common.errors import cause
 from drawpoker.common.match.events import Event, MatchEnded, MatchStarted, Terms
 from drawpoker.common.text import counted
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log, log_lost_moves
-from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.lobby import Snapshot
 from drawpoker.server.play.seating import Key, ending_lines, keys_of
 from drawpoker.server.settings import Settings
 from drawpoker.server.store.history import History
@@ -27,7 +29,7 @@ RETRY_SECONDS = 5
 class StateWriter:
     """It must be the lobby's first observer: the history may lag the journal, never lead it."""
 
-    _lobby: Lobby
+    _snapshot: Callable[[], Snapshot]
 
     def __init__(
         self, folder: StateFolder, history: History | None, settings: Settings, clock: Clock
@@ -40,10 +42,10 @@ class StateWriter:
         self._failing = False
         self._rewrite: Timer | None = None
 
-    def restore(self, lobby: Lobby) -> None:
+    def restore(self) -> Snapshot:
+        """Return what the journal holds, and bring the history up to date with it."""
         saved = read_journal(self._folder.read(), self._folder.journal_path)
-        self._lobby, lobby.next_number = lobby, saved.next_match
-        matches = saved.matches.values()
+        matches, under_way = saved.matches.values(), []
         cut_short = self._history.take_over(saved.mark, matches) if self._history else []
         for match, _, _ in matches:
             if match.ending:
@@ -52,20 +54,24 @@ class StateWriter:
             elif match in cut_short:
                 log_lost_moves(match.terms)
             else:
-                lobby.reopen(match)
-        lobby.seating.reopen_endings(saved.endings)
-        if count := len(lobby.seating):
-            log.info("state: %s taken up again", counted(count, "match", "matches"))
+                under_way.append(match)
+        if under_way:
+            log.info("state: %s taken up again", counted(len(under_way), "match", "matches"))
+        return Snapshot(saved.next_match, under_way, saved.endings)
+
+    def begin(self, snapshot: Callable[[], Snapshot]) -> None:
+        """`snapshot` tells how things stand, whenever the journal is written afresh."""
+        self._snapshot = snapshot
         self._write_afresh()
 
-    def suspend(self) -> bool:
+    def end(self) -> bool:
         """Return whether the matches are saved. If not, they end as they do with no state."""
         self._write_afresh()
         if self._rewrite:
             self._rewrite.cancel()
         if not self._failing:
-            log.info("state: %s suspended", counted(len(self._lobby.seating), "match", "matches"))
-            self._lobby.seating.suspend()
+            count = len(self._snapshot().matches)
+            log.info("state: %s suspended", counted(count, "match", "matches"))
         return not self._failing
 
     def observe(self, terms: Terms, event: Event) -> None:
@@ -96,12 +102,12 @@ class StateWriter:
         if self._rewrite:
             self._rewrite.cancel()
             self._rewrite = None
-        history, seating = self._history, self._lobby.seating
-        lines = [header_line(self._lobby.next_number, history.mark() if history else None)]
-        for table in seating.tables():
-            recorded = bool(history and history.is_recording(table.match.terms))
-            lines.append(checkpoint_line(table.match, recorded))
-        endings = _latest_endings(seating.endings())
+        history, snapshot = self._history, self._snapshot()
+        lines = [header_line(snapshot.next_match, history.mark() if history else None)]
+        for match in snapshot.matches:
+            recorded = bool(history and history.is_recording(match.terms))
+            lines.append(checkpoint_line(match, recorded))
+        endings = _latest_endings(snapshot.endings)
         text = "".join(lines + endings)
         try:
             self._folder.replace(text)
@@ -122,13 +128,13 @@ class StateWriter:
                 cause(error),
             )
         self._failing = True
-        self._folder.discard(header_line(self._lobby.next_number, None))
+        self._folder.discard(header_line(self._snapshot().next_match, None))
         self._write_afresh_in(RETRY_SECONDS)
 
 
-def _latest_endings(endings: dict[Key, str]) -> list[str]:
+def _latest_endings(endings: Mapping[Key, str]) -> list[str]:
     lines, room = [], ENDING_BYTES
-    for ending in reversed(endings.items()):
+    for ending in reversed([*endings.items()]):
         room -= len(line := ending_line(*ending))
         if room < 0:
             break

@@ -3,6 +3,10 @@ from hashlib import sha256
 
 import pytest
 
+from drawpoker.client import built_in
+from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.server.play.house_bot import HouseBot
+from drawpoker.server.play.table import SeatMemory
 from tests.support.peers import PATIENCE, types
 
 
@@ -317,3 +321,15 @@ async def test_deserted_tables_are_bounded(serve):
         bystander.send("leave")
         await bystander.unread()
     assert ended == [True] * 7 + [False] * 3
+
+
+async def test_the_dealer_seats_a_built_in_bot(serve):
+    served, ends = serve(), asyncio.Queue()
+    bots = [HouseBot(name, served.lobby.states) for name in ("textbook", "expert")]
+    match = seeded_match("limit", 30, seed=1)
+    bots[0].set_idle = ends.put_nowait
+    table = served.lobby.seating.open_table(match.terms, bots, [SeatMemory(), SeatMemory()])
+    while not await asyncio.wait_for(ends.get(), PATIENCE):
+        pass
+    *_, end = play_locally(match, [built_in("textbook"), built_in("expert")])
+    assert (table.match.ending.reason, table.match.score) == ("complete", end.score)

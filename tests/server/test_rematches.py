@@ -101,6 +101,18 @@ async def test_an_offer_is_held_through_a_drop_for_the_grace(finished, comes_bac
     assert statuses(await ben.unread())[0] == ("start" if comes_back else "declined")
 
 
+async def test_an_offer_ends_when_both_have_dropped(finished):
+    served, ann, ben = await finished()
+    offers = [{"name": "x", "rematch": True, "ticket": digits * 32} for digits in ("ab", "cd")]
+    for peer, offer in zip((ann, ben), offers, strict=True):
+        peer.send("join", **offer)
+        await peer.until("waiting")
+        await peer.drop()
+        await (await served.peer()).unread()
+    (again := await served.peer()).send("join", **offers[0])
+    assert statuses(await again.unread()) == ["waiting", "declined"]
+
+
 async def test_a_seat_keeps_its_limit_on_talk_and_its_request_to_be_told(serve):
     served = serve()
     ann, ben = await served.pair(rematch=False)

@@ -15,7 +15,6 @@ from drawpoker.common.files import LineLog
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.waiting import FirstCome
 from drawpoker.server.settings import Settings
 from drawpoker.server.store import state as writer
 from drawpoker.server.store.history import History
@@ -54,10 +53,9 @@ class Dealer(ExitStack):
         history = self.enter_context(History(str(place / "h")))
         state = self.enter_context(closing(StateFolder(str(place / "state"))))
         self.state_writer = StateWriter(state, history, settings, self.clock)
-        self.lobby = Lobby(
-            settings, self.clock, FirstCome(), [self.state_writer.observe, history.observe]
-        )
-        self.state_writer.restore(self.lobby)
+        self.lobby = Lobby(settings, self.clock, [self.state_writer.observe, history.observe])
+        self.lobby.reopen(self.state_writer.restore())
+        self.state_writer.begin(self.lobby.snapshot)
 
     def pair(self, **join):
         ears = Ear(), Ear()
@@ -101,7 +99,7 @@ async def test_a_restart_after_every_step_changes_nothing(tmp_path, monkeypatch,
         while "end" not in seen:
             if death != "none":
                 if death == "stop":
-                    dealer.state_writer.suspend()
+                    dealer.state_writer.end()
                 dealer.close()
                 if death == "between the journal and the history":
                     os.truncate(place / "h", min((place / "h").stat().st_size, written + 9))
@@ -133,7 +131,7 @@ async def test_numbers_go_on_and_a_torn_last_write_is_survived(tmp_path):
     with Dealer(tmp_path, seed=1) as dealer:
         assert [m["type"] for m in dealer.pair()[0].heard][:3] == ["start", "deal", "turn"]
         assert [m["type"] for m in dealer.pair(ticket=None)[0].heard][:2] == ["waiting", "start"]
-        assert dealer.lobby.next_number == 3
+        assert dealer.lobby.snapshot().next_match == 3
 
 
 async def test_the_journal_follows_the_matches_under_way(tmp_path, monkeypatch):
@@ -191,7 +189,7 @@ async def test_time_outs_in_a_row_count_on_through_restarts(tmp_path):
     with Dealer(tmp_path, seed=1) as dealer:
         ann, _ = dealer.pair(hands=9)
         dealer.lobby.handle(ann, {"type": "exchange", "hand": 1, "discard": []})
-        dealer.state_writer.suspend()
+        dealer.state_writer.end()
     journal = tmp_path / "state/journal.jsonl"
     text = journal.read_text()
     assert '"habits":[[0,1],[0,0]]' in text
@@ -304,7 +302,7 @@ async def test_the_journal_keeps_only_the_latest_endings(tmp_path, monkeypatch):
     with Dealer(tmp_path, seed=1) as dealer:
         for _ in range(30):
             keep_all(dealer, ears := dealer.pair(ticket=None), 1)
-        dealer.state_writer.suspend()
+        dealer.state_writer.end()
     assert (tmp_path / "state/journal.jsonl").stat().st_size < 5100
     with Dealer(tmp_path) as dealer:
         assert resume(dealer, ears[0]).heard[-1]["type"] == "end"
@@ -332,7 +330,7 @@ async def test_format_1_opens_whole(tmp_path):
                 for m in ear.heard
                 if m["type"] in ("deal", "result", "end")
             ]
-        assert dealer.lobby.next_number == 4
+        assert dealer.lobby.snapshot().next_match == 4
     assert found == {
         "aa": [("result", 1), ("end", None)],
         "cc": [("deal", 6)],

@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import median
 
 from drawpoker.common.errors import Failure, cause
-from drawpoker.common.match.events import Event, HandEnded, Observer, Terms
+from drawpoker.common.match.events import Event, HandEnded, MatchEnded, Observer, Terms
 from drawpoker.common.process.bot_process import BotProcess, Stop
 from drawpoker.common.process.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.process.output import Output
@@ -22,12 +22,13 @@ from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import passing_folder
 from drawpoker.server.contest.legs import Fault, Leg, LegResult
 from drawpoker.server.contest.play.machine import path_with_our_python
-from drawpoker.server.contest.play.own_expert import OwnExpert
 from drawpoker.server.contest.play.referee import Referee
-from drawpoker.server.contest.play.seats import SeatByPort, SeatPort
+from drawpoker.server.contest.play.seats import SeatPort
 from drawpoker.server.contest.play.time_bank import DealerWork, TimeBank
 from drawpoker.server.net.listener import Listener
+from drawpoker.server.play.house_bot import HouseBot
 from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.table import Table
 from drawpoker.server.settings import Settings
 
 LEAST_SECONDS_TO_JOIN = 5
@@ -35,6 +36,7 @@ LONG_PAUSE_SECONDS = 1
 MOST_ATTEMPTS = 10
 
 _SEATS = (1, 2)
+_SETTINGS = Settings(grace_seconds=0, idle_seconds=0, max_connections=4, batches_writes=False)
 
 
 async def fresh_copy(entry: Entry, copies: ExitStack) -> str | None:
@@ -100,49 +102,31 @@ class _Attempt:
         self._clock = clock
         self._seconds_to_join = max(LEAST_SECONDS_TO_JOIN, leg.turn_seconds)
         self._times = [time.monotonic()]  # of a trial's start, and the end of each of its hands
-        names = [entry.seat_name for entry in leg.entries]
-        self._policy = SeatByPort(leg.game, names, referee, self._settle)
         self._bank = bank = TimeBank(leg.banks, clock, work, self._overdrawn)
-        observers = [referee.observe, *observers]
-        self._expert = None if leg.kind == "pair" else OwnExpert()
-        if self._expert:
-            observers.append(self._expert.observe)
+        observers = [referee.observe, *observers, self._notice_end]
         if leg.kind == "trial":
             observers.append(self._time_hand)
         if any(leg.banks):
             observers = [bank.stop, *observers, bank.start]
-        settings = Settings(
-            seed=leg.seed,
-            hands=leg.hands,
-            matches=1,
-            first_match=leg.match,
-            turn_seconds=leg.turn_seconds,
-            grace_seconds=0,
-            max_connections=4,
-            batches_writes=False,
-        )
-        self._lobby = Lobby(settings, clock, self._policy, observers)
-        self._ports = ports = [
-            SeatPort(seat, self._lobby, self._policy, referee, self._void_after_a_pause)
+        self._is_over = asyncio.Event()
+        self._table: Table | None = None
+        self._lobby = Lobby(_SETTINGS, clock, observers)
+        self._ports = [
+            SeatPort(seat, leg.game, self._lobby, referee, self._settle, self._void_after_a_pause)
             for seat in _SEATS
         ]
-        self._listeners = [
-            Listener(settings, clock, port) for port in ports[: 1 if self._expert else 2]
-        ]
+        self._listeners: list[Listener] = []
         self._bots: dict[int, tuple[BotProcess, Output]] = {}
         self._copies = ExitStack()
 
     async def play(self, stop: Stop) -> LegResult:
         try:
             # Both before either starts, so that no bot waits for the other's copy.
-            entries = self._leg.entries[: len(self._listeners)]
-            folders = [await fresh_copy(entry, self._copies) for entry in entries]
-            if self._expert:
-                self._expert.join(self._ports[1], self._leg.game)
+            folders = [await fresh_copy(entry, self._copies) for entry in self._leg.entries]
             for seat, folder in enumerate(folders, 1):
                 await self._start(seat, folder)
             timer = self._clock.call_later(self._seconds_to_join, self._stop_waiting)
-            await stop.wait_or(self._lobby.finished)
+            await stop.wait_or(self._is_over)
             timer.cancel()
         except OSError as error:  # the shell reports a bad command, so this is our own trouble
             raise Failure(f"cannot start a leg: {cause(error)}; try fewer --jobs") from None
@@ -153,8 +137,13 @@ class _Attempt:
         return replace(self.referee.result(), pace=pace)
 
     async def _start(self, seat: int, folder: str | None) -> None:
-        host, port = self._listeners[seat - 1].listen("127.0.0.1", 0)
-        entry, output = self._leg.entries[seat - 1], Output(folder)
+        entry, output, door = self._leg.entries[seat - 1], Output(folder), self._ports[seat - 1]
+        if entry.bot and entry.is_built_in:
+            door.player, door.memory.only_turns = HouseBot(entry.bot, self._lobby.states), True
+            self._settle()
+            return
+        self._listeners.append(listener := Listener(_SETTINGS, self._clock, door))
+        host, port = listener.listen("127.0.0.1", 0)
         process = BotProcess(self._reaper, output.add, partial(self._fail, seat, Fault.EXITED))
         self._bots[seat] = process, output
         command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
@@ -187,7 +176,7 @@ class _Attempt:
 
     def _stop_waiting(self) -> None:
         for seat in _SEATS:
-            if not self._policy.has_joined(seat):
+            if not self._ports[seat - 1].player:
                 self._fail(seat, Fault.NOT_JOINED, self._seconds_to_join)
 
     def _overdrawn(self, seat: int) -> None:
@@ -196,7 +185,8 @@ class _Attempt:
     def _fail(self, seat: int, fault: Fault, detail: object = None) -> None:
         self._void_after_a_pause()
         if self.referee.blame(seat, fault, detail):
-            self._lobby.forfeit_all(seat)
+            if self._table:
+                self._table.advance(self._table.match.forfeit(seat, "dropped"))
             self._settle()
 
     def _void_after_a_pause(self) -> None:
@@ -204,11 +194,21 @@ class _Attempt:
             self.is_void = True
             self.referee.stop()
             self._lobby.abandon_all()
-            self._lobby.finished.set()
+            self._is_over.set()
+
+    def _notice_end(self, terms: Terms, event: Event) -> None:
+        if isinstance(event, MatchEnded):
+            self._is_over.set()
 
     def _settle(self) -> None:
-        """Give a walk-over once each seat has joined or failed, so that order cannot matter."""
-        referee, policy = self.referee, self._policy
-        if not referee.started and all(referee.fault_of(s) or policy.has_joined(s) for s in _SEATS):
+        """Once each seat has joined or failed, so that order cannot matter, start or give up."""
+        referee, ports = self.referee, self._ports
+        if referee.started or referee.over:
+            return
+        ready = [port.player for port in ports if port.player and not referee.fault_of(port.seat)]
+        if len(ready) == 2:
+            memories = [port.memory for port in ports]
+            self._table = self._lobby.seating.open_table(self._leg.terms(), ready, memories)
+        elif all(port.player or referee.fault_of(port.seat) for port in ports):
             referee.walk_over()
-            self._lobby.finished.set()
+            self._is_over.set()
