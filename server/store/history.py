@@ -10,7 +10,6 @@ from typing import Self
 
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.match.events import (
-    BetMade,
     Event,
     HandEnded,
     MatchEnded,
@@ -19,19 +18,14 @@ from drawpoker.common.match.events import (
 )
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.fields import MALFORMED
-from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.common.text import counted
 from drawpoker.server.log import log
-from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
-from drawpoker.server.store.history_format import FORMATS, OPENING, match_id
+from drawpoker.server.store.records import KINDS, Record, Recorder, id_of
 from drawpoker.server.store.sink import Sink
 
 MAX_BACKLOG = 16 * 2**20
 RETRY_SECONDS = 0.2
 SECONDS_TO_DRAIN = 1.0  # at the end, for a reader that takes nothing
-
-
-_KINDS: dict[type, str] = {MatchStarted: "start", HandEnded: "hand", MatchEnded: "end"}
 
 
 class History:
@@ -50,7 +44,8 @@ class History:
         except ValueError as error:
             raise BadInput(str(error)) from None
         self._sinks = Counter({self._sink: 0})  # with the number of matches under way in each
-        self._matches: dict[Terms, tuple[str, Sink]] = {}
+        self._matches: dict[str, Sink] = {}  # by id
+        self.observe = Recorder(self.write).observe
         self._trouble = ""
         self._retry: asyncio.TimerHandle | None = None
         self._given_up = 0
@@ -75,22 +70,30 @@ class History:
         if self._has_lost_records:
             raise Failure(f"the history in {self._path} is not complete: it could not be written")
 
-    def observe(self, terms: Terms, event: Event) -> None:
-        match event:
-            case HandEnded():
-                self._add(terms, "hand", hand_members(event))
-            case MatchStarted():
-                self._start(terms)
-            case MatchEnded():
-                self._add(terms, "end", to_json(end_fields(event))[1:-1])
-                self._forget(terms)
+    def write(self, record: Record) -> None:
+        if record.kind == "start":
+            self._start(record.id)
+        if not (sink := self._matches.get(record.id)):
+            return
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._flush()
+        if len(sink.backlog) >= MAX_BACKLOG:
+            self._has_lost_records = True
+            self._give_up(record.id, record.match, "no more records fit in memory")
+        elif sink.is_wiped():
+            self._give_up(record.id, record.match, "its file was removed or emptied")
+        else:
+            sink.backlog += record.line.encode()
+            self._flush()
+        if record.kind == "end":
+            self._forget(record.id)
 
     def mark(self) -> str | None:
         """Return where the file stands, if it can be read back and nothing waits to be written."""
         return self._sink.mark()
 
     def is_recording(self, terms: Terms) -> bool:
-        return terms in self._matches and self._matches[terms][1] is self._sink
+        return self._matches.get(id_of(terms)) is self._sink
 
     def take_over(
         self, mark: str | None, matches: Iterable[tuple[Match, bool, list[Event]]]
@@ -100,7 +103,7 @@ class History:
         Each match comes with whether it was recorded up to `mark`, and with its events since.
         """
         is_same_file, lines = self._sink.lines_after(mark)
-        written, cut_short = set(map(record_name, lines)), []
+        written, cut_short = set(map(_record_name, lines)), []
         for match, was_recorded, events in matches:
             terms, played = match.terms, match.score.hands
             key, is_new = id_of(terms), bool(events) and isinstance(events[0], MatchStarted)
@@ -114,19 +117,20 @@ class History:
             last = _last_hand_before(match, events)
             has_caught_up = has_start and (not last or (key, "hand", last) in written)
             if not (can_begin if is_new else was_recorded and (is_same_file or has_caught_up)):
-                self._give_up(terms, "the file does not hold all that came before the restart")
+                why = "the file does not hold all that came before the restart"
+                self._give_up(key, terms.number, why)
                 continue
             if not is_new or has_start:
-                self._enrol(terms)
+                self._enrol(key)
             for event in events:
                 hand = event.deal.hand if isinstance(event, HandEnded) else None
-                if (key, _KINDS.get(type(event)), hand) not in written:
+                if (key, KINDS.get(type(event)), hand) not in written:
                     self.observe(terms, event)
                 elif isinstance(event, MatchEnded):
-                    self._forget(terms)
+                    self._forget(key)
         return cut_short
 
-    def _start(self, terms: Terms) -> None:
+    def _start(self, key: str) -> None:
         if not self._sink.is_at(self._path) or self._sink.is_wiped():
             try:
                 self._sink = Sink(self._path)
@@ -134,37 +138,20 @@ class History:
             except (OSError, ValueError) as error:
                 why = cause(error) if isinstance(error, OSError) else error
                 self._warn(f"cannot open {self._path} again: {why}")
-        self._enrol(terms)
-        self._add(terms, "start", to_json(opening_fields(terms))[1:-1])
+        self._enrol(key)
 
-    def _enrol(self, terms: Terms) -> None:
-        self._matches[terms] = id_of(terms), self._sink
+    def _enrol(self, key: str) -> None:
+        self._matches[key] = self._sink
         self._sinks[self._sink] += 1
 
-    def _add(self, terms: Terms, kind: str, members: str) -> None:
-        if terms not in self._matches:
-            return
-        key, sink = self._matches[terms]
-        if len(sink.backlog) >= MAX_BACKLOG:
-            self._flush()
-        if len(sink.backlog) >= MAX_BACKLOG:
-            self._has_lost_records = True
-            self._give_up(terms, "no more records fit in memory")
-        elif sink.is_wiped():
-            self._give_up(terms, "its file was removed or emptied")
-        else:
-            head = f'{OPENING}{FORMATS[terms.game]},"type":"{kind}","id":"{key}"'
-            sink.backlog += f"{head},{members}}}\n".encode()
-            self._flush()
-
-    def _give_up(self, terms: Terms, why: str) -> None:
-        log.warning("history: match %d is no longer recorded: %s", terms.number, why)
+    def _give_up(self, key: str, number: int, why: str) -> None:
+        log.warning("history: match %d is no longer recorded: %s", number, why)
         self._given_up += 1
-        self._forget(terms)
+        self._forget(key)
 
-    def _forget(self, terms: Terms) -> None:
-        if terms in self._matches:
-            self._sinks[self._matches.pop(terms)[1]] -= 1
+    def _forget(self, key: str) -> None:
+        if key in self._matches:
+            self._sinks[self._matches.pop(key)] -= 1
 
     def _flush(self) -> None:
         stuck = False
@@ -218,37 +205,9 @@ def _drain(sink: Sink) -> int:
     return sink.backlog.count(b"\n")
 
 
-def record_name(line: bytes) -> tuple[object, ...]:
+def _record_name(line: bytes) -> tuple[object, ...]:
     try:
         record = json.loads(line)
         return str(record["id"]), str(record["type"]), record.get("hand") and int(record["hand"])
     except (*MALFORMED, RecursionError):
         return ()
-
-
-def opening_fields(terms: Terms) -> Fields:
-    return {"time": terms.time, "table": terms.table, **start_fields(terms)}
-
-
-def id_of(terms: Terms) -> str:
-    return match_id(opening_fields(terms), FORMATS[terms.game])
-
-
-def hand_members(result: HandEnded) -> str:
-    deal = result.deal
-    members = (
-        f'{result_members(result)},"first":{deal.first},'
-        f'"dealt":[{card_list(deal.held[0][0])},{card_list(deal.held[1][0])}]'
-    )
-    if drawn := result.draws():
-        one, two = drawn[1], drawn[2]
-        members += (
-            f',"discards":[{card_list(one.discard)},{card_list(two.discard)}]'
-            f',"draws":[{card_list(one.new)},{card_list(two.new)}]'
-            + f',"timed_out":[{one.timed_out},{two.timed_out}]'.lower()
-        )
-    else:
-        members += ',"discards":null,"draws":null,"timed_out":null'
-    if bets := [move for move in result.moves if isinstance(move, BetMade)]:
-        members += f',"late_bets":{to_json([i for i, bet in enumerate(bets) if bet.timed_out])}'
-    return members
