@@ -79,9 +79,9 @@ class Hands:
         self.winners.append(winner)
         self.won.append(won)
 
-    def extend(self, more: "Hands") -> None:
-        self.winners += more.winners
-        self.won += more.won
+    def replace_from(self, start: int, more: "Hands") -> None:
+        self.winners[start:] = more.winners
+        self.won[start:] = more.won
 
     def part(self, start: int, end: int | None = None) -> "Hands":
         return Hands(self.winners[start:end], self.won[start:end])

@@ -114,13 +114,13 @@ def _end_fork(error: BaseException) -> NoReturn:
 
 
 def _trace(script: Script, error: BaseException, message: object) -> str:
-    """Return the traceback without our frames, and what led to it."""
+    """Return the traceback without our frames, and with what led to it. The error stays last."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("drawpoker."):
         frames = frames.tb_next
-    trace = "".join(traceback.format_exception(type(error), error, frames))
+    *calls, last = traceback.format_exception(type(error), error, frames)
     notes = _misplaced_file(script.path, error), *_circumstances(message)
-    return trace + "".join(f"{safe(note)}\n" for note in notes if note)
+    return "".join([*calls, *(f"  {safe(note)}\n" for note in notes if note), last])
 
 
 def _circumstances(message: object) -> Iterator[str]:
@@ -129,12 +129,6 @@ def _circumstances(message: object) -> Iterator[str]:
         yield f"For a test: {turn_code(situation_at(message))}"
     elif isinstance(message, Result):
         yield f"That was at the result of hand {message.hand}: {showdown_text(message)}."
-
-
-def error_in(trace: str) -> str:
-    """Return the last line of a bot's errors that is not one of those circumstances."""
-    lines = [line for line in trace.splitlines() if not line.startswith(("That was", "For a test"))]
-    return lines[-1] if lines else ""
 
 
 def _misplaced_file(path: str, error: BaseException) -> str | None:

@@ -1,55 +1,34 @@
-"""A process that runs a bot: starting it, and ending it with all that it has started."""
+"""The one place where a bot's process is started, and ended with all that it has started.
+
+A build and a contest's worker are started here too.
+"""
 
 import asyncio
 import os
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, cast
 
-from drawpoker.common.process.children import (
-    WINDOWS_START_FLAGS,
-    adopt,
-    detached_options,
-)
-from drawpoker.common.process.reaper import Reaper
+from drawpoker.common.errors import Failure, cause
+from drawpoker.common.process.children import WINDOWS_START_FLAGS, adopt, detached_options
+from drawpoker.common.process.output import Ending, Output
 
 SECONDS_TO_DIE = 2  # once it is killed
 
 
-class Stop:
-    """Tells the legs to end early: gently, so that bots can finish, or at once."""
-
-    def __init__(self) -> None:
-        self.is_urgent = False
-        self._event = asyncio.Event()
-
-    def gently(self) -> None:
-        self._event.set()
-
-    def at_once(self) -> None:
-        self.is_urgent = True
-        self._event.set()
-
-    def is_set(self) -> bool:
-        return self._event.is_set()
-
-    async def wait_or(self, other: asyncio.Event) -> None:
-        waits = [asyncio.create_task(event.wait()) for event in (self._event, other)]
-        try:
-            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for wait in waits:
-                wait.cancel()
-
-
 class BotProcess(asyncio.SubprocessProtocol):
     def __init__(
-        self, reaper: Reaper, on_output: Callable[[int, bytes], None], on_exit: Callable[[], None]
+        self,
+        on_exit: Callable[[], None],
+        output: Output | None = None,
+        on_line: Callable[[bytes], None] | None = None,
     ) -> None:
-        self._reaper = reaper
-        self._on_output = on_output
+        """With `on_line`, it is talked to: that gets its standard output, and `write` its input."""
         self._on_exit = on_exit
+        self._output = output or Output()
+        self._on_line = on_line
+        self._unread = b""
         self._transport: asyncio.SubprocessTransport | None = None
         self._input: asyncio.WriteTransport | None = None
         self._kill: Callable[[], None] = lambda: None
@@ -57,65 +36,58 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._drained = asyncio.Event()
 
     async def start(
-        self,
-        command: str | list[str],
-        variables: dict[str, str],
-        folder: str | None = None,
-        has_input: bool = False,
+        self, command: str | list[str], variables: Mapping[str, str], folder: str | None = None
     ) -> None:
         """A command that is text goes to the shell."""
-        # A fixed hash seed keeps the order of a set, and so a bot's moves, the same in each run.
-        # With a buffer, a bot that is killed would take its last prints with it.
-        environment = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONUNBUFFERED": "1", **variables}
-        environment["PYTHONIOENCODING"] = "utf-8"  # as `Output` reads it
-        environment.pop("POKER_PASSWORD", None)
         options: Any = {
-            "stdin": subprocess.PIPE if has_input else subprocess.DEVNULL,
-            "env": environment,
+            "stdin": subprocess.PIPE if self._on_line else subprocess.DEVNULL,
+            "env": _environment(variables),
             "cwd": folder,
             **detached_options(WINDOWS_START_FLAGS),
         }
         loop = asyncio.get_running_loop()
-        if isinstance(command, str):
-            transport, _ = await loop.subprocess_shell(lambda: self, command, **options)
-        else:
-            transport, _ = await loop.subprocess_exec(lambda: self, *command, **options)
-        self._input = cast(asyncio.WriteTransport | None, transport.get_pipe_transport(0))
+        try:
+            if isinstance(command, str):
+                self._transport, _ = await loop.subprocess_shell(lambda: self, command, **options)
+            else:
+                self._transport, _ = await loop.subprocess_exec(lambda: self, *command, **options)
+            self._kill = adopt(self._transport.get_pid())
+        except OSError as error:  # the shell reports a bad command, so this is our own trouble
+            raise Failure(f"cannot start a process: {cause(error)}") from None
+        self._input = cast(asyncio.WriteTransport | None, self._transport.get_pipe_transport(0))
 
     def write(self, data: bytes) -> None:
         if self._input and not self._input.is_closing():
             self._input.write(data)
 
-    def close_input(self) -> None:
-        if self._input:
-            self._input.close()
-
-    async def stop(self, patience: float) -> int | None:
-        """End it and its children. Return its status if it exits by itself within `patience`."""
-        if self._transport is None:
-            return None
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._exited.wait(), patience)
-        status = self._transport.get_returncode()
-        self._kill()
-        self._reaper(f"-{self._transport.get_pid()}")
+    async def stop(self, patience: float) -> Ending:
+        """End it and its children, once it has had `patience` seconds to exit by itself."""
+        if not (transport := self._transport):
+            return Ending(None)
         try:
-            await asyncio.wait_for(self._exited.wait(), SECONDS_TO_DIE)
-        except TimeoutError:  # end at least the process itself, and never wait for ever
-            with suppress(OSError):
-                self._transport.kill()
-        with suppress(TimeoutError):  # a child that left the session may hold the pipes
-            await asyncio.wait_for(self._drained.wait(), 1)
-        self._transport.close()
-        return status
+            if self._input:
+                self._input.close()
+            await _wait(self._exited, patience)
+            status = transport.get_returncode()
+            self._kill_once()
+            await _wait(self._exited, SECONDS_TO_DIE)
+            await _wait(self._drained, 1)  # a child that left the session may hold the pipes
+        finally:
+            self._kill_once()
+            transport.close()  # that ends at least the process itself
+        return self._output.ending(status)
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.SubprocessTransport, transport)
-        self._kill = adopt(self._transport.get_pid())
-        self._reaper(f"+{self._transport.get_pid()}")
+    def _kill_once(self) -> None:
+        kill, self._kill = self._kill, lambda: None
+        kill()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self._on_output(fd, data)
+        if fd == 1 and self._on_line:
+            *lines, self._unread = (self._unread + data).split(b"\n")
+            for line in lines:
+                self._on_line(line)
+        else:
+            self._output.add(fd, data)
 
     def process_exited(self) -> None:
         self._exited.set()
@@ -123,3 +95,19 @@ class BotProcess(asyncio.SubprocessProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._drained.set()
+
+
+def _environment(variables: Mapping[str, str]) -> dict[str, str]:
+    return {
+        "PYTHONHASHSEED": "0",  # so that sets, and with them a bot's moves, keep their order
+        **{name: value for name, value in os.environ.items() if name != "POKER_PASSWORD"},
+        "PYTHONUNBUFFERED": "1",  # or a bot that is killed would take its last prints with it
+        "PYTHONIOENCODING": "utf-8",  # as `Output` reads it
+        **variables,
+    }
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

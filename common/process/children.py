@@ -3,13 +3,15 @@
 On POSIX a bot leads a session. On Windows it is in a job, which the system ends with its owner.
 """
 
-import os
-import signal
+import atexit
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
+
+from drawpoker.common.process import reaper
 
 
 def python_command(module: str) -> list[str]:
@@ -64,16 +66,31 @@ if sys.platform == "win32":
 
 else:
 
+    @cache
+    def _reaper() -> subprocess.Popen[bytes]:
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-S", reaper.__file__],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            **detached_options(),
+        )
+        atexit.register(process.communicate)
+        return process
+
+    def _tell_reaper(line: str) -> None:
+        pipe = _reaper().stdin
+        assert pipe
+        with suppress(OSError):
+            pipe.write(f"{line}\n".encode())
+
     def adopt(leader: int) -> Callable[[], None]:
         """Take charge of a new bot. Return what kills it, and all that it has started."""
 
         def kill() -> None:
-            with suppress(OSError):
-                os.killpg(leader, signal.SIGKILL)
-            # Some programs, such as `timeout`, make a group of their own. Only /proc lists those.
-            for name in os.listdir("/proc") if sys.platform == "linux" else ():
-                with suppress(OSError):
-                    if name.isdigit() and os.getsid(int(name)) == leader:
-                        os.killpg(os.getpgid(int(name)), signal.SIGKILL)
+            reaper.kill_session(leader)
+            _tell_reaper(f"-{leader}")
 
+        _tell_reaper(f"+{leader}")
         return kill

@@ -1,10 +1,19 @@
 """Keep a bounded part of what a bot prints, and make it safe to show."""
 
 import os
+from typing import NamedTuple
 
 from drawpoker.common.text import safe
 
-KEPT_BYTES = 4096
+_KEPT_BYTES = 4096
+
+
+class Ending(NamedTuple):
+    """How a process ended."""
+
+    status: int | None  # None unless it ended by itself; below 0 for a signal
+    errors: str = ""  # the last of its standard error
+    printed: str = ""  # the last of all that it wrote
 
 
 class Output:
@@ -17,18 +26,15 @@ class Output:
         self._errors = self._all = b""
 
     def add(self, stream: int, data: bytes) -> None:
-        self._all = (self._all + data)[self._part(KEPT_BYTES)]
+        self._all = (self._all + data)[self._part(_KEPT_BYTES)]
         if stream == 2:
-            self._errors = (self._errors + data)[self._part(KEPT_BYTES)]
+            self._errors = (self._errors + data)[self._part(_KEPT_BYTES)]
 
     def _part(self, length: int) -> slice:
         return slice(length) if self._keeps_start else slice(-length, None)
 
-    def errors(self) -> str:
-        return self._last_lines(self._errors, 8)
-
-    def printed(self) -> str:
-        return self._last_lines(self._all, 30)
+    def ending(self, status: int | None) -> Ending:
+        return Ending(status, self._last_lines(self._errors, 8), self._last_lines(self._all, 30))
 
     def _last_lines(self, data: bytes, count: int) -> str:
         text = data.decode(errors="replace")

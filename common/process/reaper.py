@@ -1,32 +1,23 @@
 """Ends the bots that are left if their command is killed. Windows needs no such process.
 
-It reads +PID and -PID lines, and kills the sessions that are left when its input closes.
+It reads +PID and -PID lines, and kills the sessions that are left when its input closes. It imports
+nothing of ours, so that it starts in a moment.
 """
 
-import subprocess
+import os
+import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-
-from drawpoker.common.process.children import adopt, detached_options, python_command
-
-Reaper = Callable[[str], None]
+from contextlib import suppress
 
 
-@contextmanager
-def start_reaper() -> Iterator[Reaper]:
-    if sys.platform == "win32":  # jobs need no reaper
-        yield lambda _: None
-        return
-    command = python_command("common.process.reaper")
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, **detached_options()) as process:
-
-        def tell(line: str) -> None:
-            assert process.stdin
-            with suppress(OSError):
-                process.stdin.write(f"{line}\n".encode())
-
-        yield tell
+def kill_session(leader: int) -> None:
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
+    # Some programs, such as `timeout`, make a group of their own. Only /proc lists those.
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        with suppress(OSError):
+            if name.isdigit() and os.getsid(int(name)) == leader:
+                os.killpg(os.getpgid(int(name)), signal.SIGKILL)
 
 
 def _main() -> None:
@@ -34,7 +25,7 @@ def _main() -> None:
     for line in sys.stdin:
         (leaders.add if line[0] == "+" else leaders.discard)(int(line[1:]))
     for leader in leaders:
-        adopt(leader)()
+        kill_session(leader)
 
 
 if __name__ == "__main__":

@@ -242,7 +242,7 @@ def _play(args: argparse.Namespace, plan: Plan, outputs: list[_Output], save: Sa
     history = None if args.history is None else History(args.history)
     try:
         with history or nullcontext():
-            report = run_contest(plan, [history.observe] if history else [], _say, save)
+            report = run_contest(plan, history, _say, save)
     except Failure:
         for output in outputs:
             if output.has_earlier:

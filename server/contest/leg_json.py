@@ -1,4 +1,4 @@
-"""A leg's result as JSON, in format 1 of a saved contest."""
+"""A leg's result as JSON: from a worker, and in format 1 of a saved contest."""
 
 import zlib
 from array import array
@@ -30,8 +30,7 @@ _FAULT_KEYS = {fault: key for key, fault in _FAULTS.items()}
 
 def result_fields(result: LegResult) -> Fields:
     return {
-        "winners": _packed(bytes(result.hands.winners)),
-        "won": _packed(result.hands.won.tobytes()),
+        **hands_fields(result.hands),
         "forfeited": result.forfeited,
         "faults": [_faults_fields(one) for one in result.faults],
         "review": result.review and _review_fields(result.review),
@@ -47,7 +46,7 @@ def read_result(leg: Leg, fields: Fields) -> LegResult:
     start, hand = fields["pace"]
     return LegResult(
         leg,
-        Hands(bytearray(_unpacked(fields["winners"])), array("b", _unpacked(fields["won"]))),
+        read_hands(fields),
         forfeited=fields["forfeited"],
         faults=(one, two),
         review=fields["review"] and _read_review(leg.game, fields["review"]),
@@ -56,6 +55,14 @@ def read_result(leg: Leg, fields: Fields) -> LegResult:
         uses_advice=fields["uses_advice"],
         moves_digest=fields["moves_digest"],
     )
+
+
+def hands_fields(hands: Hands) -> Fields:
+    return {"winners": _packed(bytes(hands.winners)), "won": _packed(hands.won.tobytes())}
+
+
+def read_hands(fields: Fields) -> Hands:
+    return Hands(bytearray(_unpacked(fields["winners"])), array("b", _unpacked(fields["won"])))
 
 
 def _packed(data: bytes) -> str:

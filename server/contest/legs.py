@@ -26,10 +26,16 @@ class Leg:
     fresh_deals: bool = False  # then a leg that is played again gets other deals
     is_judged: bool = False  # then seat 1's moves are reviewed
     number: int = 1  # a pair has two
+    seconds_to_join: float = 5
 
     @property
     def names(self) -> tuple[str, str]:
         return self.entries[0].name, self.entries[1].name
+
+    @property
+    def authors(self) -> list[str]:
+        """The names of the bots that are not built in, or else of both."""
+        return sorted(one.name for one in self.entries if not one.is_built_in) or [*self.names]
 
     def terms(self) -> Terms:
         return Terms(
@@ -59,6 +65,7 @@ class Fault(Enum):
     OVERDRAWN = "used up its time bank of {:g} s"
     UNFIT = "cannot be started: {}"
     UNBUILT = "could not be built: {}"
+    NO_COMPILER = "could not be built: build.txt needs a program that this machine lacks"
     WRONG_GAME = "joined to play {}"
     EXITED = "exited with status {}"
     SIGNALLED = "was ended by signal {}"
@@ -85,6 +92,15 @@ class Faults:
             return None
         refusal = f" (last refusal: {self.last_refusal})" if self.last_refusal else ""
         return self.fault.value.format(self.detail) + refusal
+
+    @property
+    def is_unbuilt(self) -> bool:
+        return self.fault in (Fault.UNBUILT, Fault.NO_COMPILER)
+
+
+def death_of(status: int) -> tuple[Fault, int]:
+    """Return the fault, and its detail, of a process that has ended by itself."""
+    return Fault.SIGNALLED if status < 0 else Fault.EXITED, abs(status)
 
 
 def total_faults(legs: Sequence[Faults]) -> Faults:

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, groupby
 
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import Fault, Faults, Leg, LegResult
 
 TRIAL_HANDS = 20
+LEAST_SECONDS_TO_JOIN = 5
 _EXPERT = Entry("expert", bot="expert")
 
 
@@ -81,6 +82,7 @@ def pair_legs(plan: Plan, one: Entry, two: Entry, number: int) -> tuple[Leg, Leg
         seed=_seed_for(plan, one.name, two.name) if plan.fresh_deals else plan.seed,
         match=1 if plan.fresh_deals else number,
         turn_seconds=plan.turn_seconds,
+        seconds_to_join=max(LEAST_SECONDS_TO_JOIN, plan.turn_seconds),
         banks=(plan.time_bank, plan.time_bank),
         fresh_deals=plan.fresh_deals,
         is_judged=plan.judges_pairs,
@@ -92,26 +94,31 @@ def excluded(plan: Plan, done: Sequence[LegResult]) -> dict[str, Faults]:
     """Return the entries of a class that are set apart, each with its first fault."""
     if not plan.is_class:
         return {}
-    places = {entry.name: place for place, entry in enumerate(plan.entries)}
-    found: list[tuple[tuple[int, ...], str, Faults]] = [
-        ((0, places[entry.name]), entry.name, Faults(fault=Fault.UNFIT, detail=entry.problem))
+    found = {
+        entry.name: Faults(fault=Fault.UNFIT, detail=entry.problem)
         for entry in plan.entries
         if entry.problem
-    ]
-    for result in done:
-        for name, faults in zip(result.leg.names, result.faults, strict=True):
-            if faults.fault:
-                found.append((_planned_order(result.leg, places), name, faults))
-    first: dict[str, Faults] = {}
-    for _, name, faults in sorted(found, key=lambda item: item[0]):
-        first.setdefault(name, faults)
-    return first
+    }
+    places = {entry.name: place for place, entry in enumerate(plan.entries)}
+    forfeits = [result for result in done if result.faults[0].fault or result.faults[1].fault]
+    # Legs end in any order, and that must not show in the report. So take them as one job would,
+    # which plays no pair with an entry that is set apart already.
+    forfeits.sort(key=lambda result: (_planned_order(result.leg, places), result.leg.number))
+    for _, group in groupby(forfeits, key=lambda result: _planned_order(result.leg, places)):
+        results = list(group)
+        if results[0].leg.kind == "pair" and found.keys() & results[0].leg.names:
+            continue
+        for result in results:
+            for name, faults in zip(result.leg.names, result.faults, strict=True):
+                if faults.fault:
+                    found.setdefault(name, faults)
+    return {name: found[name] for name in places if name in found}
 
 
 def _planned_order(leg: Leg, places: Mapping[str, int]) -> tuple[int, ...]:
-    """Legs end in any order, and that must not show in the report."""
+    """It is the same for a pair's two legs."""
     if leg.kind == "pair":
-        return 1, *sorted(places[name] for name in leg.names), leg.number
+        return 1, *sorted(places[name] for name in leg.names)
     return 0 if leg.kind == "trial" else 1, places[leg.names[0]]
 
 
@@ -129,6 +136,7 @@ def _against_expert(plan: Plan, entry: Entry) -> Leg:
         seed=plan.seed,
         match=1,
         turn_seconds=plan.turn_seconds,
+        seconds_to_join=max(LEAST_SECONDS_TO_JOIN, plan.turn_seconds),
         banks=(plan.time_bank, 0),
         fresh_deals=plan.fresh_deals,
         is_judged=True,

@@ -42,7 +42,7 @@ async def test_a_crash_shows_the_authors_traceback_alone(serve, tmp_path, body, 
     done, end = await play_file(serve, tmp_path / "mine.py", 1)
     assert done.stderr.count("  File ") == 1
     assert 'mine.py", line 2, in exchange' in done.stderr
-    *_, error, cards, turn = done.stderr.splitlines()
+    *_, cards, turn, error = map(str.strip, done.stderr.splitlines())
     assert shown in error
     assert cards == "That was in hand 1, holding 7D 6S 4C 3C 2S, after the opponent drew 0."
     assert turn == 'For a test: Turn.of("7D 6S 4C 3C 2S", opponent_drew=0)'

@@ -156,7 +156,7 @@ def test_a_stopped_worker_still_tells_its_bot_the_end(tmp_path):
 @pytest.mark.parametrize(
     ("source", "why"),
     [
-        ("import os\ndef exchange(turn): os._exit(3)", "played bot ended with status 3"),
+        ("import os\ndef exchange(turn): os._exit(3)", "played bot exited with status 3"),
         ("from drawpoker.client import play\nplay(list)", "bot connects to the dealer itself"),
     ],
 )

@@ -8,12 +8,11 @@ from collections import Counter
 
 import pytest
 
-from drawpoker.server.contest import cli
-from drawpoker.server.contest.play import wire
+from drawpoker.server.contest import cli, plan
 from drawpoker.server.contest.play.machine import count_cores, legs_at_once
 from drawpoker.server.contest.report import report_of
 from tests.support.commands import Output, blocks, call, refusal, run
-from tests.support.contests import results_of, write
+from tests.support.contests import PAT, results_of, write
 from tests.support.peers import PATIENCE
 
 PYTHON = shlex.quote(sys.executable)
@@ -110,13 +109,14 @@ def test_the_first_illegal_move_of_a_bot_that_plays_on(tmp_path):
     assert 'bot\'s first illegal move, in hand 1, dealt KC QH 5D 4D 2H: "1" is not a card' in text
 
 
-@pytest.mark.parametrize(("files", "status"), [(16, 1), (40, 0)])
-def test_a_shortage_of_files_is_no_bots_fault(files, status):
+@pytest.mark.parametrize(("files", "status"), [(16, 1), (32, 0)])
+def test_a_shortage_of_files_is_no_bots_fault(tmp_path, files, status):
     def limit():
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
 
-    args = "pat", "pat", "--hands", 2, "--jobs", 2
-    done = run("poker-match", *args, status=status, preexec_fn=limit)
+    args = "a=pat.py", "b=pat.py", "--hands", 2, "--jobs", 2
+    folder = write(tmp_path, {"pat.py": PAT})
+    done = run("poker-match", *args, status=status, preexec_fn=limit, cwd=folder)
     assert "forfeits" not in done.stdout
     assert len(done.stderr.splitlines()) == 1
     assert ("open files" if status else "--jobs becomes 1") in done.stderr
@@ -154,7 +154,7 @@ def test_a_bot_that_hangs(match, body):
 def test_bots_that_never_join_and_the_contest_goes_on(match, monkeypatch):
     report = match("cmd:no-such-program", "cmd:exit 3", "pat", "--hands", 10)
     both, missing, _ = report["pairings"]
-    monkeypatch.setattr(wire, "LEAST_SECONDS_TO_JOIN", 0.2)
+    monkeypatch.setattr(plan, "LEAST_SECONDS_TO_JOIN", 0.2)
     asleep = "cmd:sleep 600", "cmd:exit 3", "--hands", 10, "--turn-seconds", 0.1
     (asleep,) = match(*asleep)["pairings"]
     assert (both["ties"], len(both["forfeits"])) == (10, 4)

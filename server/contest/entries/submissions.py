@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
-from drawpoker.common.errors import BadInput
+from drawpoker.common.errors import BadInput, Failure, cause
 
 MOST_FOLDER_BYTES = 200 * 10**6
 MOST_DEPTH = 50
@@ -23,6 +23,15 @@ class Submission:
     paths: tuple[Path, ...]  # within the root, each folder before what it holds
     folder: Path = Path()  # within the root: where the bot is, and runs
     build: str | None = None  # a shell command
+
+    def fresh_copy(self, target: Path) -> str:
+        """Make the folder `target` a copy, and return where in it the bot runs."""
+        try:
+            target.mkdir()
+            self.copy_to(str(target))
+        except OSError as error:
+            raise Failure(f"cannot make a copy of {self.root}: {cause(error)}") from None
+        return str(target / self.folder)
 
     def copy_to(self, target: str) -> None:
         for path in self.paths:

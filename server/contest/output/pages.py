@@ -6,7 +6,6 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.client.bots.loader import error_in
 from drawpoker.common.advice.advice_text import story_text
 from drawpoker.common.advice.judge import Mistake
 from drawpoker.common.advice.review_text import cost_text, why_text
@@ -14,7 +13,7 @@ from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
-from drawpoker.server.contest.legs import Exploit, Fault, Weakness
+from drawpoker.server.contest.legs import Exploit, Weakness
 from drawpoker.server.contest.output.charts import (
     bar_chart,
     drawn_cards,
@@ -123,11 +122,17 @@ def _index(report: Report) -> Iterator[str]:
 
 def _why_unranked(entry: ReportRow) -> str:
     if (faults := entry.faults).fault:
-        error = "" if faults.fault is Fault.UNBUILT else error_in(faults.output)
+        error = "" if faults.is_unbuilt else _last_line(faults.output)
         return escape(f"It {faults.forfeit}. {error}".strip())
     if entry.exploit and entry.exploit.problem:
-        return escape(f"It {problem_text(entry.exploit)} {error_in(entry.exploit.output)}".strip())
+        return escape(
+            f"It {problem_text(entry.exploit)} {_last_line(entry.exploit.output)}".strip()
+        )
     return "It did not play a full schedule."
+
+
+def _last_line(output: str) -> str:
+    return output.rpartition("\n")[2]
 
 
 def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:
@@ -206,9 +211,7 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         yield from _review(entry)
     output = exploit.output or faults.printed or faults.output
     shown = f"<pre>{escape(output)}</pre>" if output else "<p>It printed nothing.</p>"
-    yield _section(
-        "Its build" if faults.fault is Fault.UNBUILT else "The end of its output", "", shown
-    )
+    yield _section("Its build" if faults.is_unbuilt else "The end of its output", "", shown)
 
 
 def _weakness_label(weakness: Weakness) -> str:

@@ -1,50 +1,33 @@
-"""The process that plays one leg for --in-process, whole and in order.
+"""The worker for --in-process: one leg, with both bots in this process and no clock.
 
-It reads a `Leg`. It sends its `Hands` now and then, and goes on only if they are answered. It
-sends a `LegResult` when the match ends, and again after the bots' last hooks. Text is a warning
-that the wire may differ, and a `Failure` says why it cannot give the wire's result at all.
+It warns where sockets may give another result, and fails where it cannot give theirs at all.
 """
 
 import atexit
 import io
 import os
-import pickle
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import redirect_stderr
+from itertools import islice
 from time import monotonic
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.loader import load_script
 from drawpoker.client.bots.local import play_locally
 from drawpoker.client.bots.script import Script
-from drawpoker.client.errors import BotCrashed, IllegalMove
+from drawpoker.client.errors import IllegalMove
+from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.errors import Failure
 from drawpoker.common.match.events import HandEnded, MatchEnded
 from drawpoker.common.process.output import Output
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.text import listed
 from drawpoker.server.contest.legs import Fault, Leg
 from drawpoker.server.contest.play.referee import Referee
+from drawpoker.server.contest.play.worker import SECONDS_BETWEEN_NEWS, Order, Parent, serve
 from drawpoker.server.play.requests import read_move
-
-NO_DEALER = "(--in-process has no dealer)"  # as POKER_ADDRESS, which it is not fit to be
-_SECONDS_BETWEEN_NEWS = 0.05
-
-
-def as_line(message: object) -> bytes:
-    return pickle.dumps(message).hex().encode() + b"\n"
-
-
-def from_line(line: bytes) -> Any:
-    return pickle.loads(bytes.fromhex(line.decode()))
-
-
-def authors_of(leg: Leg) -> str:
-    """Name the bots that are not built in."""
-    names = sorted(entry.name for entry in leg.entries if entry.bot not in BOTS)
-    return " and ".join(names or leg.names)
 
 
 class _Stream(io.FileIO):
@@ -64,12 +47,11 @@ def _text_stream(like: TextIO, output: Output) -> TextIO:
     return io.TextIOWrapper(stream, like.encoding, like.errors, write_through=True)
 
 
-class _Worker:
-    def __init__(self, requests: BinaryIO, results: BinaryIO) -> None:
-        self._requests = requests
-        self._results = results
-        self._leg: Leg = from_line(requests.readline())
-        leg = self._leg
+class _Leg:
+    def __init__(self, parent: Parent, leg: Leg) -> None:
+        self._parent = parent
+        self._leg = leg
+        self._authors = listed(leg.authors)
         self._match = leg.new_match()
         self._referee = Referee(leg)
         self._outputs = {seat: Output() for seat in (1, 2)}
@@ -91,10 +73,6 @@ class _Worker:
             self._warn_of(shared if dict(os.environ) == environment else [*shared, "os.environ"])
         self._send_result()
 
-    def send(self, message: object) -> None:
-        self._results.write(as_line(message))
-        self._results.flush()
-
     def _load(self, seat: int) -> Bot | None:
         name, output = self._leg.entries[seat - 1].bot or "", self._outputs[seat]
         if name in BOTS:
@@ -113,7 +91,7 @@ class _Worker:
             atexit.register(script.enter)  # it runs before those that the bot has registered
 
     def _play(self, bots: list[Bot]) -> None:
-        match, referee, sent = self._match, self._referee, 0
+        match, referee = self._match, self._referee
         dealt_at = sent_at = monotonic()
         for event in play_locally(match, bots, self._on_fault):
             referee.observe(match.terms, event)
@@ -121,22 +99,20 @@ class _Worker:
                 now = monotonic()
                 if now - dealt_at > self._leg.turn_seconds:
                     self._warn_of_the_clock()
-                if now - sent_at > _SECONDS_BETWEEN_NEWS and not match.ending:
-                    self.send(referee.hands.part(sent))
-                    if not self._requests.readline():
+                if now - sent_at > SECONDS_BETWEEN_NEWS and not match.ending:
+                    if self._parent.send_news(referee.hands) is not Order.GO_ON:
                         match.abandon()
                         referee.stop()
                         self._send_result()
-                    sent, sent_at = len(referee.hands), (now := monotonic())
+                    sent_at = now = monotonic()
                 dealt_at = now
             elif isinstance(event, MatchEnded):
                 self._send_result()
 
     def _on_fault(self, seat: int, error: Failure) -> None:
         """Do what the bot's own process, and the dealer, would."""
-        if isinstance(error, BotCrashed) and NO_DEALER in error.trace:
-            name = self._leg.names[seat - 1]
-            raise Failure(f"{name} connects to the dealer itself; leave out --in-process")
+        if self._leg.entries[seat - 1].is_built_in:
+            raise RuntimeError(error)
         if isinstance(error, IllegalMove) and error.request:
             try:
                 read_move(error.request)(self._match, seat)
@@ -148,41 +124,31 @@ class _Worker:
 
     def _send_result(self) -> None:
         for seat, output in self._outputs.items():
-            self._referee.add_exit(seat, self._statuses.get(seat), output)
-        self.send(self._referee.result())
+            self._referee.add_ending(seat, output.ending(self._statuses.get(seat)))
+        self._parent.send_result(self._referee.result())
 
     def _warn_of(self, shared: list[str]) -> None:
         if shared:
-            self.send(
-                f"{authors_of(self._leg)} shared {' and '.join(shared)}, so a seed or a setting "
-                "of one may have reached the other; leave out --in-process to keep them apart"
+            self._parent.send(
+                "warning",
+                text=f"{self._authors} shared {listed(shared)}, so a seed or a setting "
+                "of one may have reached the other; leave out --in-process to keep them apart",
             )
 
     def _warn_of_the_clock(self) -> None:
-        self.send(
-            f"{authors_of(self._leg)} took over {self._leg.turn_seconds:g} s for a hand. "
-            "--in-process has no clock, but without it a move that long is a time-out"
+        self._parent.send(
+            "warning",
+            text=f"{self._authors} took over {self._leg.turn_seconds:g} s for a hand. "
+            "--in-process has no clock, but without it a move that long is a time-out",
         )
 
 
-@contextmanager
-def private_pipes(output_to: int | None = None) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """Yield standard input and output, and put them out of reach of a bot and its children."""
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as results:
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nowhere, 0)
-        os.dup2(output_to or nowhere, 1)
-        yield requests, results
-
-
-def _main() -> None:
-    with private_pipes() as (requests, results):
-        worker = _Worker(requests, results)
-        try:
-            worker.run()
-        except Failure as refusal:
-            worker.send(refusal)
+def _work(parent: Parent) -> None:
+    for job in islice(parent.jobs(), 1):
+        if job.leg.kind == "grade":
+            os.environ[MARK_VARIABLE] = str(job.advice_mark)
+        _Leg(parent, job.leg).run()
 
 
 if __name__ == "__main__":
-    _main()
+    serve(_work)

@@ -8,21 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from drawpoker.common.errors import Failure
-from drawpoker.server.net.listener import MAX_REFUSING
 from drawpoker.server.net.sockets import raise_file_limit
 
-_OWN_FILES = 12
-_FILES_PER_LEG = 16  # two ports with a connection each, and two processes' pipes
+_OWN_FILES = 24
+_FILES_PER_WORKER = 8  # its pipes, and what this process opens to copy an entry
+# A worker has the same limit as we do. With this, a bot that opens many connections starves nobody.
+_FILES_IN_A_WORKER = 256
 
 
 def legs_at_once(jobs: int) -> tuple[int, str]:
     """Return how many of `jobs` there is room for, and what there is too little of."""
     cores = count_cores()
-    # Ask for enough that a bot which opens many connections starves nobody.
-    files = raise_file_limit(64 + (_FILES_PER_LEG + 4 * MAX_REFUSING) * min(jobs, cores))
-    room = (files - _OWN_FILES) // _FILES_PER_LEG
+    files = raise_file_limit(_FILES_IN_A_WORKER + _FILES_PER_WORKER * min(jobs, cores))
+    room = (files - _OWN_FILES) // _FILES_PER_WORKER
     if room < 1:
-        least = _OWN_FILES + _FILES_PER_LEG
+        least = _OWN_FILES + _FILES_PER_WORKER
         raise Failure(f"the limit on open files is {files}; raise it to {least} with ulimit -n")
     return min(jobs, cores, room), "open files" if room < cores else "processors"
 

@@ -6,6 +6,7 @@ They can still be read when the bot has hung the process, or killed it.
 import mmap
 import struct
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import NamedTuple
 
 from drawpoker.common.solution.situation import Situation
@@ -23,7 +24,7 @@ class State(NamedTuple):
 
 
 class ProgressFile(AbstractContextManager["ProgressFile"]):
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: Path) -> None:
         self.hands = self._calls = 0
         with open(path, "a+b") as file:
             if not file.tell():  # Windows cannot size a file that the other process has mapped

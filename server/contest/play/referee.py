@@ -16,13 +16,13 @@ from drawpoker.common.match.events import (
     MatchStarted,
     Terms,
 )
-from drawpoker.common.process.output import Output
+from drawpoker.common.process.output import Ending
 from drawpoker.common.protocol.errors import LATE_CODES, ProtocolError
 from drawpoker.common.rules.betting import Spot
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.score import abandoned_chips
 from drawpoker.common.stats import Hands
-from drawpoker.server.contest.legs import Exploit, Fault, Faults, Leg, LegResult
+from drawpoker.server.contest.legs import Exploit, Fault, Faults, Leg, LegResult, death_of
 
 
 class Referee:
@@ -100,14 +100,13 @@ class Referee:
         """From now on nobody is to blame."""
         self.over = True
 
-    def add_exit(self, seat: int, status: int | None, output: Output) -> None:
-        """Add what a bot left behind. `status` is None unless it ended by itself."""
+    def add_ending(self, seat: int, ending: Ending) -> None:
         fault = self.fault_of(seat)
-        self._note(seat, printed=output.printed(), output=output.errors() if fault else "")
+        self._note(seat, printed=ending.printed, output=ending.errors if fault else "")
         # A crash shows as an exit, a closed socket or a `leave`, whichever is seen first.
-        if status is not None and fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
-            fault = Fault.SIGNALLED if status < 0 else Fault.EXITED
-            self._note(seat, fault=fault, detail=abs(status))
+        if ending.status is not None and fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
+            fault, detail = death_of(ending.status)
+            self._note(seat, fault=fault, detail=detail)
 
     def _count_time_out(self, seat: int) -> None:
         self._note(seat, timeouts=self._faults[seat].timeouts + 1)

@@ -1,19 +1,14 @@
-"""Play a plan's legs, a few at a time, until they are done or someone says stop."""
+"""Have a plan's legs played, a few at a time, until they are done or someone says stop."""
 
 import asyncio
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
-from drawpoker.client.bots.builtin import BOTS
-from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.console.progress import ProgressBar
 from drawpoker.common.errors import Failure
-from drawpoker.common.match.events import Observer
-from drawpoker.common.process.bot_process import Stop
-from drawpoker.common.process.reaper import Reaper, start_reaper
-from drawpoker.common.stats import StoppingRule
+from drawpoker.common.stats import Hands, StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
 from drawpoker.server.clock import FairClock
@@ -23,33 +18,24 @@ from drawpoker.server.contest.legs import Faults, Leg, LegResult
 from drawpoker.server.contest.plan import Plan, count_legs, legs, trial_legs, working
 from drawpoker.server.contest.play.builds import Builds, lacks_a_program
 from drawpoker.server.contest.play.exploiter import hands_to_exploit
-from drawpoker.server.contest.play.exploits import ExploitLeg
+from drawpoker.server.contest.play.exploits import play_exploit
 from drawpoker.server.contest.play.forecast import forecast
 from drawpoker.server.contest.play.machine import legs_at_once
+from drawpoker.server.contest.play.pool import Pool, Run
 from drawpoker.server.contest.play.referee import not_started
-from drawpoker.server.contest.play.time_bank import DealerWork
-from drawpoker.server.contest.play.wire import WireLeg
-from drawpoker.server.contest.play.workers import WorkerLeg
+from drawpoker.server.contest.play.stop import Stop
+from drawpoker.server.contest.play.worker import Job
 from drawpoker.server.contest.report import Report, report_of
 from drawpoker.server.contest.saves import Save
+from drawpoker.server.store.history import History
 
 Say = Callable[[str], None]  # tells the user a line that is no part of the report
-LegRun = WireLeg | WorkerLeg | ExploitLeg
 
 
-class _EndedLeg:
-    played = 0  # the progress bar counts only what is played now
-
-    def __init__(self, result: LegResult) -> None:
-        self.hands = result.hands
-
-
-def run_contest(
-    plan: Plan, observers: Sequence[Observer], say: Say, save: Save | None = None
-) -> Report:
+def run_contest(plan: Plan, history: History | None, say: Say, save: Save | None) -> Report:
     jobs = _jobs(plan, say)
-    with ExitStack() as copies, start_reaper() as reaper:
-        return asyncio.run(_Runner(plan, observers, say, save, reaper).run(jobs, copies))
+    with ExitStack() as copies:
+        return asyncio.run(_Runner(plan, history, say, save, jobs).run(copies))
 
 
 class _Runner:
@@ -57,64 +43,82 @@ class _Runner:
     _builds: Builds
 
     def __init__(
-        self, plan: Plan, observers: Sequence[Observer], say: Say, save: Save | None, reaper: Reaper
+        self, plan: Plan, history: History | None, say: Say, save: Save | None, jobs: int
     ) -> None:
         self._plan = plan
-        self._observers = observers
+        self._history = history
         self._say = say
         self._save = save
-        self._reaper = reaper
+        self._jobs = jobs
         self._said: set[str] = set()
         self._stop = Stop()
-        self._dealer_work = DealerWork()
+        self._pool = Pool(self._stop, self._say_once, history)
         self._progress = ProgressBar()
         self._rule = None if plan.margin is None else StoppingRule(plan.game, plan.margin)
-        self._runs: dict[int, LegRun | _EndedLeg] = {}  # by the order of their legs
-        self._done: list[LegResult] = []
+        self._runs: list[Run] = []  # since the progress bar began
+        self._hands: dict[tuple[object, ...], Hands] = {}  # so far, of each leg that has begun
+        self._results: list[LegResult] = []
 
-    async def run(self, jobs: int, copies: ExitStack) -> Report:
-        plan, done = self._plan, self._done
+    async def run(self, copies: ExitStack) -> Report:
         self._clock = FairClock(asyncio.get_running_loop())
-        self._builds = Builds(self._reaper, self._clock, self._stop, copies)
+        self._builds = Builds(self._clock, self._stop, copies)
         signals.on_stop_signal(self._stop.at_once)
+        try:
+            done = await self._play_all()
+        finally:
+            await self._pool.close()
+        return report_of(self._plan, done, self._stop.is_urgent)
+
+    async def _play_all(self) -> list[LegResult]:
+        plan, done = self._plan, self._results
         trials = trial_legs(plan)
         if missing := self._unsaved(trials):
             self._say(f"trying {counted(len(missing), 'entry', 'entries')}")
-        await self._play(trials, missing, jobs)
+        await self._play(trials, missing)
         if self._stop.is_urgent:
-            return report_of(plan, done, interrupted=True)
+            return done
         planned = [*legs(plan, done)]
-        self._announce(planned, missing := self._unsaved(planned), jobs)
-        await self._play(legs(plan, done), missing, jobs)  # anew, to skip who forfeits meanwhile
+        self._announce(planned, missing := self._unsaved(planned))
+        # A forfeit spares later legs. But it is void if an earlier one, which ends later, has set
+        # the opponent apart, and then those legs are due after all.
+        while not self._stop.is_set() and (due := [*self._due()]):
+            await self._play(self._due(), self._unsaved(due))
         if deals := self._clear_after():
             done = [result.cut_to(deals) for result in done]
             if missing and self._save:
                 self._save.add(done)
-        return report_of(plan, done, self._stop.is_urgent)
+        return done
+
+    def _due(self) -> Iterator[Leg]:
+        return (leg for leg in legs(self._plan, self._results) if _key(leg) not in self._hands)
 
     def _unsaved(self, planned: Sequence[Leg]) -> list[Leg]:
         return [leg for leg in planned if not (self._save and self._save.has(leg))]
 
-    def _announce(self, planned: Sequence[Leg], missing: Sequence[Leg], jobs: int) -> None:
+    def _announce(self, planned: Sequence[Leg], missing: Sequence[Leg]) -> None:
         plan, saved = self._plan, len(planned) - len(missing)
         if saved:
-            history = "; what is saved goes into no history" if self._observers else ""
+            history = "; what is saved goes into no history" if self._history else ""
             self._say(f"saved already: {saved:,} of {counted(len(planned), 'leg')}{history}")
         if missing and self._save and self._save.has_other_advice:
             self._say(
                 "another release judged the saved legs, so new ones may not compare with them"
             )
         if plan.is_class and missing:
-            time = forecast(plan, self._done, jobs, len(missing) / len(planned))
-            self._say(f"{len(working(plan, self._done)):,} of {len(plan.entries):,} work; {time}")
+            time = forecast(plan, self._results, self._jobs, len(missing) / len(planned))
+            self._say(
+                f"{len(working(plan, self._results)):,} of {len(plan.entries):,} work; {time}"
+            )
 
-    async def _play(self, planned: Iterable[Leg], missing: Sequence[Leg], jobs: int) -> None:
+    async def _play(self, planned: Iterable[Leg], missing: Sequence[Leg]) -> None:
         """At an error, stop the other legs, and raise it only once their bots have ended."""
-        self._runs, queue, hands = {}, enumerate(planned), sum(map(_hands_in, missing))
-        work = asyncio.gather(*(self._work(queue) for _ in range(jobs)), return_exceptions=True)
+        self._runs, queue, hands = [], iter(planned), sum(map(_hands_in, missing))
+        work = asyncio.gather(
+            *(self._work(queue) for _ in range(self._jobs)), return_exceptions=True
+        )
         while not work.done():
             if hands:
-                self._progress.show(sum(run.played for run in self._runs.values()), hands)
+                self._progress.show(sum(len(r.hands) + r.questions for r in self._runs), hands)
             if self._clear_after():
                 self._stop.gently()
             await asyncio.wait([work], timeout=0.1)
@@ -122,62 +126,62 @@ class _Runner:
         for error in filter(None, work.result()):
             raise error
 
-    async def _work(self, queue: Iterator[tuple[int, Leg]]) -> None:
+    async def _work(self, queue: Iterator[Leg]) -> None:
         try:
-            while not self._stop.is_set() and (item := next(queue, None)):
-                self._done.append(await self._result_of(*item))
+            while not self._stop.is_set() and (leg := next(queue, None)):
+                self._hands[_key(leg)] = hands = Hands()
+                self._results.append(result := await self._result_of(leg, hands))
+                hands.replace_from(0, result.hands)
         except Exception:
             self._stop.at_once()
             raise
 
-    async def _result_of(self, place: int, leg: Leg) -> LegResult:
+    async def _result_of(self, leg: Leg, hands: Hands) -> LegResult:
         if self._save and self._save.has(leg):
-            self._runs[place] = _EndedLeg(result := self._save.result_of(leg))
-            return result
+            return self._save.result_of(leg)
         one, two = [await self._builds.built(entry) for entry in leg.entries]
         if self._stop.is_urgent:
             return LegResult(leg)
-        unbuilt = {seat: f for seat, f in enumerate((one, two), 1) if isinstance(f, Faults)}
         if isinstance(one, Entry) and isinstance(two, Entry):
-            result = replace(await self._play_leg(place, replace(leg, entries=(one, two))), leg=leg)
+            result = replace(await self._play_leg(replace(leg, entries=(one, two)), hands), leg=leg)
         else:
-            self._runs[place] = _EndedLeg(result := not_started(leg, unbuilt))
-        if leg.kind != "pair" and (reason := result.faults[1].forfeit):
-            raise Failure(f"our own expert {reason}, so {leg.names[0]} cannot be judged")
+            unbuilt = {seat: f for seat, f in enumerate((one, two), 1) if isinstance(f, Faults)}
+            result = not_started(leg, unbuilt)
         is_whole = result.exploit or len(result.hands) == leg.hands
         if self._save and is_whole and not any(map(lacks_a_program, result.faults)):
             self._save.add([result])
         return result
 
-    async def _play_leg(self, place: int, leg: Leg) -> LegResult:
-        with ExitStack() as files:
-            variables, mark = {}, None
-            if leg.kind == "grade":
-                mark = os.path.join(files.enter_context(passing_folder()), "advice")
-                variables[MARK_VARIABLE] = mark
-            self._runs[place] = run = self._run_for(leg, variables)
-            result = await run.play(self._stop)
-            uses_advice = leg.entries[0].bot in BOTS or bool(mark and os.path.exists(mark))
-        return replace(result, uses_advice=uses_advice)
-
-    def _run_for(self, leg: Leg, variables: Mapping[str, str]) -> LegRun:
-        if leg.kind == "exploit":
-            return ExploitLeg(leg, self._reaper, self._clock)
-        if self._plan.in_process:
-            return WorkerLeg(leg, self._reaper, self._say_once, variables)
-        observers = () if leg.kind == "trial" else self._observers
-        return WireLeg(leg, self._reaper, self._clock, self._dealer_work, observers, variables)
+    async def _play_leg(self, leg: Leg, hands: Hands) -> LegResult:
+        folders, keeps_history = ExitStack(), bool(self._history) and leg.kind != "trial"
+        try:
+            job = Job(leg, Path(folders.enter_context(passing_folder())), keeps_history)
+            self._runs.append(run := Run(job, hands))
+            if leg.kind == "exploit":
+                return await play_exploit(run, self._pool.new_worker(), self._clock, self._stop)
+            if self._plan.in_process:
+                result = await self._pool.play_in_process(run)
+            else:
+                result = await self._pool.play_on_wire(run)
+            uses_advice = leg.entries[0].is_built_in or job.advice_mark.exists()
+            return replace(result, uses_advice=uses_advice)
+        finally:
+            await asyncio.to_thread(folders.close)
 
     def _clear_after(self) -> int | None:
-        if not self._rule or len(self._runs) < 2:
+        if not self._rule or len(self._hands) < 2:
             return None
-        return self._rule.clear_after(self._runs[0].hands, self._runs[1].hands)
+        return self._rule.clear_after(*self._hands.values())
 
     def _say_once(self, line: str) -> None:
         if line not in self._said:
             self._said.add(line)
             self._progress.clear()
             self._say(line)
+
+
+def _key(leg: Leg) -> tuple[object, ...]:
+    return leg.kind, leg.names
 
 
 def _hands_in(leg: Leg) -> int:
