@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from drawpoker.common.advice.costs import MARGIN, cost_of, sound_moves
@@ -56,6 +57,7 @@ class Judged(NamedTuple):
         return Mistake(self.cost, where, self.situation, self.move)
 
 
+@lru_cache(maxsize=2**15)  # graded bots meet the same deals, and often make the same moves
 def judge(situation: Situation, move: Move) -> Judged:
     cost, leak = cost_of(situation, move), None
     if cost > MARGIN[situation.game] and move not in (sound := sound_moves(situation)):
