@@ -3,15 +3,26 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from hashlib import sha256
 from itertools import combinations, groupby
 
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import Fault, Faults, Leg, LegResult
 
 TRIAL_HANDS = 20
 LEAST_SECONDS_TO_JOIN = 5
 _EXPERT = Entry("expert", bot="expert")
+
+
+class Measure(Enum):
+    """What entries are ranked by."""
+
+    SCORE = auto()  # against each other, with no betting
+    CHIPS = auto()  # and with it
+    LOSS = auto()
+    EXPLOITABILITY = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,12 @@ class Plan:
     judges_pairs: bool = False  # for the pages of --report, now or from a save
     in_process: bool = False
     jobs: int | None = None  # None: as many as there is room for
+
+    @property
+    def measure(self) -> Measure:
+        if self.is_grade:
+            return Measure.EXPLOITABILITY if self.exploits else Measure.LOSS
+        return Measure.CHIPS if VARIANTS[self.game].has_bets else Measure.SCORE
 
 
 def trial_legs(plan: Plan) -> list[Leg]:

@@ -6,6 +6,7 @@ from math import ceil, floor, log10
 
 from drawpoker.common.rules.cards import Cards, face_of, is_red
 from drawpoker.common.stats import Estimate
+from drawpoker.server.contest.output.figures import Scale
 from drawpoker.server.contest.output.site import page_name
 
 
@@ -23,21 +24,22 @@ def _ticks(low: float, high: float) -> list[float]:
 
 
 def interval_chart(
-    heads: Sequence[str], rows: Sequence[tuple[str, str, Estimate]], form: str, zero: float
+    heads: Sequence[str], rows: Sequence[tuple[str, str, Estimate]], scale: Scale
 ) -> str:
-    """Each row is a tier, a name and its figure. A line marks `zero`."""
+    """Each row is a tier, a name and its figure. A line marks an even result."""
+    zero = scale.even
     ends = [zero, *(end for *_, one in rows for end in (one.value, one.low, one.high))]
     ticks = _ticks(min(ends), max(ends))
 
     def at(value: float) -> float:
         return 100 * (value - ticks[0]) / (ticks[-1] - ticks[0])
 
-    scale, sign = (100, "%") if "%" in form else (1, "")
-    axis = "".join(f'<span style="left:{at(x):.1f}%">{scale * x:zg}{sign}</span>' for x in ticks)
+    times, sign = (100, "%") if "%" in scale.form else (1, "")
+    axis = "".join(f'<span style="left:{at(x):.1f}%">{times * x:zg}{sign}</span>' for x in ticks)
     lines = [
         f'<div class="chart" style="--step:{at(ticks[1]):.3f}%;--zero:{at(zero):.1f}%">',
         f'<div class="row head"><span>{heads[0]}</span><span>{heads[1]}</span>'
-        f'<div class="axis">{axis}</div><span class="figure">{heads[2]}</span></div>',
+        f'<div class="axis">{axis}</div><span class="figure">{scale.name}</span></div>',
     ]
     for i, (tier, name, one) in enumerate(rows):
         kind = "row opens" if not i or tier != rows[i - 1][0] else "row"
@@ -46,13 +48,9 @@ def interval_chart(
             f'<div class="{kind}"><span>{badge}</span>{entry_link(name)}'
             f'<div class="plot"><i style="left:{at(one.low):.1f}%;right:{100 - at(one.high):.1f}%">'
             f'</i><b style="left:{at(one.value):.1f}%"></b></div><span class="figure">'
-            f"{form.format(one.value)}<small>{span_text(one, form)}</small></span></div>"
+            f"{scale.text(one.value)}<small>{scale.span(one)}</small></span></div>"
         )
     return "\n".join([*lines, "</div>"])
-
-
-def span_text(figure: Estimate, form: str) -> str:
-    return f"{form.format(figure.low)} to {form.format(figure.high)}"
 
 
 def bar_chart(bars: Sequence[tuple[str, float]], form: str) -> str:

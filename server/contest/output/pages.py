@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 
 from drawpoker.common.advice.advice_text import story_text
 from drawpoker.common.advice.judge import Mistake
@@ -21,19 +20,19 @@ from drawpoker.server.contest.output.charts import (
     heat_cell,
     heat_map,
     interval_chart,
-    span_text,
 )
-from drawpoker.server.contest.output.site import INDEX_PAGE, PAGE_MARK, page_name
-from drawpoker.server.contest.output.text import (
-    EXPLOIT_NOTE,
+from drawpoker.server.contest.output.figures import (
     TIER_NOTE,
     TWINS_NOTE,
     WEAKNESS_NOTE,
+    Scale,
     entry_facts,
-    exploit_length,
-    loss_note,
+    length_text,
     problem_text,
+    scale_of,
 )
+from drawpoker.server.contest.output.site import INDEX_PAGE, PAGE_MARK, page_name
+from drawpoker.server.contest.plan import Measure
 from drawpoker.server.contest.report import Report, ReportRow
 
 _MOST_LEAKS = 8
@@ -61,36 +60,14 @@ def _section(title: str, note: str, *content: str) -> str:
     return "\n".join([f"<section><h2>{title}</h2>{note}", *content, "</section>"])
 
 
-class _Scale(NamedTuple):
-    """How to show the figure that entries are ranked by."""
-
-    measure: str
-    meaning: str
-    form: str
-    even: float  # the figure of a bot that neither wins nor loses
-
-
-def _scale_of(report: Report) -> _Scale:
-    if report.plan.exploits:
-        return _Scale("Exploitability", f"{EXPLOIT_NOTE} Lower is better.", "{:z.1f}", 0)
-    if report.plan.is_grade:
-        return _Scale("Loss", f"{loss_note(report.plan.game)} Lower is better.", "{:.2f}", 0)
-    if report.has_bets:
-        meaning = "The figure is chips won per 100 hands. Higher is better."
-        return _Scale("Chips", meaning, "{:+z,.1f}", 0)
-    meaning = "The score is the share of hands won, with a tie as half. Higher is better."
-    return _Scale("Score", meaning, "{:.1%}", 0.5)
+def _scale_of(report: Report) -> Scale:
+    scale = scale_of(report.plan.measure, report.plan.game)
+    better = "Lower" if report.plan.is_grade else "Higher"
+    return scale._replace(meaning=f"{scale.meaning} {better} is better.")
 
 
 def _about(report: Report) -> str:
-    length = "no standings"
-    if report.plan.exploits:
-        length = exploit_length(report)
-    elif report.plan.is_grade:
-        length = f"{counted(report.plan.hands, 'hand')} each against expert"
-    elif report.ranked:
-        length = f"{counted(report.pairs[0].score.hands, 'hand')} for each pair"
-    return f"{report.plan.game} · {length}"
+    return f"{report.plan.game} · {length_text(report)}"
 
 
 def _index(report: Report) -> Iterator[str]:
@@ -102,7 +79,7 @@ def _index(report: Report) -> Iterator[str]:
         yield _section(
             "Standings",
             f"{scale.meaning} Each bar is a 95% interval. {TIER_NOTE}",
-            interval_chart(("Tier", "Entry", scale.measure), rows, scale.form, scale.even),
+            interval_chart(("Tier", "Entry"), rows, scale),
         )
         ranked = [row for row, _ in report.ranked]
         yield _leak_map(ranked) if report.plan.is_grade else _cross_table(scale, ranked)
@@ -135,15 +112,15 @@ def _last_line(output: str) -> str:
     return output.rpartition("\n")[2]
 
 
-def _cross_table(scale: _Scale, ranked: Sequence[ReportRow]) -> str:
-    even, form = scale.even, scale.form
+def _cross_table(scale: Scale, ranked: Sequence[ReportRow]) -> str:
+    even = scale.even
     widest = max(abs(one.value - even) for entry in ranked for one in entry.against.values()) or 1
 
     def cell(entry: ReportRow, other: ReportRow) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
-        text = form.format(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
-        title = f"{entry.name} against {other.name}: {span_text(one, form)}"
+        text = scale.text(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
+        title = f"{entry.name} against {other.name}: {scale.span(one)}"
         return heat_cell(text, (one.value - even) / widest, title)
 
     rows = (
@@ -201,7 +178,7 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         yield f'<p class="alert">Its first illegal move, {escape(faults.first_illegal)}.</p>'
     if entry.against:
         rows = sorted((("", *item) for item in entry.against.items()), key=lambda row: row[2].value)
-        chart = interval_chart(("", "Opponent", scale.measure), rows, scale.form, scale.even)
+        chart = interval_chart(("", "Opponent"), rows, scale)
         yield _section("Against each opponent", "The hardest comes first.", chart)
     exploit = entry.exploit or Exploit()
     if entry.figure and exploit.weaknesses:
@@ -223,10 +200,11 @@ def _facts(report: Report, entry: ReportRow) -> Iterator[tuple[str, str, str]]:
     """Yield a name, a figure and a remark for each tile."""
     scale, loss = _scale_of(report), entry.loss if report.plan.exploits else None
     if figure := entry.figure:
-        yield scale.measure, scale.form.format(figure.value), span_text(figure, scale.form)
+        yield scale.name, scale.text(figure.value), scale.span(figure)
         yield "Tier", str(entry.tier), f"of {report.ranked[-1][0].tier}"
     if loss:
-        yield "Loss", f"{loss.value:.2f}", span_text(loss, "{:.2f}")
+        losses = scale_of(Measure.LOSS, report.plan.game)
+        yield losses.name, losses.text(loss.value), losses.span(loss)
     if figure or loss:
         yield "Time-outs", f"{entry.faults.timeouts:,}", ""
         yield "Illegal moves", f"{entry.faults.illegal:,}", ""
@@ -236,7 +214,8 @@ def _review(entry: ReportRow) -> Iterator[str]:
     if not (leaks := entry.review.leaks[:_MOST_LEAKS]):
         yield _section("Where it loses", "", "<p>It made no mistake.</p>")
         return
-    yield _section("Where it loses", loss_note(entry.review.game), bar_chart(leaks, "{:.2f}"))
+    scale = scale_of(Measure.LOSS, entry.review.game)
+    yield _section("Where it loses", scale.meaning, bar_chart(leaks, scale.form))
     moves = (_mistake(entry.name, opponent, move) for opponent, move in entry.mistakes)
     yield _section("Its costliest moves", "Faded cards are those to be exchanged.", *moves)
 

@@ -2,27 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from drawpoker.common.advice.review_text import faults_text, unit_of
+from drawpoker.common.advice.review_text import faults_text
 from drawpoker.common.console.columns import columns, fill, tabulate, without_middle, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import rate_text, signed
 from drawpoker.common.stats import Estimate
 from drawpoker.common.text import counted
 from drawpoker.server.contest.legs import Exploit, Faults
-from drawpoker.server.contest.output.charts import span_text
-from drawpoker.server.contest.play.exploiter import half_of_the_play
+from drawpoker.server.contest.output.figures import (
+    TIER_NOTE,
+    TWINS_NOTE,
+    WEAKNESS_NOTE,
+    Scale,
+    entry_facts,
+    length_text,
+    problem_text,
+    scale_of,
+)
+from drawpoker.server.contest.plan import Measure
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
-TIER_NOTE = "Within a tier, the order may be luck."
-TWINS_NOTE = "Honest bots often play alike, so the same moves are no proof of copying."
-EXPLOIT_NOTE = (
-    "Exploitability: the chips that an opponent built for this bot won in 100 hands. "
-    "It is a lower bound, since another opponent could win more."
-)
-WEAKNESS_NOTE = (
-    "Worth: the chips per 100 hands that it gives that opponent, beyond what expert wins. "
-    "The rates are for the spots in which those chips are won."
-)
 _QUESTIONS_NOTE = (
     "The questions go back over each hand, and tell of no result. "
     "So a bot should take what it needs of a hand from the turn, not from memory."
@@ -48,17 +47,6 @@ def _grades(report: Report, style: Style) -> Iterator[str]:
         yield _grade_details(row, style)
 
 
-def entry_facts(report: Report) -> list[tuple[str, list[str]]]:
-    """Return what a teacher would want to know, each with the entries of which it is true."""
-    rows, entries = report.rows, report.entries
-    late = [row.name for row in rows if entries[row.name].student.late]
-    advised = [row.name for row in rows if row.uses_advice and not entries[row.name].is_built_in]
-    twins = {tuple(sorted([row.name, *row.same_as])) for row in rows if row.same_as}
-    facts = [("Marked late", late), ("Called the library's advice, or a built-in bot", advised)]
-    facts += [("Made the same moves in every hand", [*names]) for names in sorted(twins)]
-    return [(fact, names) for fact, names in facts if names]
-
-
 def _facts(report: Report) -> Iterator[str]:
     lines = [f"{fact}: {', '.join(names)}." for fact, names in entry_facts(report)]
     if any(row.same_as for row in report.rows):
@@ -69,46 +57,27 @@ def _facts(report: Report) -> Iterator[str]:
 
 def _grade_table(report: Report) -> str:
     game = report.plan.game
-    table = [["Tier", "Bot", "Loss", "95% interval", "Time-outs", "Illegal"]]
+    scale = scale_of(Measure.LOSS, game)
+    table = [["Tier", "Bot", scale.name, "95% interval", "Time-outs", "Illegal"]]
     for row in report.rows:
-        figures = _estimate_cells(row.figure, "{:.2f}", "forfeit")
+        figures = _figure_cells(row.figure, scale, "forfeit")
         table.append([str(row.tier), row.name, *figures, *_fault_cells(row.faults)])
     return (
-        f"Grades in {game}, from {counted(report.plan.hands, 'hand')} each against expert\n"
-        f"{_fitted(table)}\n{loss_note(game)}\n{TIER_NOTE}\n"
+        f"Grades in {game}, from {length_text(report)}\n"
+        f"{_fitted(table)}\n{scale.meaning}\n{TIER_NOTE}\n"
         "A grade does not measure skill at exploiting a weak opponent."
     )
 
 
 def _exploit_table(report: Report) -> str:
-    table = [["Tier", "Bot", "Exploitability", "95% interval", "Loss", "Time-outs", "Illegal"]]
+    scale, losses = (scale_of(one, "limit") for one in (Measure.EXPLOITABILITY, Measure.LOSS))
+    table = [["Tier", "Bot", scale.name, "95% interval", losses.name, "Time-outs", "Illegal"]]
     for row in report.rows:
-        figures = _estimate_cells(row.figure, "{:z.1f}", "failed" if row.has_failed else "-")
-        loss = f"{row.loss.value:.2f}" if row.loss else "-"
+        figures = _figure_cells(row.figure, scale, "failed" if row.has_failed else "-")
+        loss = losses.text(row.loss.value) if row.loss else "-"
         table.append([str(row.tier or "-"), row.name, *figures, loss, *_fault_cells(row.faults)])
-    lines = [f"Grades in limit, with {exploit_length(report)}", _fitted(table)]
-    return "\n".join(
-        [*lines, *wrap(EXPLOIT_NOTE, _TERMINAL_COLUMNS), loss_note("limit"), TIER_NOTE]
-    )
-
-
-def exploit_length(report: Report) -> str:
-    return f"{2 * half_of_the_play(report.plan.hands):,} hands against each bot's worst opponent"
-
-
-def loss_note(game: str) -> str:
-    return f"Loss: the {unit_of(game)} that the bot gives away in 100 hands, against best play."
-
-
-def _estimate_cells(figure: Estimate | None, form: str, why_not: str) -> list[str]:
-    return [form.format(figure.value), span_text(figure, form)] if figure else ["-", why_not]
-
-
-def problem_text(exploit: Exploit) -> str:
-    """Return a sentence with no subject. It is not wrapped, since it may hold a turn to copy."""
-    if exploit.won:
-        return f"may be far easier to beat than its figure says: {exploit.problem}."
-    return f"has no exploitability: {exploit.problem}."
+    lines = [f"Grades in limit, with {length_text(report)}", _fitted(table)]
+    return "\n".join([*lines, *wrap(scale.meaning, _TERMINAL_COLUMNS), losses.meaning, TIER_NOTE])
 
 
 def _exploit_details(row: ReportRow, exploit: Exploit, style: Style) -> Iterator[str]:
@@ -163,18 +132,19 @@ def _pairs(report: Report) -> Iterator[str]:
         yield "\n".join([f"{name} is set apart: it {faults.forfeit}.", *_quoted(faults.output)])
     if not (report.plan.is_class and report.ranked):  # a class has hundreds of pairs
         shown: set[tuple[str, str]] = set()
-        yield from (_pair(pair, shown) for pair in report.pairs)
+        scale = scale_of(report.plan.measure, report.plan.game)
+        yield from (_pair(pair, scale, shown) for pair in report.pairs)
 
 
-def _pair(pair: PairResult, shown: set[tuple[str, str]]) -> str:
+def _pair(pair: PairResult, scale: Scale, shown: set[tuple[str, str]]) -> str:
     """`shown` gathers each player's error output, so that the same is printed once."""
-    heads = ["Chips", "Per 100"] if pair.has_bets else ["Wins", "Ties", "Losses", "Score"]
-    table = [["", *heads, "95% interval", "Time-outs", "Illegal"]]
+    heads = ["Chips"] if pair.has_bets else ["Wins", "Ties", "Losses"]
+    table = [["", *heads, scale.name, "95% interval", "Time-outs", "Illegal"]]
     for side in pair.sides:
         score = side.score
         counts = [f"{count:,}" for count in (score.wins, score.ties, score.losses)]
         totals = [signed(score.chips)] if pair.has_bets else counts
-        figures = _figure_cells(side.figure, pair.has_bets)
+        figures = _figure_cells(side.figure, scale)
         table.append([side.player, *totals, *figures, *_fault_cells(side.faults)])
     title = f"{pair.player} against {pair.opponent}, {counted(pair.score.hands, 'hand')}"
     lines = [title, tabulate(table)]
@@ -192,11 +162,11 @@ def _pair(pair: PairResult, shown: set[tuple[str, str]]) -> str:
 
 
 def _standings(report: Report) -> str:
-    ranked, measure = report.ranked, "Per 100" if report.has_bets else "Score"
-    table = [["", "Standings", "Tier", measure, "95% interval", "Forfeited legs"]]
+    ranked, scale = report.ranked, scale_of(report.plan.measure, report.plan.game)
+    table = [["", "Standings", "Tier", scale.name, "95% interval", "Forfeited legs"]]
     for row, figure in ranked:
         rank = 1 + sum(other.value > figure.value for _, other in ranked)
-        figures = _figure_cells(figure, report.has_bets)
+        figures = _figure_cells(figure, scale)
         table.append([str(rank), row.name, str(row.tier), *figures, f"{row.legs_forfeited:,}"])
     text, cross = f"{_fitted(table)}\n{TIER_NOTE}", _cross_table(report)
     if max(map(columns, cross.splitlines())) > _TERMINAL_COLUMNS:
@@ -218,10 +188,8 @@ def _cross_table(report: Report) -> str:
     return _fitted(table)
 
 
-def _figure_cells(figure: Estimate, has_bets: bool) -> list[str]:
-    if has_bets:
-        return [f"{figure.value:+z,.1f}", f"{figure.low:+z,.1f} to {figure.high:+z,.1f}"]
-    return [f"{figure.value:.2%}", f"{figure.low:.2%}-{figure.high:.2%}"]
+def _figure_cells(figure: Estimate | None, scale: Scale, why_not: str = "") -> list[str]:
+    return [scale.text(figure.value), scale.span(figure)] if figure else ["-", why_not]
 
 
 def _fault_cells(faults: Faults) -> list[str]:

@@ -14,10 +14,9 @@ from drawpoker.server import signals
 from drawpoker.server.clock import FairClock
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import passing_folder
-from drawpoker.server.contest.legs import Faults, Leg, LegResult
+from drawpoker.server.contest.legs import Faults, Leg, LegResult, hands_to_exploit
 from drawpoker.server.contest.plan import Plan, count_legs, legs, trial_legs, working
 from drawpoker.server.contest.play.builds import Builds, lacks_a_program
-from drawpoker.server.contest.play.exploiter import hands_to_exploit
 from drawpoker.server.contest.play.exploits import play_exploit
 from drawpoker.server.contest.play.forecast import forecast
 from drawpoker.server.contest.play.machine import legs_at_once
