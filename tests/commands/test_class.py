@@ -57,6 +57,23 @@ def test_an_entry_that_forfeits_meets_no_later_opponent(match, tmp_path):
     assert pairs == {"ann ben", "ben cy"}
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two legs at once")
+def test_a_pair_that_was_passed_over_for_a_void_forfeit_is_played(match, tmp_path):
+    """While ann is held up on her way to a forfeit, cy forfeits to her, and so misses ben."""
+    os.mkfifo(pipe := tmp_path / "pipe")
+    hooks = {
+        "ann": f"if start.players == ('ann', 'ben'): open({str(pipe)!r}).read(); 1 / 0",
+        "ben": f"if start.players == ('ben', 'dee'): open({str(pipe)!r}, 'w').close()",
+        "cy": "assert start.opponent != 'ann'",
+        "dee": "pass",
+    }
+    files = {f"{name}.py": f"{PAT}def on_start(start):\n {hook}" for name, hook in hooks.items()}
+    flags = "--class", write(tmp_path / "c", files), "--jobs", 2, "--turn-seconds", 60, "--json"
+    report = json.loads(match(*flags, hands=2).stdout)
+    assert [one["player"] for one in report["set_apart"]] == ["ann"]
+    assert len(report["pairings"]) == len(report["standings"]) == 3
+
+
 def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_path):
     files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.zip": ""}
     write(tmp_path / "c", files)

@@ -11,7 +11,7 @@ import pytest
 from drawpoker.server.contest import cli, plan
 from drawpoker.server.contest.play.machine import count_cores, legs_at_once
 from drawpoker.server.contest.report import report_of
-from tests.support.commands import Output, blocks, call, refusal, run
+from tests.support.commands import SCRIPTS, Output, argv, blocks, call, refusal, run
 from tests.support.contests import PAT, results_of, write
 from tests.support.peers import PATIENCE
 
@@ -243,3 +243,64 @@ def test_progress_shows_on_a_terminal(processes):
 )
 def test_bad_usage(args, why, tmp_path):
     assert why in refusal("poker-match", *args.split(), cwd=tmp_path)
+
+
+@pytest.mark.parametrize("command", SCRIPTS)
+def test_ctrl_c_while_a_command_is_imported(processes, command):
+    prelude = (
+        "import signal, sys; sys.addaudithook(lambda event, args: event == 'import' "
+        "and args[0] == 'drawpoker.common.rules' and signal.raise_signal(signal.SIGINT)); "
+    )
+    process = processes.popen(argv(command, "--help", prelude=prelude))
+    assert (process.wait(PATIENCE), process.err.rest()) == (130, "")
+
+
+BROKEN_DEALER = """
+import drawpoker.common.match.match as match
+real = match.cards_in_play
+def cards_in_play(key, hand):
+    if hand == 4: raise {}("planted")
+    return real(key, hand)
+match.cards_in_play = cards_in_play
+"""
+BROKEN_EXPERT = """
+from drawpoker.common.opponents.built_in import STRATEGIES
+STRATEGIES["expert"] = lambda situation, hand: {}
+"""
+
+
+@pytest.mark.parametrize("way", [(), ("--in-process",)], ids=["wire", "in-process"])
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (BROKEN_DEALER.format("RuntimeError"), "no bot is to blame (RuntimeError: planted"),
+        (BROKEN_DEALER.format("OSError"), "planted"),
+        (BROKEN_EXPERT.format("1 / 0"), "no bot is to blame (ZeroDivisionError"),
+        (BROKEN_EXPERT.format("[0, 0]"), "no bot is to blame"),
+    ],
+    ids=["dealer", "dealer's file", "expert crashes", "expert moves illegally"],
+)
+def test_our_own_fault_is_charged_to_no_bot(tmp_path, monkeypatch, way, fault, words):
+    write(tmp_path, {"site/sitecustomize.py": fault, "bot.py": PAT})
+    monkeypatch.setenv("PYTHONPATH", f"{os.environ['PYTHONPATH']}:{tmp_path / 'site'}")
+    args = "bot.py", "expert", "--hands", 20, "--save", "saved", *way
+    assert words in refusal("poker-match", *args, status=1, cwd=tmp_path)
+    assert len((tmp_path / "saved").read_text().splitlines()) == 1
+
+
+def test_one_worker_plays_leg_after_leg_and_its_death_is_no_forfeit(match, tmp_path):
+    source = PAT + "import os; print(os.getppid(), file=open('parents', 'a'))"
+    match("bot.py", "pat", "--hands", 2, "--jobs", 1, bot=source)
+    one, two = (tmp_path / "parents").read_text().split()
+    assert one == two != str(os.getpid())
+    write(tmp_path, {"bot.py": "import os; os.kill(os.getppid(), 9)"})
+    line = refusal("poker-match", "bot.py", "pat", status=1, cwd=tmp_path)
+    assert "the process that played bot was ended by signal 9" in line
+
+
+def test_a_bot_that_asks_for_only_its_turns(match, tmp_path):
+    spy = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="x", only_turns=True')
+    spy = spy.replace("json.loads(line)", "json.loads(line); print(message['type'], file=log)")
+    match(f"cmd:{PYTHON} spy.py", "pat", "--hands", 4, spy=f"log = open('log', 'a', 1)\n{spy}")
+    heard = Counter((tmp_path / "log").read_text().split())
+    assert heard - Counter(waiting=2) == {"hello": 2, "start": 2, "turn": 4, "result": 4, "end": 2}

@@ -106,6 +106,7 @@ def test_a_save_of_format_1_opens_whole(match, tmp_path, ending):
     [
         ("--save s.jsonl --grade --seed 1", "has --game draw, no --exploit, no --class"),
         ("--save s.jsonl --exploit --hands 40 --seed 2", "saved with --class, --seed 1"),
+        ("--save s.jsonl --exploit --turn-seconds 9", "--turn-seconds 5"),
         ("--grade --save bot.py", "not a saved contest"),
         ("--grade --save s.csv --csv s.csv", "would overwrite"),
     ],
@@ -155,6 +156,7 @@ def test_a_teacher_is_told_who_is_late_who_takes_advice_and_who_plays_alike(matc
     )
     files = {
         "ann_LATE_007_501_bot.py": TWO,
+        "ann_007_500_notes.txt": "",
         "ben_8_502_bot.py": "from drawpoker.common import advise\n"
         + TWO.replace("[3:]", "[:2:-1]"),
         "cy_9_503_bot.py": advised,

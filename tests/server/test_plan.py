@@ -60,6 +60,18 @@ def test_only_a_class_sets_apart_a_bot_that_forfeits(is_class):
     assert (len(done), excluded(plan, done)) == ((4, {"b": CRASHED}) if is_class else (6, {}))
 
 
+def test_who_is_set_apart_does_not_depend_on_which_legs_were_under_way():
+    plan = plan_for(*"abc", is_class=True)
+    forfeits = {("a", "b"): (CRASHED, Faults()), ("a", "c"): (Faults(), CRASHED)}
+    done = [
+        LegResult(leg, faults=forfeits[leg.names])
+        for leg in legs(plan, [])
+        if leg.names in forfeits
+    ]
+    assert excluded(plan, done[1:]) == {"c": CRASHED}
+    assert excluded(plan, done) == excluded(plan, done[::-1]) == {"a": CRASHED}
+
+
 def test_the_forecast_counts_the_legs_and_the_time_bank():
     plan = plan_for(*"abcd", hands=1000, is_class=True, time_bank=30)
     paces = (1, 0.001), (1, 0.001), (1, 1), (0, 0)

@@ -119,7 +119,7 @@ def _cross_table(scale: Scale, ranked: Sequence[ReportRow]) -> str:
     def cell(entry: ReportRow, other: ReportRow) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
-        text = scale.text(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
+        text = scale.short(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
         title = f"{entry.name} against {other.name}: {scale.span(one)}"
         return heat_cell(text, (one.value - even) / widest, title)
 
