@@ -259,7 +259,7 @@ BROKEN_DEALER = """
 import drawpoker.common.match.match as match
 real = match.cards_in_play
 def cards_in_play(key, hand):
-    if hand == 4: raise {}("planted")
+    if hand == 3: raise {}("planted")
     return real(key, hand)
 match.cards_in_play = cards_in_play
 """

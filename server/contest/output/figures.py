@@ -29,10 +29,6 @@ class Scale(NamedTuple):
     def text(self, value: float) -> str:
         return self.form.format(value)
 
-    def short(self, value: float) -> str:
-        """For a cross-table, which has little room."""
-        return self.form.replace(".2%", ".1%").format(value)
-
     def span(self, figure: Estimate) -> str:
         return f"{self.text(figure.low)}{self.joint}{self.text(figure.high)}"
 

@@ -63,7 +63,8 @@ def _section(title: str, note: str, *content: str) -> str:
 def _scale_of(report: Report) -> Scale:
     scale = scale_of(report.plan.measure, report.plan.game)
     better = "Lower" if report.plan.is_grade else "Higher"
-    return scale._replace(meaning=f"{scale.meaning} {better} is better.")
+    form = scale.form.replace(".2%", ".1%")  # a chart's labels have little room
+    return scale._replace(meaning=f"{scale.meaning} {better} is better.", form=form, joint=" to ")
 
 
 def _about(report: Report) -> str:
@@ -119,7 +120,7 @@ def _cross_table(scale: Scale, ranked: Sequence[ReportRow]) -> str:
     def cell(entry: ReportRow, other: ReportRow) -> str:
         if not (one := entry.against.get(other.name)):
             return '<td class="self"></td>'
-        text = scale.short(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
+        text = scale.text(one.value).rstrip("%") + ("?" if one.low <= even <= one.high else "")
         title = f"{entry.name} against {other.name}: {scale.span(one)}"
         return heat_cell(text, (one.value - even) / widest, title)
 
