@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from drawpoker.client.hand.tokens import Word, WordKind, words_of
+from drawpoker.client.hand.tokens import Kind, Word, words_of
 from drawpoker.client.hand.uci import is_uci, uci_codes
 from drawpoker.common.rules.cards import card_name, check_cards, parse_word
 from drawpoker.common.rules.spelling import RANK, spelled
 from drawpoker.common.text import listed, quoted
-
-_EDGE = Word("", WordKind.MARK)
 
 
 @dataclass(frozen=True)
@@ -30,15 +28,13 @@ class Reading:
 
 def read_cards(text: str, wanted: Wanted) -> Reading:
     """Return the cards in `text`, or raise ValueError with the reason."""
-    reading = Reading()
-    words = _card_words(words_of(text), reading.doubts)
+    line = words_of(text)
+    words = [word for word in line if word.card_like]
     texts = [word.text for word in words]
-    if len(texts) == 11 and is_uci(texts):
-        words = [Word(code, WordKind.CARD) for code in uci_codes(texts[:10])]
-    if len(words) not in wanted.sizes:
-        check_cards(parse_word(word.text) for word in words if word.kind is not WordKind.RANK)
-        sizes = listed(map(str, wanted.sizes), "or")
-        raise ValueError(f"expected {sizes} cards, but got {len(words)}")
+    if len(line) == len(texts) == 11 and is_uci(texts):
+        return Reading(check_cards(map(parse_word, uci_codes(texts[:10]))))
+    _check_shape(line, wanted.sizes)
+    reading = Reading(doubts=_doubts_beside_text(line))
     if len(texts) == 10 and is_uci(texts) and not wanted.separate_decks:
         raise ValueError(
             "ten numbers are ten cards, and one is repeated; if they are suits and ranks,"
@@ -53,82 +49,48 @@ def read_cards(text: str, wanted: Wanted) -> Reading:
     return reading
 
 
-def _card_words(words: list[Word], doubts: list[str]) -> list[Word]:
-    """Leave out labels and remarks, but only around whole hands."""
-    cards = [word for word in words if word.card_like]
-    if len(cards) == len(words):
-        return cards
-    groups = [list(group) for _, group in groupby(words, lambda word: word.card_like)]
-    kinds = {word.kind for word in words}
-    if kinds == {WordKind.CARD, WordKind.MARK} and all(len(group) == 1 for group in groups):
-        return cards  # AS - KS - QS
-    found: list[Word] = []
-    broken = False
-    padded = [[_EDGE], *groups, [_EDGE]]
-    for before, group, after in zip(padded, groups, padded[2:], strict=False):
-        if group[0].card_like:
-            hand = _without_text(before[-1], group, after[0], doubts)
-            broken |= len(hand) not in (0, 5, 10)
-            found += hand
-    if WordKind.VERSUS in kinds and (broken or len(found) != 10):
-        raise ValueError(_first_fault(words) or '"vs" needs five cards on each side')
-    if broken or not found:
-        raise ValueError(_first_fault(words) or "each hand needs five cards in a row")
-    return found
+def _check_shape(line: list[Word], sizes: tuple[int, ...]) -> None:
+    """Text is passed over only beside whole hands, and only if it is not like a card."""
+    runs = [len([*run]) for is_cards, run in groupby(w.card_like for w in line) if is_cards]
+    text = [word.text for word in line if word.kind is Kind.TEXT]
+    for word in line:
+        if word.kind in (Kind.TYPO, Kind.NUMBER) or (word.kind is Kind.TEXT and not runs):
+            parse_word(word.text)  # it says why that is no card
+    if any(word.kind is Kind.VERSUS for word in line) and runs != [5, 5]:
+        raise ValueError('"vs" needs five cards on each side')
+    is_bare = sum(runs) == len(line)
+    if sum(runs) not in sizes or not (is_bare or set(runs) <= {5, 10}):
+        expected = listed((str(size) for size in sizes if is_bare or size > 1), "or")
+        got = listed(map(str, runs[:5] or [0]))
+        beside = f", beside the text {quoted(' '.join(text))}" if text else ""
+        row = "" if is_bare else " in a row"
+        raise ValueError(f"expected {expected} cards{row}, but got {got}{beside}")
 
 
-def _without_text(before: Word, group: list[Word], after: Word, doubts: list[str]) -> list[Word]:
-    """Return those of some card-like words in a row that are not part of the text beside them."""
-    if len(group) <= 2 and all(word.could_be_text for word in group):
-        return []
-    if len(group) == 1:
-        if after.text != ":":
-            doubts.append(f"{quoted(group[0].text)} is taken as a remark, not as a card")
-        return []
-    first = before.kind is WordKind.TEXT and group[0].could_be_text
-    last = after.kind is WordKind.TEXT and group[-1].could_be_text
-    if len(group) in (5, 10):
-        for doubtful, word, text in ((first, group[0], before), (last, group[-1], after)):
-            if doubtful and (word.kind is not WordKind.CARD or _stands_out(word, group)):
-                doubts.append(f"{quoted(word.text)} beside {quoted(text.text)} is read as a card")
-        return group
-    for start, end in ((first, 0), (0, last), (first, last)):
-        rest = group[start : len(group) - end]
-        if len(rest) in (5, 10) and all(word.kind is WordKind.CARD for word in rest):
-            return rest
-    return group
-
-
-def _stands_out(word: Word, group: list[Word]) -> bool:
-    """Tell whether the other cards are written in another case than `word`."""
-    change = str.lower if word.text.islower() else str.capitalize
-    return any(other.text != change(other.text) for other in group)
-
-
-def _first_fault(words: list[Word]) -> str | None:
-    """Say why the likeliest word is no card. Text on a line with a colon may be a label."""
-    labelled = any(word.text == ":" for word in words)
-    for kind in (WordKind.TYPO,) if labelled else (WordKind.TYPO, WordKind.TEXT):
-        for word in words:
-            if word.kind is kind:
-                try:
-                    parse_word(word.text)
-                except ValueError as error:
-                    return str(error)
-    return None
+def _doubts_beside_text(line: list[Word]) -> list[str]:
+    """The 1 of "Player 1 5 6 7 8" may stand in for a card that was left out."""
+    return [
+        f"{quoted(word.text)} beside {quoted(other.text)} is read as a card"
+        for pair in pairwise(line)
+        for word, other in (pair, pair[::-1])
+        if word.card_like
+        and word.could_be_text
+        and other.kind is Kind.TEXT
+        and other.text.isalnum()
+    ]
 
 
 def _read_hands(words: list[Word], wanted: Wanted, reading: Reading) -> None:
     hands = [words[start : start + 5] for start in range(0, len(words), 5)]
-    ranks = wanted.ranks or any(word.kind is WordKind.RANK for word in words)
+    ranks = wanted.ranks or any(word.kind is Kind.RANK for word in words)
     suitless = [ranks and _all_ranks(hand) for hand in hands]
     cards = [
         [] if plain else check_cards(parse_word(word.text) for word in hand)
         for hand, plain in zip(hands, suitless, strict=True)
     ]
-    coded = any(word.kind is WordKind.CARD for word in words)
+    coded = any(word.kind is Kind.CARD for word in words)
     for place, hand in enumerate(hands):
-        numbers = [word.text for word in hand if word.kind is WordKind.NUMBER]
+        numbers = [word.text for word in hand if word.kind is Kind.NUMBER]
         if suitless[place]:
             cards[place] = _mixed_suits(hand, [card for other in cards for card in other])
         elif coded:
@@ -142,7 +104,7 @@ def _read_hands(words: list[Word], wanted: Wanted, reading: Reading) -> None:
 
 
 def _all_ranks(hand: list[Word]) -> bool:
-    return len(hand) == 5 and all(w.kind is WordKind.RANK or spelled(RANK, w.text) for w in hand)
+    return len(hand) == 5 and all(w.kind is Kind.RANK or spelled(RANK, w.text) for w in hand)
 
 
 def _mixed_suits(hand: list[Word], taken: Sequence[int]) -> list[int]:

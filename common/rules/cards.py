@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Iterable
 
-from drawpoker.common.rules.spelling import bare_words, card_words, is_mark, with_names
+from drawpoker.common.rules.spelling import bare_words, card_words, with_names
 from drawpoker.common.text import quoted
 
 Cards = tuple[int, ...]
@@ -120,11 +120,7 @@ def parse_cards(text: str) -> list[int]:
     """Read cards, apart or run together, refusing a repeated one."""
     if not isinstance(text, str):
         raise ValueError(f"expected cards as text, not {text!r}")
-    words = card_words(text)
-    # Between numbers, a dash could be a range or a sign.
-    if not any(map(str.isdigit, words)) and not all(map(is_mark, words)):
-        words = [word for word in words if not is_mark(word)]
-    return check_cards(map(parse_word, words))
+    return check_cards(map(parse_word, card_words(text)))
 
 
 def parse_card(text: str) -> int:

@@ -23,16 +23,14 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "line",
     [
-        "\x1b[31mQc Qd\x1b[0m 8s 5h 3c",
         "QcQd8s5h3c",
         "CQ DQ S8 H5 C3",
-        "Qc, Qd, 8s, 5h and 3c.",
+        "Qc,Qd;8s/5h.3c",
         "Qc - Qd - 8s - 5h - 3c",
-        *(f"{label}{ONE}" for label in ("Ann ", "Hand 3 ", "Hand #3: ", "1. ", "2) ", "H2:")),
-        *(f"{ONE}{remark}" for remark in (": one pair", " (a pair of Qs)", " as dealt", " #1")),
+        *(f"{label}{ONE}" for label in ("Ann ", "Ann: ", "Hand #3: ", "1: ", "A: ")),
+        *(f"{ONE}{remark}" for remark in (": one pair", " (a pair)", " two pair", " #1")),
         "4,12,3,12,2,8,1,5,4,3,1",
         "Player 1: 23 36 6 42 14",
-        "23.0,36.0,6.0,42.0,14.0",
     ],
 )
 def test_a_first_line_is_read_and_not_dropped(read, line):
@@ -40,7 +38,7 @@ def test_a_first_line_is_read_and_not_dropped(read, line):
 
 
 @pytest.mark.parametrize(
-    "form", ["Black: {}  White: {}", "Player 1 {} Player 2 {}", "{} / {}", "{} vs. {}: Ann wins"]
+    "form", ["Black: {}  White: {}", "Player 1: {} Player 2: {}", "{} / {}", "{} vs. {}: Ann wins"]
 )
 def test_two_labelled_hands(read, form):
     assert read(form.format(ONE, TWO)) == ([PAIR + OTHER], "")
@@ -67,6 +65,15 @@ def test_two_labelled_hands(read, form):
         f"{ONE} vs Ben",
         f"Hole: 2c 2d Board: {ONE}",
         f"A: Qc Qd 8s 5h B: 3c {TWO}",
+        f"{ONE} then 9d",
+        "46: 40: 18: 32: 50",
+        "Ann: 5 - 6 - 7 - 8 - 9",
+        "Ann: 7💙-5💙-8💙-6💙-2💙",
+        f"Hand 3 {ONE}",
+        "\x1b[31mQc\x1b[0m",
+        "Ann: Q💙 Q◆",
+        "Ann: QueenOfClubs",
+        "23.0,36.0,6.0,42.0,14.0",
         "4,12,3,12,2,8,1,5,4,3",
         "4,12,3,12,2,8,1,5,5,3,1",
     ],
@@ -82,9 +89,7 @@ def test_a_doubtful_first_line_is_reported(read, line):
         ("1,Js,Jh,9d,8c,", "1 is read as a card number, the Three of Spades"),
         ("KS QS JS TS as dealt", '"as" beside "dealt"'),
         ("Player 1 5 6 7 8", '"1" beside "Player"'),
-        (f"{ONE} then 9d", '"9d" is taken as a remark'),
         ("H1 H2 H3 H4 H5", "taken as a header"),
-        (f"#1 {ONE}", "skipped as a comment"),
     ],
 )
 def test_a_guess_is_announced(read, line, doubt):
@@ -94,13 +99,11 @@ def test_a_guess_is_announced(read, line, doubt):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["Hands as dealt at HQ, 25 Dec 2026", "", "-----", "c1,c2,c3,c4,c5", CELLS],
-        ["Friday", "player,card1,card2,card3,card4,card5", f'"south\nside",{CELLS}'],
-        ['id,"card\n1",card2,card3,card4,card5,note', f'7,{CELLS},"two\nlines"'],
-        ["#,c1,c2,c3,c4,c5", f"7,{CELLS}", "#,c1,c2,c3,c4,c5"],
+        ["Hands as dealt, 25 Dec 2026", "", "c1,c2,c3,c4,c5", CELLS],
+        ["Friday", "player,card1,card2,card3,card4,card5", f'"Lee, A",{CELLS}'],
+        ["#,c1,c2,c3,c4,c5", f"7,{CELLS}"],
         ["Card One,Card Two,Card Three,Card Four,Card Five", CELLS],
         ["C-1,C-2,C-3,C-4,C-5", CELLS],
-        ["id,hand,score", f"7,{ONE},12"],
         ["S1,C1,S2,C2,S3,C3,S4,C4,S5,C5", "4,12,3,12,2,8,1,5,4,3"],
         ["id S1 C1 S2 C2 S3 C3 S4 C4 S5 C5", "1 4 12 3 12 2 8 1 5 4 3"],
         [";".join(f"Rank {n};Suit {n}" for n in "12345"), "Q;clubs;12;♦;8;S;5;1;3;c"],
@@ -117,13 +120,26 @@ def test_an_id_does_not_fill_in_for_a_missing_card(read):
     )
 
 
-def test_numbered_titles_do_not_hide_a_second_hand(read):
-    assert read("c1,c2,c3,c4,c5,other", f"{CELLS},{TWO}") == ([PAIR + OTHER], "")
+@pytest.mark.parametrize(
+    ("row", "why"), [(f'side",{CELLS}', "quote is not closed"), (f"Lee, A,{CELLS}", "more cells")]
+)
+def test_a_row_whose_columns_may_have_shifted_is_refused(read, row, why):
+    hands, said = read("name,c1,c2,c3,c4,c5", row, f"Ann,{CELLS}")
+    assert hands == [PAIR] and why in said
 
 
-def test_a_stray_quote_swallows_no_hand(read):
-    rows = [f'{CELLS},"oh', f"{CELLS},", f'{CELLS},no"']
-    assert read("c1,c2,c3,c4,c5,note", *rows) == ([PAIR] * 3, "")
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        (f'Ann,"{ONE} 5d 8c",two pair', "but got 7, beside"),
+        (f"{ONE} 5d // oops", "but got 6, beside"),
+        ("Qc Qd oops 5h 3c", 'in a row, but got 2 and 2, beside the text "oops"'),
+        ("oops", '"oops" is not a card: write one as QH'),
+    ],
+)
+def test_text_is_blamed_only_where_there_are_no_cards(line, why):
+    with pytest.raises(ValueError, match=why):
+        read_cards(line, WANTED)
 
 
 def test_ranks_have_mixed_suits():

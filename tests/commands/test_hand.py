@@ -101,6 +101,12 @@ def test_bad_lines_are_numbered_and_the_rest_answered(first):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_a_file_with_nul_characters_is_told_to_be_utf8(tmp_path, encoding):
+    (tmp_path / "f").write_bytes("\n".join(ROWS).encode(encoding))
+    assert "save it as UTF-8" in refusal("poker-hand", "--file", tmp_path / "f")
+
+
 def test_a_header_picks_the_card_columns():
     text = "id\tCard 1\tCard 2\tCard 3\tCard 4\tCard 5\tnote\n\t2H\t9H\t4H\t5H\t7H\tAS, alas\n"
     assert hand("--file", "-", input=text) == ANSWERS.splitlines(keepends=True)[0]

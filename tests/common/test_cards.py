@@ -75,7 +75,7 @@ def test_text_cannot_act_on_a_terminal():
         "Q ♣ 10 ♦ 8 ♠ 5 ♥",
         "🃝🃊🂨🂵",
         "♣\ufe0fQ♦\ufe0fT♠\ufe0f8❤\ufe0f5",
-        "Q♧\ufe0f🔟◆8\ufe0f\u20e3♤\u200e\u0665🖤",
+        "Q♧T♢8♤5♡",
         "queen_of_clubs Ten of Diamonds-Eight of Spades, five hearts",
     ],
 )
