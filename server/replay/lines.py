@@ -11,6 +11,7 @@ from drawpoker.common.protocol.fields import (
     hex_pair,
     read_cards,
     read_chips,
+    read_score,
     read_spot,
     read_text,
     read_whole,
@@ -142,9 +143,10 @@ def _read_start(fields: Fields, version: int, place: int) -> StartLine:
 
 
 def _read_score(fields: Fields, start: StartLine) -> ReportedScore:
-    one, two = _get(fields, "wins", _COUNTS)
-    chips = _get(fields, "chips", read_chips) if start.has_bets else (0, 0)
-    return ReportedScore((one, two), _get(fields, "ties", read_whole), chips)
+    try:
+        return read_score(fields, start.has_bets)
+    except MALFORMED:
+        raise ValueError('its score ("wins", "ties" or "chips") is missing or malformed') from None
 
 
 def _read_end(fields: Fields, start: StartLine) -> EndLine:
@@ -234,7 +236,6 @@ def _pair(read: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return read_both
 
 
-_COUNTS = _pair(read_whole)
 _FLAGS = _pair(_flag)
 _CARD_LISTS = _pair(read_cards)
 _HANDS = _pair(lambda value: read_cards(value, 5))

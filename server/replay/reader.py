@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from drawpoker.common.errors import BadInput
@@ -12,48 +13,35 @@ from drawpoker.server.replay.lines import Line, LineReader, Unreadable
 from drawpoker.server.store.history_format import FORMATS, may_be_torn
 
 _DEEPEST = 50
-_MOST_DOUBTS = 20
+_MOST_BAD_LINES = 20  # above the first record
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
+
+_Numbered = tuple[int, Fields | Unreadable]
 
 
 def read_history(path: str) -> Iterator[tuple[int, Line]]:
     """Yield each record with its line number. Only matches under way are remembered."""
     matches = LineReader()
-    is_history = False
-    doubts: list[tuple[int, Unreadable]] = []  # held back until a record shows that it is one
-    first_line: str | None = ""
-    for number, line in read_lines(path):
-        fields = _fields(line)
-        if isinstance(fields, Unreadable) and not is_history:
-            if not doubts:
-                first_line = line
-            doubts.append((number, fields))
-            if len(doubts) > _MOST_DOUBTS:
-                if not all(doubt.torn for _, doubt in doubts):
-                    break
-                is_history = True  # torn lines are ours, and records may still follow
-            continue
-        yield from doubts
-        is_history, doubts = True, []
+    lines = ((number, _fields(line)) for number, line in read_lines(path))
+    for number, fields in chain(_opening(path, lines), lines):
         yield number, fields if isinstance(fields, Unreadable) else matches.read(fields)
-    for number, doubt in doubts:
-        if not doubt.torn:
-            why = _other_shape(first_line) or f"line {number} is no record"
-            raise BadInput(f"{path} is not a history file: {why}")
-    yield from doubts
 
 
-def _other_shape(first_line: str | None) -> str | None:
-    """Name what an editor or a script may have made of a history."""
-    if first_line is None:
-        shape = "one very long line, such as a JSON array"
-    elif re.match(r"\s*\[\s*(\{|$)", first_line):
-        shape = "a JSON array"
-    elif first_line.strip() == "{":
-        shape = "JSON spread over many lines"
-    else:
-        return None
-    return f"it holds {shape}, and a history has one whole record on each line"
+def _opening(path: str, lines: Iterator[_Numbered]) -> list[_Numbered]:
+    """Take the lines up to the first record, so that another kind of file gets just one error."""
+    taken: list[_Numbered] = []
+    faults = []
+    for number, fields in lines:
+        taken.append((number, fields))
+        if not isinstance(fields, Unreadable):
+            return taken
+        if not fields.torn:
+            faults.append(f"line {number}: {fields.why}")
+        if len(faults) > _MOST_BAD_LINES:
+            break
+    if faults:
+        raise BadInput(f"{path} is not a history file, with a record on each line ({faults[0]})")
+    return taken
 
 
 def _fields(line: str | None) -> Fields | Unreadable:

@@ -159,18 +159,18 @@ def test_other_files_are_named_and_left_alone(tmp_path, text):
     assert "cannot read" in refusal("poker-replay", tmp_path / "none")
 
 
-@pytest.mark.parametrize(
-    ("text", "shape"),
-    [
-        (json.dumps(RECORDS), "a JSON array"),
-        (json.dumps(RECORDS, indent=2), "a JSON array"),
-        (json.dumps(RECORDS[0], indent=2), "JSON spread over many lines"),
-    ],
-    ids=["array", "indented array", "indented record"],
-)
-def test_a_history_in_another_shape_is_refused_with_the_cause(tmp_path, text, shape):
-    (tmp_path / "h").write_text(text)
-    assert f"it holds {shape}" in refusal("poker-replay", tmp_path / "h")
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_history_made_into_an_array_gets_one_error(tmp_path, indent):
+    (tmp_path / "h").write_text(json.dumps(RECORDS, indent=indent))
+    (error,) = refusal("poker-replay", tmp_path / "h").splitlines()
+    assert "not a history file, with a record on each line (line 1: " in error
+
+
+def test_a_bad_first_line_and_a_bad_score_are_skipped(tmp_path):
+    records = [{**one, "wins": [1]} if one["type"] == "end" else one for one in RECORDS]
+    (tmp_path / "h").write_text("Friday\n" + save(tmp_path / "h", records).read_text())
+    done = call("poker-replay", tmp_path / "h", status=2)
+    assert "line 1 is skipped" in done.stderr and "is skipped: its score" in done.stderr
 
 
 @pytest.mark.parametrize(
