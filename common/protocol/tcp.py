@@ -1,8 +1,8 @@
 """A dealer's address as text, and the socket options that both ends use."""
 
-import re
 import socket
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from drawpoker.common.text import quoted
 
@@ -25,25 +25,28 @@ def outward_address() -> str:
 
 def parse_address(text: str) -> tuple[str, int]:
     """Read HOST, HOST:PORT, :PORT, [IPV6]:PORT or a bare IPv6 address."""
-    found = re.fullmatch(
-        r"\[(?P<v6>[\w:.%-]+)\](?::(?P<port6>\w*))?"
-        r"|(?P<bare>(?:[0-9a-fA-F]*:){2,}[\w.%-]*)"
-        r"|(?P<host>[\w.-]*)(?::(?P<port>[^:/]*))?",
-        text.strip(),
+    text = text.strip()
+    no_address = ValueError(
+        f"{quoted(text)} is not an address; write HOST, HOST:PORT or [::1]:PORT,"
+        " where a port is a number from 1 to 65535"
     )
-    if not found:
-        raise ValueError(f"{quoted(text)} is not an address; write HOST, HOST:PORT or [::1]:PORT")
-    host = found["v6"] or found["bare"] or found["host"] or "localhost"
-    port = found["port6"] if found["v6"] else found["port"]
+    is_bare_ipv6 = text.count(":") > 1 and "[" not in text
+    try:
+        parts = urlsplit(f"//[{text}]" if is_bare_ipv6 else f"//{text}")
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        raise no_address from None
+    # A URL may have more parts, which urlsplit passes over.
+    is_all = text.lower().removesuffix(f":{port}") in (host.lower(), f"[{host.lower()}]")
+    if not is_all or " " in host or port == 0:
+        raise no_address
     if host.isdigit():
         raise ValueError(f"{host} looks like a port; write localhost:{host}")
-    if port is not None and not (re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) < 65536):
-        raise ValueError(f"{quoted(port)} is not a port; a port is a number from 1 to 65535")
     try:
         host.encode("idna")
     except UnicodeError:
         raise ValueError(f"{quoted(host)} is not a host name") from None
-    return host, int(port or DEFAULT_PORT)
+    return host or "localhost", port or DEFAULT_PORT
 
 
 # Notice a peer that vanished without closing after about 25 s, with no turn clock too.

@@ -406,6 +406,7 @@ async def test_tls(serve, certificate, monkeypatch):
         ("[::1]:7", ("::1", 7)),
         ("[::1]", ("::1", 5252)),
         ("::1", ("::1", 5252)),
+        ("fe80::1%Eth0", ("fe80::1%Eth0", 5252)),
     ],
 )
 def test_addresses(text, expected):
@@ -413,7 +414,21 @@ def test_addresses(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["a:b", "a:0", "a:65536", "a:", "5252", "http://a", "[::1", "a..b"]
+    "text",
+    [
+        "a:b",
+        "a:0",
+        "a:65536",
+        "a:",
+        "5252",
+        "http://a",
+        "[::1",
+        "a..b",
+        "a/b",
+        "b@a",
+        "[::1]7",
+        "a b",
+    ],
 )
 def test_bad_addresses(text):
     with pytest.raises(ValueError, match=r"port|address|host name"):
