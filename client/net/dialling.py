@@ -6,7 +6,6 @@ import socket
 import ssl
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
@@ -42,7 +41,7 @@ class Endpoint:
             return f"cannot find the host {self.host}: {cause(error)}"
         if isinstance(error, TimeoutError):
             return f"no answer from {self}; check the address and any firewall"
-        if isinstance(error, ConnectionRefusedError) or error.errno is None:
+        if isinstance(error, ConnectionRefusedError):
             return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
         return f"cannot connect to {self}: {cause(error)}"
 
@@ -82,53 +81,9 @@ def failure_of(error: Fields) -> ConnectionFailed:
 
 async def dial(endpoint: Endpoint) -> tuple[LineSocket, Fields]:
     """Return a socket and its `hello`, or raise ConnectionFailed or OSError."""
-    places = await _places(endpoint.host, endpoint.port)
-    tries: list[asyncio.Task[tuple[LineSocket, Fields]]] = []
-    winner = None
-    try:
-        while not winner and (places or not all(task.done() for task in tries)):
-            if places:
-                tries.append(asyncio.create_task(_greet(endpoint, places.pop(0))))
-            await asyncio.wait(
-                [task for task in tries if not task.done()],
-                timeout=HEAD_START_SECONDS if places else None,
-                return_when=asyncio.FIRST_COMPLETED,
-            )
-            winner = next((task for task in tries if task.done() and not task.exception()), None)
-        return (winner or max(tries, key=_telling)).result()
-    finally:
-        for task in tries:
-            if not task.cancel() and not task.exception() and task is not winner:
-                task.result()[0].abort()
-
-
-async def _places(host: str, port: int) -> list[Any]:
-    try:  # an address needs no look-up, and so no thread
-        return socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
-    except socket.gaierror:
-        return await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
-
-
-def _telling(task: asyncio.Task[Any]) -> tuple[bool, bool]:
-    """An address that answered says more about the trouble than one that is not there."""
-    error = task.exception()
-    return isinstance(error, ConnectionFailed | ssl.SSLError), isinstance(error, ConnectionError)
-
-
-async def _greet(endpoint: Endpoint, place: tuple[Any, ...]) -> tuple[LineSocket, Fields]:
-    loop, (family, _, _, _, address) = asyncio.get_running_loop(), place
     async with asyncio.timeout(DIAL_SECONDS):
-        sock = socket.socket(family)
-        try:
-            sock.setblocking(False)
-            await loop.sock_connect(sock, address)
-        except BaseException:
-            sock.close()
-            raise
-        name = endpoint.host if endpoint.tls else None
-        _, lines = await loop.create_connection(
-            LineSocket, sock=sock, ssl=endpoint.tls, server_hostname=name
-        )
+        lines = await _connect(endpoint)
+    loop = asyncio.get_running_loop()
     # Silence may be a TLS port or a web server. Either answers if we speak first.
     nudge = loop.call_later(DIAL_SECONDS / 8, lines.send, encode("ping"))
     try:
@@ -140,6 +95,38 @@ async def _greet(endpoint: Endpoint, place: tuple[Any, ...]) -> tuple[LineSocket
         raise
     finally:
         nudge.cancel()
+
+
+async def _connect(endpoint: Endpoint) -> LineSocket:
+    loop = asyncio.get_running_loop()
+
+    async def connect(host: str) -> LineSocket:
+        _, lines = await loop.create_connection(
+            LineSocket,
+            host,
+            endpoint.port,
+            ssl=endpoint.tls,
+            server_hostname=endpoint.host if endpoint.tls else None,
+            happy_eyeballs_delay=HEAD_START_SECONDS,
+        )
+        return lines
+
+    try:
+        return await connect(endpoint.host)
+    except OSError as error:
+        if error.errno or type(error) is not OSError:
+            raise
+        failure = error
+    # Several addresses failed, and asyncio keeps none of their causes. Ask each again, since a
+    # dealer that refuses is gone, and one that is out of reach may be asleep and is waited for.
+    for *_, address in await loop.getaddrinfo(endpoint.host, None, type=socket.SOCK_STREAM):
+        try:
+            return await connect(str(address[0]))
+        except ConnectionError:
+            raise
+        except OSError as error:
+            failure = error
+    raise failure
 
 
 def _hello(endpoint: Endpoint, line: bytes | None) -> Fields:

@@ -1,5 +1,7 @@
 import asyncio
+import errno
 import itertools
+import os
 import socket
 import ssl
 from collections import Counter
@@ -158,22 +160,50 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
     await opponent
 
 
-@pytest.mark.parametrize("first", ["refuses", "says nothing"])
-async def test_a_names_other_addresses_are_tried(serve, monkeypatch, first):
-    served = serve()
-    opponent = await served.pat_opponent()
+@pytest.fixture
+def two_addresses(monkeypatch):
+    """Give localhost two made-up addresses. Each fails with an errno, is silent, or is a port."""
+
+    def give(first, second):
+        loop = asyncio.get_running_loop()
+        by_host, connect = {"127.0.0.2": first, "127.0.0.3": second}, loop.sock_connect
+        places = [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (host, 1)) for host in by_host]
+
+        async def sock_connect(sock, address):
+            fate = by_host[address[0]]
+            if fate == "silent":
+                await asyncio.Event().wait()
+            if isinstance(fate, str):
+                raise OSError(getattr(errno, fate), f"Connect call failed {address}")
+            await connect(sock, ("127.0.0.1", fate))
+
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: places)
+        monkeypatch.setattr(loop, "sock_connect", sock_connect)
+
+    return give
+
+
+@pytest.mark.parametrize("first", ["ECONNREFUSED", "silent"])
+async def test_a_names_other_addresses_are_tried(serve, monkeypatch, two_addresses, first):
     monkeypatch.setattr(dialling, "DIAL_SECONDS", 10 * PATIENCE)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        if first == "says nothing":
-            deaf.listen()
-        places = [
-            (socket.AF_INET, 0, 0, "", at)
-            for at in (deaf.getsockname(), ("127.0.0.1", served.port))
-        ]
-        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: places.copy())
-        assert (await player("localhost"))[-1].reason == "complete"
-    await opponent
+    two_addresses(first, serve().port)
+    async with asyncio.timeout(PATIENCE), Connection("localhost") as dealer:
+        await dealer.join("Ann")
+        assert isinstance(await dealer.receive(), Waiting)
+
+
+@pytest.mark.parametrize(
+    ("first", "why"),
+    [("ECONNREFUSED", "is poker-server running"), ("ENETUNREACH", os.strerror(errno.EHOSTUNREACH))],
+)
+async def test_the_cause_is_kept_when_every_address_fails(two_addresses, first, why):
+    two_addresses(first, "EHOSTUNREACH")
+    endpoint = dialling.Endpoint("localhost", 1, None)
+    with pytest.raises(OSError) as caught:
+        await dialling.dial(endpoint)
+    assert why in endpoint.explain(caught.value)
+    # Only a refusal uses up the grace.
+    assert isinstance(caught.value, ConnectionError) == (first == "ECONNREFUSED")
 
 
 async def test_closing_waits_until_the_dealer_has_read_the_leave():
