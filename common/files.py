@@ -6,14 +6,15 @@ import os
 import stat
 import sys
 import tokenize
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from drawpoker.common.errors import BadInput, cause
 
 LONGEST_LINE = 65_536
+DRAFT_PREFIX = ".draft-"
 
 
 @contextmanager
@@ -67,25 +68,40 @@ def _numbered(file: io.TextIOBase) -> Iterator[tuple[int, str | None]]:
             yield number, line
 
 
-def replace_files(contents: Mapping[str, bytes]) -> None:
-    """Write every file whole beside its place before any is replaced, as the disk may be full."""
-    drafts: dict[Path, Path] = {}
-    try:
+def replace_files(contents: Mapping[str, bytes], private: bool = False) -> None:
+    """Write every file whole beside its place before any is replaced, as the disk may be full.
+
+    A device, or a file in a folder that takes no draft, is written in place unless it is private.
+    """
+    with ExitStack() as stack:
+        drafts: dict[Path, Path] = {}
         for name, data in contents.items():
             path = Path(os.path.realpath(name))
             is_device = os.path.exists(name) and not path.is_file()  # such as /dev/stdout
-            if is_device or not os.access(path.parent, os.W_OK):
+            if not private and (is_device or not os.access(path.parent, os.W_OK)):
                 Path(name).write_bytes(data)
-                continue
-            drafts[path] = path.with_name(f".draft-{os.urandom(8).hex()}")
-            drafts[path].write_bytes(data)
-            with suppress(OSError):
-                drafts[path].chmod(stat.S_IMODE(path.stat().st_mode))
+            else:
+                drafts[path] = stack.enter_context(draft_of(path, [data], private))
         for path, draft in drafts.items():
             draft.replace(path)
+
+
+@contextmanager
+def draft_of(path: Path, chunks: Iterable[bytes], private: bool) -> Iterator[Path]:
+    """Yield a file that is on the disk and ready to replace `path`. If unused, it is removed."""
+    draft = path.with_name(DRAFT_PREFIX + os.urandom(8).hex())
+    mode = 0o600 if private or path.exists() else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        if not private:
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        yield draft
     finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def users_folder(variable: str, usual: str) -> str:

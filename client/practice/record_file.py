@@ -11,7 +11,14 @@ from pathlib import Path
 from drawpoker.client.practice.lines import RecordLine, line_text, read_line
 from drawpoker.common.advice.storing import advice_id
 from drawpoker.common.errors import BadInput
-from drawpoker.common.files import LineLog, make_private_folder, read_lines, try_lock, users_folder
+from drawpoker.common.files import (
+    LineLog,
+    draft_of,
+    make_private_folder,
+    read_lines,
+    try_lock,
+    users_folder,
+)
 
 _OPENING = b'{"format":1,"type":"'
 _LOCK_TRIES = 50
@@ -76,7 +83,7 @@ def read_record(path: str, say: Callable[[str], None]) -> Iterator[RecordLine]:
         return
     if os.path.isfile(path) and any(_renewed(text) != text for _, text in read_lines(path)):
         say("the advice has changed, so your moves are being judged again")
-        with suppress(OSError):  # then it is done each time
+        with suppress(OSError, ValueError):  # then it is done each time
             _renew(os.path.realpath(path))
     skipped: dict[str, tuple[int, int]] = {}  # by reason: the first line's number, and how many
     has_lines = False
@@ -101,21 +108,22 @@ def _renewed(text: str | None) -> str | None:
     return text
 
 
+def _renewed_lines(path: str) -> Iterator[bytes]:
+    for _, text in read_lines(path):
+        if text is None or "\ufffd" in text:
+            raise ValueError("a line could not be read whole")
+        yield f"{_renewed(text)}\n".encode()
+
+
 def _renew(path: str) -> None:
     """Store today's costs, unless a line would be lost by it. Damaged lines stay."""
-    before, draft = os.stat(path), f"{path}.draft-{os.urandom(8).hex()}"
-    try:
-        with closing(LineLog(draft)) as copy:
-            for _, text in read_lines(path):
-                if text is None or "\ufffd" in text:  # it could not be read whole
-                    return
-                copy.append(f"{_renewed(text)}\n")
-            os.fsync(copy.file.fileno())
-        with closing(_locked(path)) as log:
-            now = os.fstat(log.file.fileno())
-            if sys.platform == "win32":  # where no open file can be replaced
-                log.close()
-            if os.path.samestat(before, now) and before.st_size == now.st_size:
-                os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    before = os.stat(path)
+    with (
+        draft_of(Path(path), _renewed_lines(path), private=True) as draft,
+        closing(_locked(path)) as log,
+    ):
+        now = os.fstat(log.file.fileno())
+        if sys.platform == "win32":  # where no open file can be replaced
+            log.close()
+        if os.path.samestat(before, now) and before.st_size == now.st_size:
+            draft.replace(path)

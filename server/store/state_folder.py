@@ -2,17 +2,24 @@
 
 import os
 from contextlib import closing, suppress
+from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
-from drawpoker.common.files import LineLog, make_private_folder, open_private, try_lock
+from drawpoker.common.files import (
+    DRAFT_PREFIX,
+    LineLog,
+    make_private_folder,
+    open_private,
+    replace_files,
+    try_lock,
+)
 
-_JOURNAL, _NEXT, _LOCK = "journal.jsonl", "journal.next", "lock"
+_JOURNAL, _LOCK = "journal.jsonl", "lock"
 
 
 class StateFolder:
     def __init__(self, path: str) -> None:
         self.journal_path = os.path.join(path, _JOURNAL)
-        self._next_path = os.path.join(path, _NEXT)
         self._journal: LineLog | None = None
         try:
             # It is about to be closed to everyone else, so it must be ours alone.
@@ -28,6 +35,9 @@ class StateFolder:
             raise Failure(
                 f"another dealer is using {path}; stop it, or give --state another folder"
             )
+        with suppress(OSError):
+            for draft in Path(path).glob(f"{DRAFT_PREFIX}*"):  # of a dealer that was killed
+                draft.unlink()
 
     def close(self) -> None:
         self._close_journal()
@@ -43,19 +53,14 @@ class StateFolder:
 
     def replace(self, text: str) -> None:
         self._close_journal()  # Windows replaces no file that is open
-        with closing(LineLog(self._next_path)) as fresh:
-            fresh.file.truncate(0)
-            fresh.append(text)
-            os.fsync(fresh.file.fileno())
-        os.replace(self._next_path, self.journal_path)
+        replace_files({self.journal_path: text.encode()}, private=True)
         self._journal = LineLog(self.journal_path)
 
     def discard(self, header: str) -> None:
         """Empty a journal that has fallen behind: it would bring back hands that were played."""
         self._close_journal()
-        for path in (self._next_path, self.journal_path):
-            with suppress(OSError):
-                os.remove(path)
+        with suppress(OSError):
+            os.remove(self.journal_path)
         with suppress(OSError), closing(LineLog(self.journal_path)) as journal:
             journal.file.truncate(0)
             journal.append(header)

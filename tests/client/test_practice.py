@@ -106,6 +106,13 @@ def test_costs_are_a_cache_that_new_advice_renews(tmp_path, monkeypatch):
     assert path.read_text().endswith("\ntorn\n") and [*tmp_path.iterdir()] == [path]
 
 
+def test_a_line_that_does_not_decode_is_not_rewritten(tmp_path):
+    data = line_text(line(ACES, "fold")).replace(advice_id(), "older").encode() + b"\xff\n"
+    (path := tmp_path / "record.jsonl").write_bytes(data)
+    assert len(read(path)[0]) == 1
+    assert path.read_bytes() == data and [*tmp_path.iterdir()] == [path]
+
+
 def test_a_hand_that_comes_while_costs_are_renewed_is_not_lost(tmp_path, monkeypatch):
     path = tmp_path / "record.jsonl"
     path.write_text(line_text(line(ACES, "fold")).replace(advice_id(), "older"))

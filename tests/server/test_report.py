@@ -2,10 +2,10 @@
 
 import csv
 import errno
+import os
 import random
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -173,15 +173,14 @@ def test_bots_are_called_equal_only_on_hands_that_they_played(forfeited, verdict
 
 
 def test_pages_are_replaced_all_together_or_not_at_all(tmp_path, monkeypatch):
-    def write_bytes(path, data):
-        path.write_text("half")
-        if data == b"2":
+    def fsync(fd):
+        if os.fstat(fd).st_size == len("second"):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     save_site(tmp_path, {"a": "old", "b": "old"})
-    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+    monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(Failure, match="it is left as it was"):
-        save_site(tmp_path, {"a": "1", "b": "2"})
+        save_site(tmp_path, {"a": "first", "b": "second"})
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
 
 

@@ -230,6 +230,13 @@ async def test_a_full_disk_stops_no_game_and_brings_no_hand_back(
         assert (start["match"], sum(start.get("wins", []))) == ((1, 1) if recovers else (2, 0))
 
 
+async def test_a_draft_that_a_killed_dealer_left_is_removed(tmp_path):
+    with Dealer(tmp_path):
+        (draft := tmp_path / "state/.draft-0").write_text("secrets")
+    with Dealer(tmp_path):
+        assert not draft.exists()
+
+
 def keep_all(dealer, ears, *hands):
     for hand in hands:
         for ear in ears[:: 1 if hand % 2 else -1]:

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from drawpoker.common.files import replace_files
+
+
+@pytest.mark.parametrize(("private", "mode"), [(True, 0o600), (False, 0o640)])
+def test_a_draft_is_private_and_on_the_disk_before_it_replaces(
+    tmp_path, monkeypatch, private, mode
+):
+    (path := tmp_path / "f").write_bytes(b"old")
+    path.chmod(0o640)
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd), path.read_bytes())))
+    replace_files({str(path): b"fresh"}, private)
+    ((draft, then),) = synced
+    assert (draft.st_mode & 0o777, draft.st_size, then) == (0o600, 5, b"old")
+    assert (path.stat().st_mode & 0o777, path.read_bytes()) == (mode, b"fresh")
+
+
+def test_no_file_is_replaced_unless_all_are_written(tmp_path):
+    (path := tmp_path / "f").write_bytes(b"old")
+    with pytest.raises(FileNotFoundError):
+        replace_files({str(path): b"fresh", str(tmp_path / "none/g"): b""})
+    assert path.read_bytes() == b"old" and [*tmp_path.iterdir()] == [path]
