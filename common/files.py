@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 import sys
 import tokenize
@@ -149,9 +150,20 @@ def try_lock(file: BinaryIO) -> bool:
 class LineLog:
     """A private file of JSON lines that only grows. Each is written before it is acted on."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, read_only: bool = False) -> None:
         self.path = path
-        self.file = open_private(path)
+        self.file = open(path, "rb") if read_only else open_private(path)  # noqa: SIM115
+
+    def is_ours(self, opening: bytes) -> bool:
+        """Tell whether an early line starts with `opening`, or no line has got that far yet.
+
+        Spaces do not count, and a number stands for any, since it may be a later format's.
+        """
+        self.file.seek(0)
+        head = self.file.read(4096).removeprefix(codecs.BOM_UTF8).replace(b" ", b"")
+        opening, *lines = re.sub(rb"\d+", b"0", opening + b"\n" + head).split()
+        has_begun = any(line.startswith(opening) for line in lines)
+        return has_begun or all(opening.startswith(line) for line in lines)
 
     def read(self) -> list[bytes]:
         """Return the whole lines. A torn last one was never acted on, and is cut off."""
@@ -166,6 +178,13 @@ class LineLog:
         data = text.encode()
         while (written := self.file.write(data)) < len(data):
             data = data[written:]
+
+    def append_on_new_line(self, text: str) -> None:
+        """For a file that others write too, where a torn last line is not ours to cut off."""
+        size = self.file.seek(0, os.SEEK_END)
+        self.file.seek(max(0, size - 1))
+        is_torn = size > 0 and self.file.read(1) != b"\n"
+        self.append("\n" + text if is_torn else text)
 
     def close(self) -> None:
         self.file.close()

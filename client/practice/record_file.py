@@ -1,7 +1,6 @@
 """The file of a player's record, which several clients may have in use at once."""
 
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -37,29 +36,22 @@ def begin_record(path: str) -> bool:
     if not os.path.isdir(folder := os.path.dirname(path) or "."):
         make_private_folder(folder)
     LineLog(path).close()
-    if os.path.isfile(path) and not _is_record(path):
-        raise _no_record(path)
+    _check_is_record(path)
     return is_new
 
 
-def _is_record(path: str) -> bool:
-    """It may be empty, or its first line torn."""
-    with open(path, "rb") as file:
-        head = file.read(4096)
-    has_a_line = re.search(rb'(?m)^\W*\{"format": ?\d+, ?"type":', head)
-    return bool(has_a_line) or _OPENING.startswith(head[: len(_OPENING)].strip())
-
-
-def _no_record(path: str) -> BadInput:
-    return BadInput(f"{path} is not a record of moves, in UTF-8; name another file with --record")
+def _check_is_record(path: str) -> None:
+    if os.path.isfile(path):
+        with closing(LineLog(path, read_only=True)) as log:
+            if not log.is_ours(_OPENING):
+                raise BadInput(
+                    f"{path} is not a record of moves, in UTF-8; name another file with --record"
+                )
 
 
 def add_line(path: str, line: RecordLine) -> None:
     with closing(_locked(path)) as log:
-        size = log.file.seek(0, os.SEEK_END)
-        log.file.seek(max(0, size - 1))
-        is_torn = size > 0 and log.file.read(1) != b"\n"
-        log.append(("\n" if is_torn else "") + line_text(line))
+        log.append_on_new_line(line_text(line))
 
 
 def _locked(path: str) -> LineLog:
@@ -94,8 +86,8 @@ def read_record(path: str, say: Callable[[str], None]) -> Iterator[RecordLine]:
         except ValueError as why:
             first, count = skipped.get(str(why), (number, 0))
             skipped[str(why)] = first, count + 1
-    if skipped and not has_lines and not _is_record(path):
-        raise _no_record(path)
+    if skipped and not has_lines:
+        _check_is_record(path)
     for reason, (first, count) in skipped.items():
         more = f", and so are {count - 1:,} more" if count > 1 else ""
         say(f"line {first} of {path} is {reason}, and is skipped{more}")

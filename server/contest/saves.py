@@ -3,7 +3,6 @@
 The first line has the settings. Each later one has results, under keys that say who played what.
 """
 
-import codecs
 import json
 import os
 import re
@@ -77,10 +76,8 @@ class Save:
         return plan
 
     def _read(self) -> None:
-        path, file = self._log.path, self._log.file
-        file.seek(0)
-        opening = file.read(100).removeprefix(codecs.BOM_UTF8).replace(b" ", b"").lstrip()
-        if not _OPENING.startswith(opening[: len(_OPENING)]):
+        path = self._log.path
+        if not self._log.is_ours(_OPENING):
             raise BadInput(f"{path} is not a saved contest, in UTF-8; give --save another file")
         for number, line in enumerate(self._log.read(), 1):
             try:
