@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from drawpoker.client.practice.ladder import KINDS_OF_MOVE, most_like
 from drawpoker.client.practice.lines import RecordLine
 from drawpoker.common.advice.judge import Judged
-from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, loss_estimate
+from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Costs
 from drawpoker.common.stats import Estimate, chance_of_gap
 
 Trend = Literal["shrinking", "growing", "unclear"]
@@ -18,25 +18,13 @@ _WHOLE = ""  # stands among the leaks' names, for the whole loss
 
 
 @dataclass
-class _Costs:
-    total: float = 0
-    squares: float = 0  # of each hand's
-    worst: float = 0
-
-    def add(self, total: float, squares: float, worst: float) -> None:
-        self.total += total
-        self.squares += squares
-        self.worst = max(self.worst, worst)
-
-
-@dataclass
 class Period:
     """Hands in a row."""
 
     game: str
     time: int  # of the first
     hands: int = 0
-    by_leak: defaultdict[str, _Costs] = field(default_factory=lambda: defaultdict(_Costs))
+    by_leak: defaultdict[str, Costs] = field(default_factory=lambda: defaultdict(Costs))
     by_move: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     def add_hand(self, moves: Iterable[Judged]) -> None:
@@ -48,11 +36,10 @@ class Period:
             if leak:
                 costs[leak] += cost
         for name, cost in costs.items():
-            self.by_leak[name].add(cost, cost * cost, cost)
+            self.by_leak[name] += Costs.of_hand(cost)
 
     def loss(self, leak: str = _WHOLE) -> Estimate:
-        costs = self.by_leak.get(leak, _Costs())
-        return loss_estimate(self.game, self.hands, costs.total, costs.squares, costs.worst)
+        return self.by_leak.get(leak, Costs()).estimate(self.game, self.hands)
 
     def losses_by_move(self) -> list[float]:
         return [100 * self.by_move[kind] / self.hands for kind in KINDS_OF_MOVE]
@@ -62,7 +49,7 @@ def _joined(periods: Sequence[Period]) -> Period:
     whole = Period(periods[0].game, periods[0].time, sum(period.hands for period in periods))
     for period in periods:
         for name, costs in period.by_leak.items():
-            whole.by_leak[name].add(costs.total, costs.squares, costs.worst)
+            whole.by_leak[name] += costs
         for kind, cost in period.by_move.items():
             whole.by_move[kind] += cost
     return whole

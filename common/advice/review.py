@@ -25,6 +25,30 @@ class Leak(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Costs:
+    """The costs of some hands, added up as far as an estimate needs them."""
+
+    total: float = 0.0
+    squares: float = 0.0  # of each hand's cost
+    worst: float = 0.0
+
+    @classmethod
+    def of_hand(cls, cost: float) -> "Costs":
+        return cls(cost, cost * cost, cost)
+
+    def __add__(self, other: "Costs") -> "Costs":
+        worst = max(self.worst, other.worst)
+        return Costs(self.total + other.total, self.squares + other.squares, worst)
+
+    def estimate(self, game: str, hands: int) -> Estimate:
+        """Return the loss per 100 hands. `hands` counts those that cost nothing too."""
+        hands = hands or 1
+        spread = max(0, self.squares - self.total**2 / hands)
+        ends = sum_of_costs(self.total, spread, max(_BLUNDER[game], self.worst))
+        return Estimate(*(100 * end / hands for end in ends))
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
     """Figures are in chips, or with no betting in hands won. Its size does not grow with hands."""
 
@@ -39,11 +63,12 @@ class Review:
     luck: float = 0.0  # a grade has no use for it, so `review_hand` leaves it to `hand_luck`
 
     def __add__(self, other: "Review") -> "Review":
+        costs = self.costs + other.costs
         return Review(
             self.game,
             hands=self.hands + other.hands,
-            cost=self.cost + other.cost,
-            squares=self.squares + other.squares,
+            cost=costs.total,
+            squares=costs.squares,
             by_place=_added(self.by_place, other.by_place),
             by_leak=_added(self.by_leak, other.by_leak),
             mistakes=_costliest(*self.mistakes, *other.mistakes),
@@ -58,8 +83,11 @@ class Review:
 
     @property
     def estimate(self) -> Estimate:
-        worst = max((move.cost for move in self.mistakes), default=0)
-        return loss_estimate(self.game, self.hands, self.cost, self.squares, worst)
+        return self.costs.estimate(self.game, self.hands)
+
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.cost, self.squares, max((move.cost for move in self.mistakes), default=0))
 
     @property
     def leaks(self) -> list[Leak]:
@@ -76,13 +104,6 @@ class Review:
         return sorted(losses, key=lambda item: -item[1])
 
 
-def loss_estimate(game: str, hands: int, cost: float, squares: float, worst: float) -> Estimate:
-    """Take the sum of the hands' costs, that of their squares, and the greatest."""
-    hands = hands or 1
-    spread, blunder = max(0, squares - cost**2 / hands), max(_BLUNDER[game], worst)
-    return Estimate(*(100 * end / hands for end in sum_of_costs(cost, spread, blunder)))
-
-
 def review_hand(
     game: str, record: HandRecord, seat: int, where: str, moves: Sequence[Judged] | None = None
 ) -> Review:
@@ -96,13 +117,13 @@ def review_hand(
         if one.leak:
             by_leak[one.leak] += one.cost
             mistakes.append(one.as_mistake(where))
-    cost = sum(by_place.values())
+    costs = Costs.of_hand(sum(by_place.values()))
     score = hand_score(record.winner or 0, record.won).for_seat(seat)
     return Review(
         game,
         hands=1,
-        cost=cost,
-        squares=cost * cost,
+        cost=costs.total,
+        squares=costs.squares,
         by_place=dict(by_place),
         by_leak=dict(by_leak),
         mistakes=_costliest(*mistakes),
