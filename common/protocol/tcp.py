@@ -46,7 +46,8 @@ def parse_address(text: str) -> tuple[str, int]:
         host.encode("idna")
     except UnicodeError:
         raise ValueError(f"{quoted(host)} is not a host name") from None
-    return host or "localhost", port or DEFAULT_PORT
+    as_typed = text.lstrip("[")[: len(host)]  # a seat's note is found by it
+    return as_typed or "localhost", port or DEFAULT_PORT
 
 
 # Notice a peer that vanished without closing after about 25 s, with no turn clock too.
