@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
 from drawpoker.common.rules.cards import (
@@ -15,7 +15,6 @@ from drawpoker.common.rules.cards import (
 )
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength, showdown_order
 from drawpoker.common.rules.score import NO_SCORE, Score
-from drawpoker.common.rules.shuffle import seat_of
 from drawpoker.common.rules.words import describe
 
 Fairness = Literal["verified", "seeded", "mismatch"]
@@ -224,15 +223,6 @@ class Result:
     first: int = 1  # the seat that draws first, and has the big blind
     drew: int | None = None  # None if the hand ended before the draw, or you missed it
     opponent_drew: int | None = None
-
-
-def _unpickle_result(result: Result, values: list[Any]) -> None:
-    """A pickle from an earlier release lacks the last fields."""
-    Result.__init__(result, *values)
-    object.__setattr__(result, "first", seat_of(1, result.hand))
-
-
-Result.__setstate__ = _unpickle_result  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True, slots=True)

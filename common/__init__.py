@@ -67,8 +67,3 @@ __all__ = [
     "strength",
     "who_wins",
 ]
-
-# A pickle names its class's module, and bots have saved classes from these, which have moved.
-sys.modules[f"{__name__}.ranking"] = sys.modules[Category.__module__]
-sys.modules[f"{__name__}.odds"] = sys.modules[Option.__module__]
-sys.modules[f"{__name__}.strategy.score"] = stats

@@ -26,8 +26,8 @@ class Script:
         self.path = os.path.abspath(path)
         self.module = ModuleType(_module_name(self.path))
         self.module.__file__ = self.path
-        # Pickles name it __main__ if `python FILE` saved them, and __bot__ if release 1.0 did.
-        names = self.module.__name__, "__main__", "__mp_main__", "__bot__"
+        # Pickles name it __main__ if `python FILE` saved them.
+        names = self.module.__name__, "__main__", "__mp_main__"
         own_path = [os.path.dirname(self.path), *sys.path]
         # Whichever is not in the process now: the script's, or else the program's.
         self._modules = {**dict.fromkeys(names, self.module), "random": _fresh_random()}
