@@ -125,7 +125,6 @@ def play_as_bot(
         # asyncio makes the first Ctrl-C a cancellation, which a bot in a long loop never sees.
         if threading.current_thread() is threading.main_thread() and callable(previous):
             signal.signal(signal.SIGINT, previous)
-        connection.hears_of_other_games = True
         async with connection:
             await connection.join(name, table=request.table, hands=request.hands, game=request.game)
             return await _run_bot(connection, bot, listener)

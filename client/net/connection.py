@@ -63,7 +63,6 @@ class Connection:
         self._wants_talk = False  # a program that knows nothing of talk and rematches gets none
         self._has_played = False
         self.keeps_notes = False  # for poker-client alone: see notes.py
-        self.hears_of_other_games = False  # for the kit alone, since OtherGame is not public
 
     @property
     def features(self) -> frozenset[str]:
@@ -237,7 +236,7 @@ class Connection:
                 self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
             elif fields["type"] == "rematch" and self._wants_talk:
                 self._on_rematch(Rematch(read_text(fields["status"])))
-            elif fields["type"] == "other_game" and self.hears_of_other_games:
+            elif fields["type"] == "other_game":
                 self._deliver(OtherGame(read_text(fields["game"])))
             elif self._seat:
                 self._on_play(self._seat, fields)

@@ -37,7 +37,6 @@ class Modes:
         async with self.connect() as connection:
             person = SeatedPerson(console, connection, request.game, recorder=self.recorder)
             connection.keeps_notes = console.interactive
-            connection.hears_of_other_games = True
             person.has_rematches = console.interactive and "rematch" in connection.features
             console.has_talk = "say" in connection.features
             lacks = [text for key, text in _FEATURES.items() if key not in connection.features]

@@ -15,6 +15,7 @@ from drawpoker.client import (
     ConnectionFailed,
     End,
     Opponent,
+    OtherGame,
     Reconnected,
     Reconnecting,
     Refusal,
@@ -570,3 +571,11 @@ async def test_leaving_while_away(serve):
         dealer._reconnector.socket.abort()
         await dealer.leave()
         assert [message async for message in dealer][-1].cause == "left"
+
+
+async def test_a_program_hears_of_another_game_at_its_table(serve):
+    served = serve()
+    await served.waiter(table="ours", game="limit")
+    async with asyncio.timeout(PATIENCE), Connection(served.address) as dealer:
+        await dealer.join("Ben", table="ours")
+        assert [await dealer.receive() for _ in range(2)] == [Waiting("ours"), OtherGame("limit")]
