@@ -1,5 +1,6 @@
 """The bot kit. The names in `__all__` are public; everything else may change."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
@@ -22,7 +23,6 @@ from drawpoker.client.messages import (
     Turn,
     Waiting,
 )
-from drawpoker.common.lazy import lazy_names
 from drawpoker.common.stats import Outcome
 
 if TYPE_CHECKING:
@@ -31,16 +31,20 @@ if TYPE_CHECKING:
     from drawpoker.client.bots.remote import play
     from drawpoker.client.net.connection import Connection
 else:
-    __getattr__ = lazy_names(
-        globals(),
-        {
-            "built_in": "client.bots.builtin",
-            "turn_of": "client.bots.local",
-            "play": "client.bots.remote",
-            "simulate": "client.bots.local",
-            "Connection": "client.net.connection",
-        },
-    )
+    # These are slow to import, and a bot that only names the messages needs none of them.
+    _HOMES = {
+        "built_in": "bots.builtin",
+        "simulate": "bots.local",
+        "turn_of": "bots.local",
+        "play": "bots.remote",
+        "Connection": "net.connection",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
 
 __all__ = [
     "Acted",

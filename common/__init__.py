@@ -1,10 +1,7 @@
 """The rules of the game. The names in `__all__` are public; everything else may change."""
 
-import sys
-from typing import TYPE_CHECKING
-
-from drawpoker.common import stats
-from drawpoker.common.lazy import lazy_names
+from drawpoker.common.advice.costs import Choice, move_costs
+from drawpoker.common.advice.outlook import Outlook, outlook
 from drawpoker.common.rules.cards import card_code, card_name, parse_card, parse_cards
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import (
@@ -24,20 +21,6 @@ from drawpoker.common.rules.ranking import (
 from drawpoker.common.rules.shuffle import deal_hands, shuffle_deck
 from drawpoker.common.rules.words import category_name
 from drawpoker.common.solution.adviser import Option, advise
-
-if TYPE_CHECKING:
-    from drawpoker.common.advice.costs import Choice, move_costs
-    from drawpoker.common.advice.outlook import Outlook, outlook
-else:
-    __getattr__ = lazy_names(
-        globals(),
-        {
-            "Choice": "common.advice.costs",
-            "Outlook": "common.advice.outlook",
-            "move_costs": "common.advice.costs",
-            "outlook": "common.advice.outlook",
-        },
-    )
 
 __all__ = [
     "Category",
