@@ -10,7 +10,6 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from typing import Self
 
 from drawpoker.client.screen.colour import as_shown
-from drawpoker.client.screen.grid import Painter, open_grid
 from drawpoker.client.screen.keyboard import read_keys, take_keyboard
 from drawpoker.client.screen.keys import Key
 from drawpoker.common.console.columns import COLOUR_CODE, RESET, clip
@@ -51,7 +50,6 @@ class Display:
         self._out = sys.stdout
         self._undo = ExitStack()
         self._signals = ExitStack()
-        self._grid: Painter | None = None
         self._painted: Sequence[str | None] = []
         self._painted_size = 0, 0
 
@@ -87,13 +85,11 @@ class Display:
         if size != self._painted_size:
             text, self._painted = "\x1b[2J", [None] * height
         for number, (row, old) in enumerate(zip(rows, self._painted, strict=True), 1):
-            if row != old and self._grid:
-                self._grid(number - 1, row, width)
-            elif row != old:
+            if row != old:
                 # Erased first: after a full row, erasing would take its last character too.
                 text += f"\x1b[{number};1H\x1b[K{row}{RESET if COLOUR_CODE.search(row) else ''}"
         self._painted, self._painted_size = rows, size
-        if text and not self._grid:
+        if text:
             self._write(f"\x1b[?2026h{text}\x1b[?2026l")  # as one frame, where that is known
 
     async def keys(self, seconds: float) -> list[Key]:
@@ -115,12 +111,8 @@ class Display:
         held, undo = _Held(), self._undo
         undo.callback(lambda: self._write(held.getvalue() + self._exit_text()))
         undo.callback(take_keyboard())
-        self._grid = open_grid(undo)
-        if self._grid:
-            undo.callback(self.paint, [])  # Wine leaves the cells on the terminal
-        else:
-            undo.callback(self._write, _LEAVE)
-            self._write(_ENTER)
+        undo.callback(self._write, _LEAVE)
+        self._write(_ENTER)
         undo.enter_context(redirect_stdout(held))
         if is_terminal(sys.stderr):
             undo.enter_context(redirect_stderr(held))

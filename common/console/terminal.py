@@ -9,9 +9,12 @@ from typing import TextIO
 if sys.platform == "win32":
     import ctypes
     import msvcrt
+    import struct
     from ctypes import wintypes
 
     _kernel = ctypes.WinDLL("kernel32")
+    _kernel.CreateConsoleScreenBuffer.restype = wintypes.HANDLE
+    _READ_AND_WRITE = 0xC0000000
     _ESCAPES = 0x1 | 0x4  # processed output, and virtual terminal processing
 
     def _handle(fd: int) -> wintypes.HANDLE:
@@ -28,7 +31,17 @@ if sys.platform == "win32":
         return bool(_kernel.SetConsoleMode(_handle(fd), (_console_mode(fd) or 0) | _ESCAPES))
 
     def _abilities(fd: int) -> tuple[bool, bool]:
-        return True, True
+        """Try an escape on a hidden screen, since Wine accepts the mode but prints them."""
+        screen = wintypes.HANDLE(
+            _kernel.CreateConsoleScreenBuffer(_READ_AND_WRITE, 0, None, 1, None)
+        )
+        info = ctypes.create_string_buffer(22)
+        _kernel.SetConsoleMode(screen, _ESCAPES)
+        _kernel.WriteConsoleW(screen, "\x1b[0m", 4, ctypes.byref(wintypes.DWORD()), None)
+        _kernel.GetConsoleScreenBufferInfo(screen, info)
+        _kernel.CloseHandle(screen)
+        (cursor_column,) = struct.unpack_from("<4xh", info.raw)
+        return cursor_column == 0, True
 
 else:
 

@@ -6,8 +6,7 @@ from collections import Counter
 import pytest
 
 from drawpoker.client.messages import Deal, End, Hand, Opponent, Reconnected, Result, Start
-from drawpoker.client.screen.colour import ALARM, FELT, colour
-from drawpoker.client.screen.grid import grid_row
+from drawpoker.client.screen.colour import ALARM, colour
 from drawpoker.client.screen.keys import Pasted, keys_in
 from drawpoker.client.sentences import end_line
 from drawpoker.client.terminal.live.guard import EnterGuard
@@ -105,11 +104,6 @@ def test_talk_that_has_been_read_makes_way_at_once():
 def test_a_win_by_forfeit_shows_no_score_that_could_contradict_it():
     end = End(1, "forfeit", "left", 1, Score(1, 1, 0, -4), "verified", None, "limit")
     assert end_line(end, "You", "Ann") == "Ann left the match. You win by forfeit."
-
-
-def test_a_row_in_a_windows_consoles_cells():
-    row = grid_row(colour("a林", FELT) + "b", 5, 7)
-    assert row == [(97, 0x2F), (ord("林"), 0x12F), (ord("林"), 0x22F), (98, 7), (32, 7)]
 
 
 def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_opponent():

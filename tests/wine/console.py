@@ -72,7 +72,7 @@ def hotseat_takes_a_suit_and_clears_the_screen():
     console.type("2♥\r")
     console.expect("(?s)took.*hide.*>")
     console.type("\r")
-    console.expect("(?s)\x1b\\[2J.*looking")
+    console.expect(r"(?s)\x1b\[H(\x1b\[K\s+){40}.*looking")  # how Wine passes on `cls`
     console.type("\r")
     console.expect("help")
     console.type("\x1a\r")
@@ -80,17 +80,15 @@ def hotseat_takes_a_suit_and_clears_the_screen():
     console.status()
 
 
-def the_table_takes_arrows_and_leaves_the_review():
+def a_console_that_obeys_no_escapes_gets_the_log():
     console = Console("poker-client", "--solo", "--seed", "42")
-    console.expect("(?s)K♣.*Exchange.*»")
-    assert b"38;5;" not in console.data, "Wine stores escape sequences as text"
-    console.type("5♦ 4 \x1b[D ")
-    console.expect("5 out")
-    console.type("\r")
-    console.expect("(?s)Jacks beat Eights.*plays on")
+    console.expect("(?s)Waiting.*deal.*K♣.*Exchange.*help")
+    assert b"[31m" not in console.data, "Wine stores escape sequences as text"
+    console.type("5♦ 4 5\r")
+    console.expect("(?s)Jacks beat Eights.*evening.*plays on")
     console.type("\x03")
     assert console.status() == 130
-    assert re.search(b"(?s)evening.*Review", console.data), console.data
+    assert b"Review" in console.data, console.data
 
 
 def ctrl_c_is_nobodys_forfeit_and_ends_the_bots_children():
@@ -131,7 +129,7 @@ def nul_is_no_terminal():
 if __name__ == "__main__":
     for check in (
         hotseat_takes_a_suit_and_clears_the_screen,
-        the_table_takes_arrows_and_leaves_the_review,
+        a_console_that_obeys_no_escapes_gets_the_log,
         ctrl_c_is_nobodys_forfeit_and_ends_the_bots_children,
         a_closed_pipe_is_no_error,
         nul_is_no_terminal,
