@@ -67,7 +67,8 @@ class Connection:
     @property
     def features(self) -> frozenset[str]:
         """What the dealer offers around a match."""
-        return self._offered("features")
+        names = self._reconnector.hello.get("features")
+        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
 
     @property
     def is_up(self) -> bool:
@@ -102,12 +103,6 @@ class Connection:
             raise RuntimeError("this connection has joined already; wait for End, or leave")
         if self._reconnector.socket is None:
             await self._open()  # dealers close idle connections between matches
-        if game not in (self._offered("games") or {"draw"}):
-            raise ConnectionFailed(
-                f"the dealer at {self._endpoint} does not offer {game}; it needs a later drawpoker"
-            )
-        if rematch and "rematch" not in self.features:
-            raise ConnectionFailed(f"the dealer at {self._endpoint} does not offer rematches")
         if rematch:
             self._declined = False
         if rematch is not None:
@@ -136,8 +131,6 @@ class Connection:
 
     async def say(self, text: str) -> None:
         """Say something to the opponent, in a match or after it. ValueError: it cannot be said."""
-        if "say" not in self.features:
-            raise ValueError("this dealer does not pass on talk")
         self._wants_talk = True
         try:
             self.send_line(encode("say", text=check_label(text, MAX_TALK)))
@@ -203,10 +196,6 @@ class Connection:
         self._reconnector.stop_reconnecting()
         self._reconnector.drop()
         self._changed.set()
-
-    def _offered(self, field: str) -> frozenset[str]:
-        names = self._reconnector.hello.get(field)
-        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
 
     async def _open(self) -> None:
         self._failure = None

@@ -36,7 +36,7 @@ class Reconnector:
     async def open(self) -> None:
         for pause in (0.1, 0.3, None):
             try:
-                self._take(*await dial(self._endpoint))
+                self._take_if_new_enough(*await dial(self._endpoint))
                 return
             except NoGreeting:
                 if pause is None:
@@ -70,6 +70,15 @@ class Reconnector:
         if self._reconnecting:
             self._reconnecting.cancel()
             self._reconnecting = None
+
+    def _take_if_new_enough(self, socket: LineSocket, hello: Fields) -> None:
+        if "features" not in hello:  # release 1.0.0, which would seat a player of limit at draw
+            socket.abort()
+            raise ConnectionFailed(
+                f"the dealer at {self._endpoint} is too old for this client; "
+                "upgrade drawpoker on the dealer's machine"
+            )
+        self._take(socket, hello)
 
     def _take(self, socket: LineSocket, hello: Fields) -> None:
         self.socket, self.hello = socket, hello

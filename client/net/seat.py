@@ -190,7 +190,7 @@ class Seat:
             self._send(encode("entropy", value=self._entropy.hex()))
         if self.started:
             return None  # the first commitment is the one that counts
-        if fields.get("game", "draw") != self._game:
+        if fields["game"] != self._game:
             raise ValueError
         self._start = Start(
             read_whole(fields["match"], 0, 2**63),

@@ -20,7 +20,6 @@ from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.common.process.children import SECONDS_TO_EXIT
 from drawpoker.common.tasks import in_background, race
 
-_FEATURES = {"say": "talk", "rematch": "rematches with the same opponent"}
 # Plays one match, and calls its second argument if it has to wait for the person.
 SoloOpponent = Callable[[JoinRequest, Callable[[], None]], Coroutine[Any, Any, None]]
 
@@ -37,11 +36,8 @@ class Modes:
         async with self.connect() as connection:
             person = SeatedPerson(console, connection, request.game, recorder=self.recorder)
             connection.keeps_notes = console.interactive
-            person.has_rematches = console.interactive and "rematch" in connection.features
-            console.has_talk = "say" in connection.features
-            lacks = [text for key, text in _FEATURES.items() if key not in connection.features]
-            if lacks and console.interactive:
-                console.say(f"This dealer is older, and lacks {' and '.join(lacks)}.")
+            person.has_rematches = console.interactive
+            console.has_talk = True
 
             async def match() -> End:
                 again = None

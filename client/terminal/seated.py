@@ -82,7 +82,7 @@ class SeatedPerson(Prompter):
         self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
         self._recorder = recorder or Recorder()
         self.leaving = False
-        self.has_rematches = False  # at a dealer that remembers the last opponent
+        self.has_rematches = False  # with a stranger or a friend, unless the answers are piped
         self.opponent_has_gone = False
         self.awaits_rematch = False
         self.was_cut_off = False  # since the last deal, which may have cost the rematch

@@ -45,7 +45,6 @@ class TableState:
         self.start: Start | None = None
         self.end: End | None = None
         self.away_until: float | None = None
-        self.turn_seconds: float | None = None  # an old dealer tells it only in our own turns
         self.since = monotonic()  # the last thing that happened in the hand
         self.past: list[tuple[str, Score]] = []  # earlier opponents
         self.past_hands: deque[PastHand] = deque(maxlen=_MOST_PAST_HANDS)  # the latest first
@@ -90,6 +89,10 @@ class TableState:
         return self.total.hands
 
     @property
+    def turn_seconds(self) -> float | None:
+        return self.start.turn_seconds if self.start else None
+
+    @property
     def is_playing(self) -> bool:
         return bool(self.start and not self.end)
 
@@ -114,7 +117,7 @@ class TableState:
                     self._new_evening()
                 self._earlier, self._score = self.total, message.score
                 self.start, self.end, self.away_until = message, None, None
-                self.result, self._deal, self.turn_seconds = None, None, message.turn_seconds
+                self.result, self._deal = None, None
             case Deal():
                 self.clear_hand()
                 self._deal, self.hand, self.cards = message, message.hand, message.cards
@@ -123,7 +126,6 @@ class TableState:
                 self._score, self.cards = message.score, message.cards
                 if message.seconds is not None:
                     self.deadline = arrived + message.seconds
-                    self.turn_seconds = max(message.seconds, self.turn_seconds or 0)
             case Drawn() if message.seat == seat:
                 self.drew, self.deadline = message.count, None
                 self.cards, self.new = message.cards, message.new

@@ -31,8 +31,6 @@ class Chat:
             console.say(
                 "Talk is muted; unmute brings it back." if self._is_muted else "Talk is on."
             )
-        elif "say" not in self._connection.features:
-            console.complain("This dealer does not pass on talk.")
         elif not console.has_talk or not self._state.start:
             console.complain("Nobody is there to read it.")
         elif not text:

@@ -40,8 +40,6 @@ class Spectator:
     async def run(self, on_screen: bool) -> None:
         await self._reconnector.open()
         try:
-            if "features" not in self._reconnector.hello:
-                raise ConnectionFailed(f"the dealer at {self._endpoint} is too old for spectators")
             self._ask()
             await race(self._paint() if on_screen else self._print(), self._ask_again())
         finally:

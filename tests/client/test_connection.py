@@ -34,6 +34,11 @@ from drawpoker.common.rules.shuffle import cards_in_play
 from drawpoker.server.play import lobby, views
 from tests.support.peers import CUT, PATIENCE, listening, proxy
 
+HELLO = b'{"type":"hello","protocol":1,"features":[]}\n'
+START = (
+    b'{"type":"start","match":1,"game":"draw","seat":1,"players":["a","b"],"hands":1,"token":%s}\n'
+)
+
 
 async def player(address, hands=2, waiting=None, **options):
     """Play a match, exchanging two cards each hand; return every message."""
@@ -211,9 +216,9 @@ async def test_closing_waits_until_the_dealer_has_read_the_leave():
     heard = []
 
     async def handle(reader, writer):
-        writer.write(b'{"type":"hello","protocol":1}\n')
+        writer.write(HELLO)
         await reader.readline()
-        writer.write(b'{"type":"start","match":1,"seat":1,"players":["a","b"],"hands":1}\n')
+        writer.write(START % b'"t"')
         heard.append(await reader.read())
 
     async with listening(handle) as address:
@@ -225,10 +230,9 @@ async def test_closing_waits_until_the_dealer_has_read_the_leave():
 
 async def test_a_deeply_nested_token_is_a_broken_protocol():
     async def handle(reader, writer):
-        writer.write(b'{"type":"hello","protocol":1}\n')
+        writer.write(HELLO)
         await reader.readline()
-        start = b'{"type":"start","match":1,"seat":1,"players":["a","b"],"hands":1,"token":%s}\n'
-        writer.write(start % (b"[" * 500 + b"]" * 500))
+        writer.write(START % (b"[" * 500 + b"]" * 500))
         await reader.read()
 
     async with listening(handle) as address:

@@ -12,7 +12,6 @@ from drawpoker.client import (
     Acted,
     BetTurn,
     Connection,
-    ConnectionFailed,
     End,
     IllegalMove,
     Refusal,
@@ -191,12 +190,6 @@ async def test_the_price_of_a_forfeit_is_checked(serve, extra):
         -8 - extra,
         "mismatch" if extra else "verified",
     )
-
-
-async def test_a_dealer_without_betting_is_named(serve):
-    async with proxy(serve().port, lambda _, m: {k: m[k] for k in m if k != "games"}) as address:
-        with pytest.raises(ConnectionFailed, match="does not offer limit"):
-            await player(address)
 
 
 @pytest.mark.parametrize(

@@ -387,22 +387,6 @@ def test_a_dumb_terminal_gets_the_log(processes, monkeypatch):
     assert "\x1b" not in you.out.text
 
 
-async def test_an_older_dealer_is_played_and_named(serve, processes):
-    served = serve()
-    opponent = await served.pat_opponent()
-
-    def play(address):
-        you = processes.screen(address)
-        assert "lacks talk and rematches" in answer(you, "Exchange", "say hi")
-        answer(you, "does not pass on talk")
-        answer(you, "Enter plays on", "q")
-        return you.wait(PATIENCE)
-
-    async with proxy(served.port, lambda _, message: {**message, "features": None}) as address:
-        assert await asyncio.to_thread(play, address) == 0
-    await opponent
-
-
 def test_looking_back_in_a_wide_window(processes):
     flags = "--solo", "pat", "--seed", 42, "--game", "limit", "--hands", 2
     quick = QUICK_TABLE + "table._LAST_RESULT_SECONDS = 0.1; "

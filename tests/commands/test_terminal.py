@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.support.commands import blocks, call, plain, refusal, run
-from tests.support.peers import CUT, PATIENCE, proxy
+from tests.support.peers import CUT, PATIENCE, listening, proxy
 
 PROMPT = "Exchange which cards?"
 
@@ -200,6 +200,19 @@ async def test_a_deal_that_does_not_match_is_loud(serve, flags):
 )
 def test_bad_usage(args, why):
     assert why in refusal("poker-client", *args.split(), start=call)
+
+
+@pytest.mark.parametrize("flags", [(), ("--bot", "pat"), ("--watch",)])
+async def test_a_dealer_of_the_first_release_must_be_upgraded(flags):
+    heard = []
+
+    async def dealer(reader, writer):
+        writer.write(b'{"type":"hello","protocol":1,"server":"drawpoker 1.0.0","grace":30}\n')
+        heard.append(await reader.read())
+
+    async with listening(dealer) as address:
+        line = await asyncio.to_thread(refusal, "poker-client", address, *flags, status=1)
+    assert "too old for this client; upgrade" in line and not any(heard)
 
 
 def test_nobody_is_listening(processes):
