@@ -16,6 +16,7 @@ from drawpoker.common.advice.judge import Judged, judge
 from drawpoker.common.advice.review_text import mistake_text, move_text
 from drawpoker.common.errors import warn
 from drawpoker.common.rules.cards import code_line
+from drawpoker.common.rules.words import YOU
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
 
@@ -70,7 +71,7 @@ class Pupil(Prompter):
         self.state.show_position(situation)
         self._set_heading(number)
         console.say_in_log(f"\n{console.style.bold(f'Drill {number} of {self._count}')}")
-        console.say_prose(f"{_SOURCES[drill.source]} {story_text(situation, 'you')}")
+        console.say_prose(f"{_SOURCES[drill.source]} {story_text(situation, YOU)}")
         new = None if situation.drew is None else ()
         console.say_in_log(f"\n{console.style.hand(situation.cards, new)}\n")
 

@@ -26,13 +26,14 @@ def hint_rows(
 ) -> list[str]:
     """Return the table, and then as much of the explanation as there is room for."""
     cells = _columns(situation, style)
-    rows, reasons = _table(cells, width), []
+    heads = _heads_that_fit(cells, width)
+    rows, reasons = _table(cells, heads), []
     if situation.is_bet:
         reasons = bet_reasons(situation, situation.spot.legal)
-    elif "Makes" not in rows[0] and cells["Makes"][0]:
+    elif "Makes" not in heads and cells["Makes"][0]:
         reasons = [f"The first makes {cells['Makes'][0]}."]
     parts = [" ".join(reasons), tip, range_text(situation), _KEYS[situation.game]]
-    if "good" in cells["Costs"]:
+    if len(sound_moves(situation)) > 1:
         parts.append("There is little to choose among the good moves.")
     for part in filter(None, parts):
         more = wrap_sentences(part, width, height - len(rows))
@@ -74,14 +75,15 @@ def _columns(situation: Situation, style: Style) -> dict[str, list[str]]:
     }
 
 
-def _table(cells: dict[str, list[str]], width: int) -> list[str]:
-    """Leave out columns until the table fits."""
+def _heads_that_fit(cells: dict[str, list[str]], width: int) -> list[str]:
     for left_out in ((), ("Exchange",), ("Makes",), ("Exchange", "Makes")):
         heads = [head for head in cells if head not in left_out]
-        left = [place for place, head in enumerate(heads) if head in _TO_THE_LEFT]
-        rows = tabulate([heads, *zip(*map(cells.__getitem__, heads), strict=True)], left).split(
-            "\n"
-        )
-        if max(map(columns, rows)) <= width:
+        if max(map(columns, _table(cells, heads))) <= width:
             break
-    return rows
+    return heads
+
+
+def _table(cells: dict[str, list[str]], heads: list[str]) -> list[str]:
+    left = [place for place, head in enumerate(heads) if head in _TO_THE_LEFT]
+    rows = zip(*(cells[head] for head in heads), strict=True)
+    return tabulate([heads, *rows], left).split("\n")

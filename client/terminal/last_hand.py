@@ -7,11 +7,11 @@ from drawpoker.common.advice.judge import Judged
 from drawpoker.common.advice.review_text import better_text, cost_text, move_text, why_text
 from drawpoker.common.console.columns import tabulate
 from drawpoker.common.console.style import Style
-from drawpoker.common.rules.words import choice_text
+from drawpoker.common.rules.words import choice_text, possessive
 
 
 def last_hand_parts(hand: PastHand, name: str, style: Style) -> list[str]:
-    result, subject = hand.result, "you" if name == "You" else name
+    result = hand.result
     seen = Seen(
         1 if result.first == result.seat else 2, result.betting, result.drew, result.opponent_drew
     )
@@ -19,17 +19,17 @@ def last_hand_parts(hand: PastHand, name: str, style: Style) -> list[str]:
     cards = [(who, held) for who, held in both if held]
     lines = [
         style.bold(f"Hand {hand.number}: {sentences.outcome_text(result, name, hand.opponent)}"),
-        hand_story(seen, bool(result.betting), subject),
+        hand_story(seen, bool(result.betting), name),
     ]
     if cards:
         lines.append(style.showdown([who for who, _ in cards], [held for _, held in cards]))
     if not hand.moves:
         return ["\n".join(lines)]
     costs = [_cost_row(one, style) for one in hand.moves]
-    whose = "Your" if name == "You" else f"{name}'s"
     mistakes = [one.as_mistake() for one in hand.moves if one.leak]
     reasons = [f"Better {better_text(one, style)}. {why_text(one)}" for one in mistakes]
-    return ["\n".join(lines), f"{whose} moves:\n{tabulate(costs, left=[0, 1, 2])}", *reasons]
+    moves = f"{possessive(name)} moves:\n{tabulate(costs, left=[0, 1, 2])}"
+    return ["\n".join(lines), moves, *reasons]
 
 
 def _cost_row(judged: Judged, style: Style) -> list[str]:

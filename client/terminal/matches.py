@@ -8,7 +8,7 @@ from drawpoker.client.terminal.seated import Quit, SeatedPerson, move_line
 from drawpoker.common.advice.review_text import coach_text
 from drawpoker.common.opponents.styles import STYLES
 from drawpoker.common.rules.betting import BIG_BLIND, SMALL_BLIND, VARIANTS, limit_spots
-from drawpoker.common.rules.words import score_text
+from drawpoker.common.rules.words import apart_from_you, score_text
 from drawpoker.common.tasks import race
 
 
@@ -18,12 +18,11 @@ async def play_match(person: SeatedPerson, tell_mistakes: bool = False) -> End:
     start = await person.until(Start)
     if isinstance(start, End):
         return start
-    # An opponent called "You" must not pass for the player in "You win".
-    person.state.opponent = opponent = '"You"' if start.opponent == "You" else start.opponent
+    person.state.opponent = opponent = apart_from_you(start.opponent)
     has_bets = VARIANTS[start.game].has_bets
     to_draw, to_bet = f"Waiting for {opponent} to draw...", f"Waiting for {opponent} to bet..."
     if start.resumed:
-        score = score_text(("You", opponent), start.score, start.game)
+        score = score_text((person.name, opponent), start.score, start.game)
         say(f"You have your seat back: {score}.")
     else:
         say_in_log(f"{opponent} is at the table. Waiting for the deal...")

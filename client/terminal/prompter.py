@@ -16,12 +16,13 @@ from drawpoker.client.terminal.prompt import (
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.game import Move
+from drawpoker.common.rules.words import YOU
 
 
 class Prompter:
     """A subclass knows where the questions come from, and adds the words that need that."""
 
-    def __init__(self, console: Console, game: str, name: str = "You") -> None:
+    def __init__(self, console: Console, game: str, name: str = YOU) -> None:
         self.console = console
         self.name = name
         self.game = game

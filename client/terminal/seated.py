@@ -43,7 +43,7 @@ from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.advice.review_text import review_parts
 from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import Mismatch
-from drawpoker.common.rules.words import bet_text, draw_text, explain, score_text
+from drawpoker.common.rules.words import YOU, bet_text, draw_text, explain, score_text
 from drawpoker.common.solution.situation import situation_at
 from drawpoker.common.tasks import race
 
@@ -71,7 +71,7 @@ class SeatedPerson(Prompter):
         console: Console,
         connection: Connection,
         game: str,
-        name: str = "You",
+        name: str = YOU,
         recorder: Recorder | None = None,
     ) -> None:
         super().__init__(console, game, name)
@@ -175,8 +175,7 @@ class SeatedPerson(Prompter):
         return hand
 
     def review_parts(self, style: Style) -> list[str]:
-        name = "you" if self.name == "You" else self.name
-        return review_parts(self.review, name, style, saw_both=False)
+        return review_parts(self.review, self.name, style, saw_both=False)
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""

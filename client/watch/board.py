@@ -1,5 +1,7 @@
 """The dealer's board of matches and standings, as lines."""
 
+from collections.abc import Callable
+
 from drawpoker.client.screen.colour import GOLD, colour, table_border
 from drawpoker.common.console.columns import clip, columns, fit, tabulate
 from drawpoker.common.console.style import Style
@@ -36,22 +38,22 @@ class Board:
     def lines(self, width: int, height: int, style: Style) -> list[str]:
         room = max(2, height - 10)
         standings = min(len(self._standings), max(room // 2, room - len(self._matches)))
-        rows = self._tables(room - standings, standings)
+        rows = self._tables(room - standings, standings, lambda title: colour(title, GOLD))
         widest = max(map(columns, rows))
         rows = [fit(row, widest) for row in rows]
-        heads = ("Playing", "Standings")
-        rows = [colour(row, GOLD) if row.startswith(heads) else row for row in rows]
         spare = max(0, height - 3 - len(rows))
         return table_border(
             [*[""] * (spare // 3), *rows, *[""] * (spare - spare // 3)], width, style
         )
 
-    def _tables(self, matches: int, standings: int | None) -> list[str]:
-        rows = [f"Playing now: {counted(self._playing, 'match', 'matches')}"]
+    def _tables(
+        self, matches: int, standings: int | None, title: Callable[[str], str] = str
+    ) -> list[str]:
+        rows = [title(f"Playing now: {counted(self._playing, 'match', 'matches')}")]
         if self._matches:
             heads = ["No.", "", "Score", "", "Game", "Hand"]
             rows += tabulate([heads, *self._matches[:matches]], left=(3, 4)).split("\n")
-        rows += ["", "Standings"]
+        rows += ["", title("Standings")]
         if not self._standings:
             return [*rows, "No match has ended yet."]
         heads = ["", "Player", "Game", "Won", "Played", "Score"]

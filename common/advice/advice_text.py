@@ -1,6 +1,6 @@
 """A decision in words: how it came about, and why one move is better than another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,26 +10,32 @@ from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import Category
-from drawpoker.common.rules.words import CATEGORY_NAMES, choice_text, holding_text
+from drawpoker.common.rules.words import CATEGORY_NAMES, holding_text, mid_sentence, price_text
 from drawpoker.common.solution.adviser import advise
 from drawpoker.common.solution.draws import kept_by
 from drawpoker.common.solution.ranges import SOLVED
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import listed
 
-_OPPONENT = "the opponent"
 _DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
 _NUMBERS = ("none", "one", "two", "three", "four", "five")
 _WORTH_A_WORD = 0.1  # the least share of a second kind of hand in a range
 
 
 class Seen(NamedTuple):
-    """The moves of a hand, from one player's side."""
+    """The moves of a hand, from one player's side. Unlike a Situation, it may be over."""
 
     player: int
     betting: str
     drew: int | None
     opponent_drew: int | None
+
+
+class _Told(NamedTuple):
+    stage: int  # the first bets, the draw, the last bets
+    player: int
+    did: str
+    noun: str
 
 
 def percent(chance: float, digits: int = 0) -> str:
@@ -41,7 +47,7 @@ def percent(chance: float, digits: int = 0) -> str:
 
 
 def story_text(situation: Situation, name: str) -> str:
-    """Tell the hand up to this decision. `name` is the mover's, or "you"."""
+    """Tell the hand up to this decision. `name` is the mover's, or YOU."""
     return hand_story(_seen_in(situation), situation.is_limit, name)
 
 
@@ -51,36 +57,32 @@ def hand_story(seen: Seen, has_bets: bool, name: str) -> str:
         sentences.append(f"{name} had the {'big' if me == 1 else 'small'} blind")
     elif me == 1 and seen.drew is None:
         sentences.append(f"{name} drew first")
-    for _, moves in groupby(_moves_so_far(seen), key=lambda move: move[0]):
-        told = (f"{name if player == me else _OPPONENT} {did}" for _, player, did, _ in moves)
-        sentences.append(", ".join(told))
-    return " ".join(f"{_opening(sentence)}." for sentence in sentences)
+    opening = {me: name, 3 - me: "The opponent"}
+    later = {me: mid_sentence(name), 3 - me: "the opponent"}
+    for _, moves in groupby(_moves_so_far(seen), key=lambda move: move.stage):
+        first, *others = moves
+        told = [f"{later[move.player]} {move.did}" for move in others]
+        sentences.append(", ".join([f"{opening[first.player]} {first.did}", *told]))
+    return " ".join(f"{sentence}." for sentence in sentences)
 
 
 def _seen_in(situation: Situation) -> Seen:
     return Seen(situation.player, situation.betting, situation.drew, situation.opponent_drew)
 
 
-def _opening(sentence: str) -> str:
-    """A player's name keeps its own spelling."""
-    is_ours = sentence.startswith(("you ", f"{_OPPONENT} "))
-    return sentence[0].upper() + sentence[1:] if is_ours else sentence
-
-
-def _moves_so_far(seen: Seen) -> Iterator[tuple[int, int, str, str]]:
-    """Yield each move's stage and player, and the move as a verb and as a noun."""
-    bets = []
+def _moves_so_far(seen: Seen) -> list[_Told]:
+    moves = []
     for spot, action in steps_of(seen.betting):
-        word, space, amount = choice_text(spot, action).partition(" ")
-        bets.append((2 * spot.after_draw, spot.player, _DID[word] + space + amount, word))
-    yield from (bet for bet in bets if not bet[0])
+        word = spot.word_for(action)
+        did = _DID[word] + price_text(spot, action)
+        moves.append(_Told(2 * spot.after_draw, spot.player, did, word))
     drew = {seen.player: seen.drew, 3 - seen.player: seen.opponent_drew}
     for player, count in sorted(drew.items()):
         if count:
-            yield 1, player, f"drew {count}", f"draw of {_NUMBERS[count]}"
+            moves.append(_Told(1, player, f"drew {count}", f"draw of {_NUMBERS[count]}"))
         elif count == 0:
-            yield 1, player, "kept all five", "pat hand"
-    yield from (bet for bet in bets if bet[0])
+            moves.append(_Told(1, player, "kept all five", "pat hand"))
+    return sorted(moves, key=lambda move: move.stage)
 
 
 def range_text(situation: Situation) -> str:
@@ -89,7 +91,8 @@ def range_text(situation: Situation) -> str:
     first, second = (f"{holding_text(kind)} ({percent(share)})" for share, kind in shares[:2])
     hands = f"{first} or {second}" if shares[1][0] >= _WORTH_A_WORD else first
     deeds, seen = [], _seen_in(situation)
-    for noun, same in groupby(move[3] for move in _moves_so_far(seen) if move[1] != seen.player):
+    theirs = [move.noun for move in _moves_so_far(seen) if move.player != seen.player]
+    for noun, same in groupby(theirs):
         count = len(list(same))
         deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
     if not deeds:

@@ -14,7 +14,7 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import fast_strength
-from drawpoker.common.rules.words import describe
+from drawpoker.common.rules.words import describe, mid_sentence
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
 
@@ -73,7 +73,7 @@ def mistake_text(mistake: Mistake, style: Style, against: str = "") -> str:
 
 
 def faults_text(review: Review, name: str, style: Style) -> str:
-    """Return the greatest leaks, and the costliest mistakes. `name` may be "you"."""
+    """Return the greatest leaks, and the costliest mistakes. `name` may be YOU."""
     return fill(_faults(review, name, style), _WIDTH)
 
 
@@ -96,8 +96,9 @@ def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
 
 def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> list[str]:
     """Return the loss, each fault and the result. `saw_both`: its luck counts both hands."""
+    hands = counted(review.hands, "hand")
     rows = [
-        style.bold(f"Review of {counted(review.hands, 'hand')} of {review.game}, for {name}"),
+        style.bold(f"Review of {hands} of {review.game}, for {mid_sentence(name)}"),
         loss_text(review.game, review.hands, review.loss, review.estimate.interval),
     ]
     if review.hands >= LEAST_HANDS:

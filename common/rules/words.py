@@ -1,6 +1,7 @@
 """Hands, moves and scores in words."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Any
 
 from drawpoker.common.rules.betting import VARIANTS, Spot, limit_spots, steps_of
@@ -19,6 +20,15 @@ CATEGORY_NAMES = {
     category: category.name.replace("_", " ").title().replace("Of A", "of a")
     for category in Category
 }
+
+
+class Pronoun(StrEnum):
+    YOU = "You"
+
+
+# Stands wherever a name does, for whoever reads the text. Test it with `is`: a player may have
+# the same letters for a name.
+YOU: str = Pronoun.YOU
 
 
 def category_name(category: int) -> str:
@@ -83,25 +93,48 @@ def showdown_entry(cards: Sequence[int]) -> dict[str, Any]:
     }
 
 
+def price_text(spot: Spot, action: str) -> str:
+    """Return what follows an action's verb: " 2", " to 8", or nothing."""
+    match spot.word_for(action):
+        case "call":
+            return f" {spot.to_call}"
+        case "bet":
+            return f" {spot.bet_size}"
+        case "raise":
+            first_round, slash, _ = spot.betting.partition("/")
+            before = limit_spots()[first_round + slash].stakes[0] if slash else 0
+            return f" to {max(spot.stakes) + spot.bet_size - before}"
+    return ""
+
+
 def choice_text(spot: Spot, action: str) -> str:
     """Return an action with its price: "check", "call 2" or "raise to 8"."""
-    word = spot.word_for(action)
-    if word == "raise":
-        first_round, slash, _ = spot.betting.partition("/")
-        before = limit_spots()[first_round + slash].stakes[0] if slash else 0
-        return f"raise to {max(spot.stakes) + spot.bet_size - before}"
-    return {"call": f"call {spot.to_call}", "bet": f"bet {spot.bet_size}"}.get(word, word)
+    return spot.word_for(action) + price_text(spot, action)
 
 
 def does(name: str, verb: str) -> str:
     """Return "Ann wins", or "You win"."""
-    return f"You {verb}" if name == "You" else f"{name} {verb}s"
+    return f"{name} {verb}" if name is YOU else f"{name} {verb}s"
+
+
+def apart_from_you(name: str) -> str:
+    """Quote a name that would pass for the reader in "You 1, You 0"."""
+    return f'"{name}"' if name == YOU else name
+
+
+def mid_sentence(name: str) -> str:
+    return "you" if name is YOU else name
+
+
+def possessive(name: str) -> str:
+    return "Your" if name is YOU else f"{name}'s"
 
 
 def bet_text(name: str, betting: str, timed_out: bool = False) -> str:
     """Tell the last action of `betting`: "Ann raises to 4."."""
-    verb, space, amount = choice_text(*steps_of(betting)[-1]).partition(" ")
-    return f"{does(name, verb)}{space}{amount}{' (out of time)' if timed_out else ''}."
+    spot, action = steps_of(betting)[-1]
+    late = " (out of time)" if timed_out else ""
+    return f"{does(name, spot.word_for(action))}{price_text(spot, action)}{late}."
 
 
 def draw_text(name: str, count: int, timed_out: bool = False) -> str:

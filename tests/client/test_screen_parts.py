@@ -14,6 +14,7 @@ from drawpoker.client.terminal.live.talk_rows import TalkRows
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import columns, fit, wrap
 from drawpoker.common.rules.score import Score
+from drawpoker.common.rules.words import YOU
 from tests.support.commands import plain
 
 
@@ -103,11 +104,11 @@ def test_talk_that_has_been_read_makes_way_at_once():
 
 def test_a_win_by_forfeit_shows_no_score_that_could_contradict_it():
     end = End(1, "forfeit", "left", 1, Score(1, 1, 0, -4), "verified", None, "limit")
-    assert end_line(end, "You", "Ann") == "Ann left the match. You win by forfeit."
+    assert end_line(end, YOU, "Ann") == "Ann left the match. You win by forfeit."
 
 
 def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_opponent():
-    state, unseen = TableState("limit", "You"), Hand((), None, "")
+    state, unseen = TableState("limit", YOU), Hand((), None, "")
     for opponent, total in [
         ("Ben", Score(3, 2, 0, 9)),
         ("Ben", Score(6, 4, 0, 18)),
@@ -121,7 +122,7 @@ def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_oppone
 
 
 def test_an_opponent_may_have_come_back_while_we_were_away_too():
-    state = TableState("draw", "You")
+    state = TableState("draw", YOU)
     state.see(Opponent("away", 30), 0)
     assert state.away_until == 30
     state.see(Reconnected(), 1)

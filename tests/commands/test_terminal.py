@@ -302,3 +302,9 @@ def test_in_hotseat_nobody_looks_back_at_the_others_cards():
     before, _, after = played.partition("ask at your own turn")
     assert "Player 2's moves:" in before and "Review of" not in before
     assert after.count("Review of 2 hands") == 2
+
+
+def test_an_opponent_called_you_does_not_pass_for_the_player(tmp_path):
+    (tmp_path / "You.py").write_text("def exchange(turn): return []")
+    text = run("poker-client", "--solo", tmp_path / "You.py", "--seed", 42, input="345\n").stdout
+    assert '"You" kept all five.' in text and 'You win the match: You 1, "You" 0.' in text

@@ -10,6 +10,7 @@ from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.advice.review_text import coach_text, review_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import HandRecord, SeatRecord
+from drawpoker.common.rules.words import YOU
 from tests.support.positions import situation
 
 GAMES = [("draw", ""), ("limit", "cc/cc")]
@@ -63,7 +64,7 @@ def test_a_move_within_the_margin_counts_in_the_loss_but_is_no_mistake():
 
 
 def test_a_mistake_can_be_understood_by_itself():
-    text = " ".join(review_text(folded_kings(), "you", Style(), saw_both=False).split())
+    text = " ".join(review_text(folded_kings(), YOU, Style(), saw_both=False).split())
     assert (
         "Hand 1: K♠ K♣ K♦ 9♦ 7♣ (Three of a Kind, Kings) You had the big blind. The opponent "
         "raised to 4, you raised to 6, the opponent called 2. You drew 2, the opponent drew 3. "
@@ -171,3 +172,9 @@ def test_luck_is_the_cards_and_not_the_result(game, betting):
     won, lost = (HandRecord(1, seats, betting, winner, 3 - 2 * winner) for winner in (1, 2))
     assert hand_luck(game, won, 1) == hand_luck(game, lost, 1) == -hand_luck(game, won, 2) > 0.5
     assert 0 < hand_luck(game, won.seen_by(1), 1) < hand_luck(game, won, 1)
+
+
+@pytest.mark.parametrize("name", ["you", "You", "the opponent"])
+def test_a_name_keeps_its_spelling_though_it_looks_like_a_word_of_ours(name):
+    text = " ".join(review_text(folded_kings(), name, Style(), saw_both=True).split())
+    assert f"{name} had the big blind. The opponent raised to 4, {name} raised to 6" in text

@@ -12,7 +12,14 @@ from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.ranking import Category, fast_strength
-from drawpoker.common.rules.words import category_name, choice_text, describe, does, explain
+from drawpoker.common.rules.words import (
+    category_name,
+    choice_text,
+    describe,
+    does,
+    explain,
+    price_text,
+)
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
@@ -109,22 +116,18 @@ class Picture:
 
     def history(self) -> str:
         """Return all this hand's bets in one row, as fully as there is room for."""
-        state = self.state
-        rounds: list[list[tuple[str, ...]]] = [[], []]
-        for spot, action in steps_of(state.spot.betting):
-            name = state.name if (spot.player == 1) == state.is_first else state.opponent
-            rounds[spot.after_draw].append(
-                (clip(name, 10), *choice_text(spot, action).partition(" "))
-            )
-        for form in ("{does}{space}{amount}", "{does}", "{verb}"):
-            told = (
-                " · ".join(
-                    form.format(does=does(name, verb), verb=verb, space=space, amount=amount)
-                    for name, verb, space, amount in bets
-                )
-                for bets in rounds
-            )
-            if columns(row := "  │  ".join(filter(None, told))) <= self.width - 4:
+        state, steps = self.state, steps_of(self.state.spot.betting)
+        mine = 1 if state.is_first else 2
+        names = {mine: state.name, 3 - mine: state.opponent}
+        for has_names, has_prices in ((True, True), (True, False), (False, False)):
+            rounds: list[list[str]] = [[], []]
+            for spot, action in steps:
+                word = spot.word_for(action)
+                told = does(clip(names[spot.player], 10), word) if has_names else word
+                price = price_text(spot, action) if has_prices else ""
+                rounds[spot.after_draw].append(told + price)
+            row = "  │  ".join(" · ".join(bets) for bets in rounds if bets)
+            if columns(row) <= self.width - 4:
                 break
         return colour(row, PALE)
 

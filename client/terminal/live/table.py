@@ -37,6 +37,7 @@ from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import clip, fit, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import limit_spots
+from drawpoker.common.rules.words import YOU
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.tasks import race
 
@@ -59,7 +60,7 @@ class LiveTable(Console):
     def __init__(self) -> None:
         super().__init__()
         self._display = Display(self.exit_text)
-        self._state = TableState("draw", "You")
+        self._state = TableState("draw", YOU)
         self._entry = Entry()
         self._events: deque[str] = deque(maxlen=40)
         self._shown: tuple[str, list[str]] = "", []  # the score and the events
