@@ -13,7 +13,7 @@ from drawpoker.client.messages import (
     Waiting,
 )
 from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.words import does, score_text, winner_text
+from drawpoker.common.rules.words import ending_text, score_text, winner_text
 from drawpoker.common.solution.situation import Situation
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
@@ -76,23 +76,25 @@ def showdown_text(result: Result) -> str:
     return f"{mine} against {theirs}"
 
 
+def _by_seat(my_seat: int, me: str, opponent: str) -> tuple[str, str]:
+    return (me, opponent) if my_seat == 1 else (opponent, me)
+
+
 def outcome_text(result: Result, me: str, opponent: str) -> str:
-    names = (me, opponent) if result.seat == 1 else (opponent, me)
-    return winner_text(names, result.winner, result.won)
+    return winner_text(_by_seat(result.seat, me, opponent), result.winner, result.won)
+
+
+def end_verdict(end: End, me: str, opponent: str) -> str:
+    return ending_text(_by_seat(end.seat, me, opponent), end.reason, end.winner)
 
 
 def end_line(end: End, me: str, opponent: str) -> str:
-    score = score_text((me, opponent), end.score, end.game)
-    if end.reason == "shutdown":
-        return f"The dealer stopped before the match was over: {score}."
-    if not end.winner:
-        return f"The match is tied: {score}."
-    winner, loser = (me, opponent) if end.winner == end.seat else (opponent, me)
-    if end.reason == "forfeit":
-        cause = _CAUSES.get(end.cause or "", "forfeited")
+    verdict = end_verdict(end, me, opponent)
+    if end.reason == "forfeit" and end.winner:
+        loser = opponent if end.winner == end.seat else me
         # No score: it counts hands that were never played, and need not agree with the winner.
-        return f"{loser} {cause}. {does(winner, 'win')} by forfeit."
-    return f"{does(winner, 'win')} the match: {score}."
+        return f"{loser} {_CAUSES.get(end.cause or '', 'forfeited')}. {verdict}."
+    return f"{verdict}: {score_text((me, opponent), end.score, end.game)}."
 
 
 def fairness_line(end: End) -> str:

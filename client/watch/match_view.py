@@ -11,7 +11,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.cards import code_line
-from drawpoker.common.rules.words import bet_text, draw_text, winner_text
+from drawpoker.common.rules.words import bet_text, draw_text, ending_text, winner_text
 
 _KEPT = 50  # lines of news
 
@@ -61,8 +61,8 @@ class MatchView:
             return self._move(kind, fields)
         if kind in ("result", "end"):
             self._score = short_score(fields)
-            verdict = winner_text(self._names, read_whole(fields["winner"], 0, 2))
-            return self._result(verdict, fields) if kind == "result" else self._end(verdict, fields)
+            winner = read_whole(fields["winner"], 0, 2)
+            return self._result(winner, fields) if kind == "result" else self._end(winner, fields)
         return None
 
     def _move(self, kind: str, fields: Fields) -> str:
@@ -74,7 +74,8 @@ class MatchView:
         self._middle = f"Pot {acted.pot}"
         return bet_text(self._names[acted.seat - 1], acted.betting)
 
-    def _result(self, verdict: str, fields: Fields) -> str:
+    def _result(self, winner: int, fields: Fields) -> str:
+        verdict = winner_text(self._names, winner)
         self._shown, self._middle = [], f"{verdict}."
         if not fields["showdown"]:
             return self._middle
@@ -83,12 +84,7 @@ class MatchView:
         hands = (f"{code_line(hand.cards)} ({hand.description})" for hand in self._shown)
         return f"{verdict}: {' against '.join(hands)}."
 
-    def _end(self, verdict: str, fields: Fields) -> str:
-        if fields["reason"] == "forfeit":
-            verdict += " by forfeit"
-        elif fields["reason"] != "complete":
-            verdict = "The dealer stopped"
-        else:
-            verdict = f"{verdict} the match" if fields["winner"] else "The match is tied"
+    def _end(self, winner: int, fields: Fields) -> str:
+        verdict = ending_text(self._names, fields["reason"], winner)
         self.is_over, self._middle = True, f"{verdict}."
         return self._middle if fields["reason"] == "forfeit" else f"{verdict}: {self._score}."

@@ -151,6 +151,15 @@ def winner_text(names: Sequence[str], winner: int, chips: int = 0) -> str:
     return f"{verdict} {counted(abs(chips), 'chip')}" if chips else verdict
 
 
+def ending_text(names: Sequence[str], reason: str, winner: int) -> str:
+    """Tell how a match ended: "Ann wins by forfeit". `winner` counts `names` from 1."""
+    if reason == "shutdown":
+        return "The dealer stopped the match"
+    if not winner:
+        return "The match is tied"
+    return f"{winner_text(names, winner)} {'by forfeit' if reason == 'forfeit' else 'the match'}"
+
+
 def signed(chips: int) -> str:
     return f"{chips:+,}" if chips else "0"
 

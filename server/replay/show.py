@@ -6,7 +6,7 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.shuffle import seat_of
-from drawpoker.common.rules.words import bet_text, explain, score_text, winner_text
+from drawpoker.common.rules.words import bet_text, ending_text, explain, score_text, winner_text
 from drawpoker.common.text import counted, quoted
 from drawpoker.server.replay.lines import EndLine, HandLine, StartLine
 
@@ -75,11 +75,7 @@ def _round_text(hand: HandLine, after_draw: bool) -> list[str]:
 
 
 def end_text(end: EndLine) -> str:
-    if end.winner:
-        verdict = winner_text(seat_names(end.match), end.winner)
-        verdict += " by forfeit" if end.reason == "forfeit" else ""
-    else:
-        verdict = "stopped by the dealer" if end.reason == "shutdown" else "tied"
+    verdict = ending_text(seat_names(end.match), end.reason, end.winner)
     note = ", counting forfeited hands" if end.reason == "forfeit" else ""
     return f"Match {end.match.place}: {verdict}. {_score(end)}{note}.\n"
 

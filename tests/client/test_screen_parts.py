@@ -102,9 +102,18 @@ def test_talk_that_has_been_read_makes_way_at_once():
     assert talk.show(39, 1, 0) == ["new"]
 
 
-def test_a_win_by_forfeit_shows_no_score_that_could_contradict_it():
-    end = End(1, "forfeit", "left", 1, Score(1, 1, 0, -4), "verified", None, "limit")
-    assert end_line(end, YOU, "Ann") == "Ann left the match. You win by forfeit."
+@pytest.mark.parametrize(
+    ("reason", "winner", "line"),
+    [
+        ("complete", 1, "Ann wins the match: You -4, Ann +4."),
+        ("complete", 0, "The match is tied: You -4, Ann +4."),
+        ("shutdown", 0, "The dealer stopped the match: You -4, Ann +4."),
+        ("forfeit", 2, "Ann left the match. You win by forfeit."),  # a score could contradict it
+    ],
+)
+def test_how_a_match_ended(reason, winner, line):
+    end = End(2, reason, "left", winner, Score(1, 1, 0, -4), "verified", None, "limit")
+    assert end_line(end, YOU, "Ann") == line
 
 
 def test_the_evening_adds_the_dealers_scores_and_starts_anew_with_another_opponent():

@@ -11,7 +11,7 @@ from drawpoker.client.terminal.state import TableState, rare_kind
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
-from drawpoker.common.rules.ranking import Category, fast_strength
+from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import (
     category_name,
     choice_text,
@@ -20,16 +20,10 @@ from drawpoker.common.rules.words import (
     explain,
     price_text,
 )
+from drawpoker.common.solution.adviser import HANDS_IN_CATEGORY
 
 FLIP_SECONDS = 0.12  # for each card at the showdown
 WIDE = 76  # columns from which names and hands stand beside the cards
-_ONE_DEAL_IN = {
-    Category.STRAIGHT_FLUSH: 64_974,
-    Category.FOUR_OF_A_KIND: 4_165,
-    Category.FULL_HOUSE: 694,
-    Category.FLUSH: 509,
-    Category.STRAIGHT: 255,
-}
 
 
 def is_short(state: TableState, left: float) -> bool:
@@ -95,9 +89,10 @@ class Picture:
             if kind := rare_kind(state):
                 stars = "· ★ ·" if self.age < 4 and int(self.age * 4) % 2 else "★ · ★"
                 name = category_name(kind).upper()
+                deals = sum(HANDS_IN_CATEGORY) / HANDS_IN_CATEGORY[kind - 1]
                 if self.width < WIDE:
-                    return [head, colour(f"★ {name} ★ 1 deal in {_ONE_DEAL_IN[kind]:,}", GOLD)]
-                odds = f"one deal in {_ONE_DEAL_IN[kind]:,}"
+                    return [head, colour(f"★ {name} ★ 1 deal in {deals:,.0f}", GOLD)]
+                odds = f"one deal in {deals:,.0f}"
                 return [head, colour(f"{stars}  {' '.join(name)}  {stars}  {odds}", GOLD)]
             if result.theirs.cards:
                 why = explain(state.cards, result.theirs.cards)
@@ -105,9 +100,7 @@ class Picture:
             loser = state.opponent if result.winner == result.seat else state.name
             return [head, f"{loser} folded"]
         if state.end and not result:
-            winner = state.name if state.end.winner == state.end.seat else state.opponent
-            verdict = f"{does(winner, 'win')} by forfeit"
-            return [colour(verdict if state.end.winner else "The match was stopped", GOLD), ""]
+            return [colour(sentences.end_verdict(state.end, state.name, state.opponent), GOLD), ""]
         if state.has_bets:
             chips = "●" * min(ceil(state.spot.pot / 2), 24)
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
