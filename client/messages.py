@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
 from drawpoker.common.rules.cards import (
@@ -16,6 +16,7 @@ from drawpoker.common.rules.cards import (
 from drawpoker.common.rules.ranking import Category, category_of, fast_strength, showdown_order
 from drawpoker.common.rules.score import NO_SCORE, Score
 from drawpoker.common.rules.words import describe
+from drawpoker.common.solution.situation import Situation
 
 Fairness = Literal["verified", "seeded", "mismatch"]
 
@@ -140,8 +141,8 @@ class Turn:
         """Make a turn for a test: Turn.of("KC QH 5D 4D 2H")."""
         if betting and (betting not in limit_spots() or betting[-1] != "/"):
             raise ValueError(f"no exchange follows the betting {betting!r}")
-        pot = limit_spots()[betting].pot if betting else 0
-        return cls(1, _parsed_hand(cards), opponent_drew, None, NO_SCORE, betting, pot)
+        situation = Situation(_parsed_hand(cards), False, betting, None, opponent_drew)
+        return cast(Self, turn_at(situation))
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,20 +169,29 @@ class BetTurn:
         if not spot or not spot.player:
             raise ValueError(f"no bet follows the betting {betting!r}")
         mine, theirs = (drew, opponent_drew) if spot.after_draw else (None, None)
-        return cls(
-            hand=1,
-            betting=betting,
-            cards=_parsed_hand(cards),
-            first=1,
-            pot=spot.pot,
-            to_call=spot.to_call,
-            legal=spot.legal,
-            opponent_drew=theirs,
-            seconds=None,
-            seat=spot.player,
-            drew=mine,
-            score=NO_SCORE,
-        )
+        return cast(Self, turn_at(Situation(_parsed_hand(cards), True, betting, mine, theirs)))
+
+
+def turn_at(situation: Situation) -> Turn | BetTurn:
+    """Ask for a decision as in a match's first hand. `situation_at` is the way back."""
+    cards, spot = as_cards(situation.cards), situation.spot
+    if not situation.is_bet:
+        pot = spot.pot if situation.is_limit else 0
+        return Turn(1, cards, situation.opponent_drew, None, NO_SCORE, spot.betting, pot)
+    return BetTurn(
+        hand=1,
+        betting=spot.betting,
+        cards=cards,
+        first=1,
+        pot=spot.pot,
+        to_call=spot.to_call,
+        legal=spot.legal,
+        opponent_drew=situation.opponent_drew,
+        seconds=None,
+        seat=spot.player,
+        drew=situation.drew,
+        score=NO_SCORE,
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import time
 from functools import partial
 from random import Random
 
-from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.client.messages import BetTurn, Turn, turn_at
 from drawpoker.client.practice.drills import HOUR, Drill, Drills
 from drawpoker.client.practice.record_file import default_record, read_record
 from drawpoker.client.practice.recorder import Recorder
@@ -15,9 +15,7 @@ from drawpoker.common.advice.advice_text import story_text
 from drawpoker.common.advice.judge import Judged, judge
 from drawpoker.common.advice.review_text import mistake_text, move_text
 from drawpoker.common.errors import warn
-from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.words import YOU
-from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import counted
 
 _POSITIONS = 10
@@ -51,7 +49,7 @@ class Pupil(Prompter):
         for number in range(1, self._count + 1):
             drill = self._drills.next()
             self._show(drill, number)
-            if (move := await self.ask_move(_turn_at(drill.situation))) is None:
+            if (move := await self.ask_move(turn_at(drill.situation))) is None:
                 break
             self._answer(judge(drill.situation, move), number)
             prompt = "Enter goes on." if number < self._count else "Enter ends the drill."
@@ -102,10 +100,3 @@ class Pupil(Prompter):
         if (due := self._drills.due) and self._recorder.is_keeping:
             text += f" {counted(due, 'mistake')} still to practise: run the drill again."
         return [text]
-
-
-def _turn_at(situation: Situation) -> Turn | BetTurn:
-    cards, is_bet, betting, drew, opponent_drew = situation
-    if is_bet:
-        return BetTurn.of(code_line(cards), betting, drew or 0, opponent_drew or 0)
-    return Turn.of(code_line(cards), opponent_drew, betting)

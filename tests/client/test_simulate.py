@@ -6,8 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from drawpoker.client import BetTurn, IllegalMove, Turn, built_in, simulate, turn_of
+from drawpoker.client.messages import turn_at
 from drawpoker.common import Game, move_costs, shuffle_deck
 from drawpoker.common.rules.game import make_move
+from drawpoker.common.solution.situation import situation_in
 from tests.support.commands import call
 from tests.support.contests import write
 
@@ -124,3 +126,13 @@ def test_a_bot_is_told_of_each_start_and_of_the_draws_and_the_blind():
     assert starts == [(1, "pat", 2, "limit"), (2, "pat", 2, "limit")]
     results = [(one.first, one.drew, one.opponent_drew) for one in heard[1:3]]
     assert results == [(1, 2, 0), (2, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"), [("draw", [(), ()]), ("limit", ["raise", "call", (), (), "raise", "fold"])]
+)
+def test_a_situation_gives_the_turn_that_the_game_would(name, moves):
+    game = Game(shuffle_deck(42), name)
+    for move in moves:
+        assert turn_at(situation_in(game)) == turn_of(game)
+        game.bet(move) if isinstance(move, str) else game.exchange(move)
