@@ -24,7 +24,7 @@ from drawpoker.client.messages import (
 )
 from drawpoker.client.net.dialling import failure_of, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
-from drawpoker.client.net.notes import SeatFiles, noted_seat, state_folder
+from drawpoker.client.net.notes import NotedSeat, SeatFiles, noted_seat, state_folder
 from drawpoker.client.net.reconnector import Reconnector
 from drawpoker.client.net.seat import Seat
 from drawpoker.common.protocol.errors import LATE_CODES, TALK_CODES, ProtocolError
@@ -56,6 +56,7 @@ class Connection:
         self._password = os.environ.get("POKER_PASSWORD") if password is None else password
         self._reconnector = Reconnector(self._endpoint, self._on_line, self._on_trouble)
         self._seat: Seat | None = None
+        self._missed: list[Message] = []  # from a note, until the dealer confirms its seat
         self._inbox: deque[Message] = deque()
         self._failure: ConnectionFailed | None = None
         self._changed = asyncio.Event()
@@ -173,15 +174,15 @@ class Connection:
             notes = SeatFiles(state_folder(), *command)
             # Later, a note that is left behind can only be another window's.
             old = () if self._has_played else notes.left_behind()
-            self._seat = noted_seat(notes, old, request, self.send_line)
+            self._seat, self._missed = noted_seat(notes, old, request, self.send_line)
         else:
             self._seat = Seat(request, self.send_line)
         self._seat.greet()
 
     def _close_seat(self, for_good: bool) -> None:
-        if self._seat:
+        if isinstance(self._seat, NotedSeat):
             self._seat.close(for_good)
-            self._seat = None
+        self._seat, self._missed = None, []
 
     def _deliver(self, message: Message) -> None:
         self._inbox.append(message)
@@ -237,7 +238,7 @@ class Connection:
         code = failure.code or ""
         if code == "server_full" and self._reconnector.is_reconnecting:
             self._reconnector.drop()
-        elif code == "bad_token" and (seat := self._seat) and seat.is_unconfirmed:
+        elif code == "bad_token" and (seat := self._seat) and self._missed:
             self._close_seat(for_good=True)  # the note was stale
             self._open_seat(seat.request)
         elif code == "bad_token":
@@ -262,8 +263,8 @@ class Connection:
         if self._reconnector.is_reconnecting:
             self._reconnector.stop_reconnecting()
             self._deliver(Reconnected())
-        for earlier in seat.missed_messages() if fields["type"] == "start" else ():
-            self._deliver(earlier)
+        while self._missed and fields["type"] == "start":
+            self._deliver(self._missed.pop(0))
         if message := seat.receive(fields):
             if isinstance(message, End):
                 self._close_seat(for_good=True)

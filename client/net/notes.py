@@ -89,7 +89,6 @@ class NotedSeat(Seat):
     ) -> None:
         super().__init__(request, send, secrets)
         self.note: SeatFile | None = None
-        self._missed: list[Message] = []
 
     def greet(self) -> None:
         self._add("greet")
@@ -112,22 +111,15 @@ class NotedSeat(Seat):
             self._add("receive", fields)
         return super().receive(fields)
 
-    def missed_messages(self) -> list[Message]:
-        missed, self._missed = self._missed, []
-        return missed
-
-    @property
-    def is_unconfirmed(self) -> bool:
-        return bool(self._missed)
-
     def close(self, for_good: bool) -> None:
         if self.note and for_good:
             self.note.remove()
         elif self.note:
             self.note.close()
 
-    def replay_log(self, entries: Iterable[Any]) -> None:
-        """Keep the start and the current hand, to be shown once the dealer confirms the seat."""
+    def replay_log(self, entries: Iterable[Any]) -> list[Message]:
+        """Return the start and the current hand, to be shown once the dealer confirms the seat."""
+        missed: list[Message] = []
         steps: dict[str, Callable[..., Message | None]] = {
             "greet": self.greet,
             "exchange": self.exchange,
@@ -139,12 +131,13 @@ class NotedSeat(Seat):
             if isinstance(message, End):
                 raise ValueError
             if isinstance(message, Result):
-                self._missed = [replace(cast(Start, self._missed[0]), score=message.score)]
+                missed = [replace(cast(Start, missed[0]), score=message.score)]
             elif isinstance(message, Start):
-                self._missed = [replace(message, resumed=True)]
+                missed = [replace(message, resumed=True)]
             elif isinstance(message, Deal | Drawn | Acted):
-                self._missed.append(message)
+                missed.append(message)
         self.ask_again()
+        return missed
 
     def _add(self, *entry: object) -> None:
         if self.note:
@@ -153,24 +146,24 @@ class NotedSeat(Seat):
 
 def noted_seat(
     notes: SeatFiles, left_behind: Iterable[SeatFile], request: Fields, send: Callable[[str], None]
-) -> NotedSeat:
-    """Return the seat that the same command left behind, or a new one."""
-    is_live = False
+) -> tuple[NotedSeat, list[Message]]:
+    """Return the seat that the same command left behind and its messages so far, or a new seat."""
+    is_replaying = True
 
-    def send_if_live(line: str) -> None:
-        if is_live:
+    def send_unless_replaying(line: str) -> None:
+        if not is_replaying:
             send(line)
 
     for note in left_behind:
         try:
             secrets, *entries = note.entries()
-            seat = NotedSeat(request, send_if_live, secrets)
-            seat.replay_log(entries)
+            seat = NotedSeat(request, send_unless_replaying, secrets)
+            missed = seat.replay_log(entries)
         except (*MALFORMED, OSError, RecursionError, AttributeError):
             note.remove()
         else:
-            seat.note, is_live = note, True
-            return seat
+            seat.note, is_replaying = note, False
+            return seat, missed
     seat = NotedSeat(request, send)
     seat.note = notes.new(seat.secrets)
-    return seat
+    return seat, []

@@ -150,18 +150,6 @@ class Seat:
         if due := self._due:
             self._seen.remove(("bet_turn", due.betting) if isinstance(due, BetTurn) else "turn")
 
-    # Only a seat that keeps a note has more to do in these three.
-
-    def missed_messages(self) -> list[Message]:
-        return []
-
-    @property
-    def is_unconfirmed(self) -> bool:
-        return False
-
-    def close(self, for_good: bool) -> None:
-        pass
-
     def receive(self, fields: Fields) -> Message | None:
         kind = fields["type"]
         if kind == "start":
