@@ -18,7 +18,7 @@ from drawpoker.client.terminal.drill import drill_for
 from drawpoker.client.terminal.live.table import LiveTable
 from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
-from drawpoker.client.terminal.seated import Quit
+from drawpoker.client.terminal.prompter import Quit
 from drawpoker.common.rules.betting import VARIANTS
 
 _HANDS_WITH_BETS = 20  # one would be over with a fold

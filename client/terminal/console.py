@@ -1,22 +1,24 @@
 """The game as a scrolling log, with a prompt that news can interrupt.
 
-The flow of the game speaks only to a Console. LiveTable draws the same calls as a table.
+The flow of the game tells a Console what has happened. LiveTable shows the same calls as a table.
 """
 
 import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from drawpoker.client.messages import BetTurn, Turn
+from drawpoker.client.messages import BetTurn, End, Message, Result, Turn
 from drawpoker.client.terminal.help import lesson_parts, reminder_text
 from drawpoker.client.terminal.hint import hint_rows
+from drawpoker.client.terminal.log_lines import log_lines
+from drawpoker.client.terminal.news import evening_lines
 from drawpoker.client.terminal.state import TableState
-from drawpoker.common.console.columns import wrap
+from drawpoker.common.console.columns import fill, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
     is_terminal,
@@ -32,13 +34,14 @@ T = TypeVar("T")
 
 
 class Console:
-    is_live = False
-
     def __init__(self) -> None:
         self.style = Style.of(sys.stdout)
         self.interactive = is_terminal(sys.stdin)
         self.has_talk = False
         self.exit_parts: Callable[[], list[str]] = list  # what to leave behind, however play ends
+        self._has_secrets = False
+        self._scored = -1  # the hands after which the evening's score was last printed
+        self._summed_up: Sequence[str] = ()
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
         self._writer: ThreadPoolExecutor | None = None
@@ -58,14 +61,53 @@ class Console:
         return text_width()
 
     def exit_text(self) -> str:
-        return "".join(f"\n{part}\n" for part in self.exit_parts())
+        return "".join(f"\n{part}\n" for part in self.exit_parts() if part)
 
     def show_for(self, state: TableState) -> None:
         """Show the table from this person's seat. A log is told what to show."""
 
-    def say_in_log(self, text: str) -> None:
-        """Say what a live table shows by itself."""
-        self.say(text)
+    def show(self, state: TableState, message: Message) -> None:
+        """Show a step of the match, which `state` has just seen."""
+        for line in log_lines(state, message, self.style):
+            self.say(line)
+        if isinstance(message, Result) and message.theirs.cards:
+            self._has_secrets = False
+        elif isinstance(message, End) and self.interactive:
+            for line in evening_lines(state, self.style, with_past=False):
+                self.say(line)
+            self._scored = state.played
+
+    def show_drill(self, state: TableState, title: str, story: str) -> None:
+        self.say(f"\n{self.style.bold(title)}")
+        self.say_prose(story)
+        self.say(f"\n{self.style.hand(state.cards, None if state.drew is None else ())}\n")
+
+    def uncover(self, state: TableState, missed: str) -> None:
+        """Show their cards to one of two at this keyboard, who has `missed` some moves."""
+        self._has_secrets = True
+        cards = self.style.hand(state.cards)
+        self.say(f"\n{missed} {self.style.bold(state.name)}, your cards:\n\n{cards}\n")
+
+    @property
+    def shows_secrets(self) -> bool:
+        """Would the other person at this keyboard see cards that are not for them?"""
+        return self._has_secrets
+
+    def show_hint_taken(self, name: str) -> None:
+        """For the other person at this keyboard, whom a log tells with the moves they missed."""
+
+    async def hold(self, until: Callable[[], Awaitable[None]]) -> None:
+        """Keep what has been shown in view, until that returns. A log keeps it anyway."""
+
+    def parting(
+        self, state: TableState, ending: Sequence[str], reviews: Sequence[Sequence[str]]
+    ) -> list[str]:
+        """Return as much of the evening's outcome as is not in the scrollback already."""
+        scores = []
+        if self.interactive and (state.past or self._scored != state.played):
+            scores = evening_lines(state, self.style, with_past=True)
+        unseen = [fill(review, self.width) for review in reviews if review != self._summed_up]
+        return ["\n".join(scores), *unseen]
 
     def say_prose(self, text: str) -> None:
         self.say("\n".join(wrap(text, self.width)))
@@ -96,7 +138,8 @@ class Console:
 
     def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
         """Show the review at the end of a match."""
-        self.say_prose("\n".join(["", *parts(self.style)]))
+        self._summed_up = parts(self.style)
+        self.say_prose("\n".join(["", *self._summed_up]))
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         """Show the help on what to type, or with none the rules."""

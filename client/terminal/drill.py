@@ -10,7 +10,7 @@ from drawpoker.client.practice.drills import HOUR, Drill, Drills
 from drawpoker.client.practice.record_file import default_record, read_record
 from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.prompter import Prompter
+from drawpoker.client.terminal.prompter import Prompter, Quit
 from drawpoker.common.advice.advice_text import story_text
 from drawpoker.common.advice.judge import Judged, judge
 from drawpoker.common.advice.review_text import mistake_text, move_text
@@ -52,9 +52,7 @@ class Pupil(Prompter):
             if (move := await self.ask_move(turn_at(drill.situation))) is None:
                 break
             self._answer(judge(drill.situation, move), number)
-            prompt = "Enter goes on." if number < self._count else "Enter ends the drill."
-            if self.console.is_live and await self.ask(prompt) is None:
-                break
+            await self.console.hold(partial(self._until_enter, number))
             self.console.clear_news()
         return 0
 
@@ -64,14 +62,16 @@ class Pupil(Prompter):
         else:
             await super().run_command(command, turn)
 
+    async def _until_enter(self, number: int) -> None:
+        prompt = "Enter goes on." if number < self._count else "Enter ends the drill."
+        if await self.ask(prompt) is None:
+            raise Quit
+
     def _show(self, drill: Drill, number: int) -> None:
-        console, situation = self.console, drill.situation
-        self.state.show_position(situation)
+        self.state.show_position(drill.situation)
         self._set_heading(number)
-        console.say_in_log(f"\n{console.style.bold(f'Drill {number} of {self._count}')}")
-        console.say_prose(f"{_SOURCES[drill.source]} {story_text(situation, YOU)}")
-        new = None if situation.drew is None else ()
-        console.say_in_log(f"\n{console.style.hand(situation.cards, new)}\n")
+        story = f"{_SOURCES[drill.source]} {story_text(drill.situation, YOU)}"
+        self.console.show_drill(self.state, f"Drill {number} of {self._count}", story)
 
     def _answer(self, judged: Judged, number: int) -> None:
         console, (situation, move, _, leak) = self.console, judged

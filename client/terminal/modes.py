@@ -15,7 +15,8 @@ from drawpoker.client.net.connection import Connection
 from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.matches import play_hotseat, play_match
-from drawpoker.client.terminal.seated import Quit, SeatedPerson
+from drawpoker.client.terminal.prompter import Quit
+from drawpoker.client.terminal.seated import SeatedPerson
 from drawpoker.client.terminal.series import MatchSeries
 from drawpoker.common.process.children import SECONDS_TO_EXIT
 from drawpoker.common.tasks import in_background, race

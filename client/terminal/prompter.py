@@ -19,6 +19,10 @@ from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import YOU
 
 
+class Quit(Exception):
+    """The person has left, and there is no ending to show."""
+
+
 class Prompter:
     """A subclass knows where the questions come from, and adds the words that need that."""
 

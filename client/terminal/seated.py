@@ -10,10 +10,8 @@ from typing import NoReturn, TypeVar
 from drawpoker.client import sentences
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import (
-    Acted,
     BetTurn,
     Deal,
-    Drawn,
     End,
     Message,
     OtherGame,
@@ -31,10 +29,8 @@ from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.hint import tip_against
 from drawpoker.client.terminal.last_hand import last_hand_parts
-from drawpoker.client.terminal.prompt import (
-    LEAVING,
-)
-from drawpoker.client.terminal.prompter import Prompter
+from drawpoker.client.terminal.prompt import LEAVING
+from drawpoker.client.terminal.prompter import Prompter, Quit
 from drawpoker.client.terminal.state import PastHand, rare_kind
 from drawpoker.client.terminal.talk import HINT_NOTICE, Chat
 from drawpoker.common.advice.judge import judge_hand
@@ -43,7 +39,7 @@ from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.advice.review_text import review_parts
 from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import Mismatch
-from drawpoker.common.rules.words import YOU, bet_text, draw_text, explain, score_text
+from drawpoker.common.rules.words import YOU
 from drawpoker.common.solution.situation import situation_at
 from drawpoker.common.tasks import race
 
@@ -51,18 +47,8 @@ T = TypeVar("T")
 _RESULT_SECONDS = 5
 
 
-class Quit(Exception):
-    """The person has left, and there is no ending to show."""
-
-
 class Declined(Exception):
     """The opponent has gone, so there is no rematch."""
-
-
-def move_line(name: str, move: Drawn | Acted) -> str:
-    if isinstance(move, Drawn):
-        return draw_text(name, move.count, move.timed_out)
-    return bet_text(name, move.betting, move.timed_out)
 
 
 class SeatedPerson(Prompter):
@@ -138,26 +124,7 @@ class SeatedPerson(Prompter):
 
     async def take_turn(self, turn: Turn | BetTurn) -> Message:
         """Ask for the move until the dealer closes the turn; return the message that did."""
-        outcome = await race(self.next(), self._choose(turn))
-        if isinstance(outcome, Drawn):
-            self.show_own_draw(outcome)
-        elif isinstance(outcome, Acted):
-            self.console.say(move_line(self.name, outcome))
-        return outcome
-
-    def show_own_draw(self, drawn: Drawn) -> None:
-        more = "" if self.console.is_live else " Final hand:"
-        self.console.say(f"\n{move_line(self.name, drawn)}{more}")
-        self.console.say_in_log(self.console.style.hand(drawn.cards, drawn.new))
-
-    def show_result(self, result: Result) -> None:
-        console, mine, theirs = self.console, result.mine.cards, result.theirs.cards
-        names = self.name, self.state.opponent
-        if theirs:
-            console.say_in_log(f"\n{console.style.showdown(names, [mine, theirs])}\n")
-        why = f": {explain(mine, theirs)}" if theirs else ""
-        console.say(f"{console.style.bold(sentences.outcome_text(result, *names))}{why}.")
-        console.say_in_log(f"Score: {score_text(names, result.score, self.game)}.")
+        return await race(self.next(), self._choose(turn))
 
     def judge_hand(self, result: Result) -> Review:
         """Add a hand to the review, and return the review of that hand alone."""
@@ -180,8 +147,8 @@ class SeatedPerson(Prompter):
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
         start = self.state.start
-        if self.console.is_live and start and result.hand < start.hands and not self.leaving:
-            await race(self._read_ahead(), self._until_enter())
+        if start and result.hand < start.hands and not self.leaving:
+            await self.console.hold(lambda: race(self._read_ahead(), self._until_enter()))
 
     async def _until_enter(self) -> None:
         if await self.ask("Enter deals the next hand.") is None:
@@ -252,8 +219,8 @@ class SeatedPerson(Prompter):
             return
         if turn is not self.hinted and self.console.has_talk:
             await self.talk.send(HINT_NOTICE)
-        elif turn is not self.hinted and self.state.is_shared and self.console.is_live:
-            self.console.say(f"{self.name} took a hint.")
+        elif turn is not self.hinted and self.state.is_shared:
+            self.console.show_hint_taken(self.name)
         self.hinted = turn
         self.console.hint(situation_at(turn), tip_against(self.built_in, self.game))
 

@@ -8,15 +8,13 @@ from drawpoker.client import sentences
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
 from drawpoker.client.practice.ladder import next_opponent
-from drawpoker.client.terminal.seated import Declined, Quit, SeatedPerson
+from drawpoker.client.terminal import news
+from drawpoker.client.terminal.prompter import Quit
+from drawpoker.client.terminal.seated import Declined, SeatedPerson
 from drawpoker.common.advice.review import Review
-from drawpoker.common.console.columns import fill
 from drawpoker.common.console.style import Style
 from drawpoker.common.opponents.built_in import DESCRIPTIONS
-from drawpoker.common.rules.score import Score
-from drawpoker.common.rules.words import score_text
 from drawpoker.common.tasks import race
-from drawpoker.common.text import counted
 
 
 class MatchSeries:
@@ -27,7 +25,7 @@ class MatchSeries:
         self._host = people[0]
         self._console = self._host.console
         self._ending: list[str] = []  # of the last match
-        self._scored = self._reviewed = -1  # the hands after which a log last showed each
+        self._reviewed = 0  # the hands after which the review was last shown
         self._console.show_for(self._host.state)
         self._console.exit_parts = self._exit_parts
 
@@ -52,39 +50,16 @@ class MatchSeries:
                 host.state.clear_hand()
 
     def _show_end(self, end: End) -> int:
-        console, state, bold = self._console, self._host.state, self._console.style.bold
-        line = bold(sentences.end_line(end, state.name, state.opponent))
-        fairness = (
-            bold(sentences.fairness_line(end)) if end.mismatch else sentences.fairness_line(end)
-        )
-        is_one_hand = state.start and state.start.hands == 1 and state.result
-        if is_one_hand:  # the live table shows that hand's result already
-            console.say_in_log(f"\n{line}")
-        else:
-            console.say(f"\n{line}")
-        console.say_in_log(fairness)
-        self._ending = [fairness] if is_one_hand else [line, fairness]
-        if console.interactive:
-            for score in self._scores():
-                console.say_in_log(score)
-            self._scored = state.played
+        state, style = self._host.state, self._console.style
+        self._console.show(state, end)
+        verdict = [] if state.result_ends_it else [news.end_line(state, end, style)]
+        self._ending = [*verdict, news.fairness_line(end, style)]
         return sentences.exit_status(end)
-
-    def _scores(self, *totals: tuple[str, Score]) -> list[str]:
-        state = self._host.state
-        return [
-            self._console.style.bold(
-                f"The evening, after {counted(total.hands, 'hand')}: "
-                f"{score_text((state.name, opponent), total, state.game)}."
-            )
-            for opponent, total in (*totals, (state.opponent, state.total))
-            if total.hands
-        ]
 
     def _sum_up(self) -> None:
         """After one hand, the coach's line is review enough. In hotseat it would show bluffs."""
         start, hands = self._host.state.start, self._host.review.hands
-        if start and start.hands > 1 and hands > max(0, self._reviewed) and len(self._people) == 1:
+        if start and start.hands > 1 and hands > self._reviewed and len(self._people) == 1:
             self._reviewed = hands
             self._console.sum_up(lambda style: self._reviews(style)[0])
 
@@ -96,18 +71,8 @@ class MatchSeries:
         return reviews
 
     def _exit_parts(self) -> list[str]:
-        console, state, lines = self._console, self._host.state, []
-        if console.is_live:
-            lines += self._ending
-        if console.is_live or (
-            console.interactive and (state.past or self._scored != state.played)
-        ):
-            lines += self._scores(*state.past)
-        parts = ["\n".join(lines)] if lines else []
-        if console.is_live or self._reviewed != self._host.review.hands:
-            for review in self._reviews(console.style):
-                parts.append(fill(review, console.width))
-        return parts
+        console = self._console
+        return console.parting(self._host.state, self._ending, self._reviews(console.style))
 
     def _lose_opponent(self) -> None:
         host = self._host

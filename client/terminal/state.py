@@ -80,6 +80,19 @@ class TableState:
             self.spot = situation.spot
 
     @property
+    def names(self) -> tuple[str, str]:
+        return self.name, self.opponent
+
+    @property
+    def seat(self) -> int:
+        return self.start.seat if self.start else 0
+
+    @property
+    def result_ends_it(self) -> bool:
+        """A match of one hand, played out, needs no other verdict than that hand's."""
+        return bool(self.start and self.start.hands == 1 and self.result)
+
+    @property
     def total(self) -> Score:
         """Every hand played out against this opponent. A forfeit adds none."""
         return self._earlier + self._score
@@ -110,7 +123,7 @@ class TableState:
         return (self.spot.player == 1) == self.is_first if self.spot.player else None
 
     def see(self, message: Message, arrived: float) -> None:
-        seat = self.start.seat if self.start else 0
+        seat = self.seat
         match message:
             case Start():
                 if self.start and self.start.opponent != message.opponent:

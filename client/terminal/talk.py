@@ -45,7 +45,7 @@ class Chat:
             self._fail(safe(message.message), self._confirm())
         elif not isinstance(message, Said):
             return False
-        elif state.start and message.seat == state.start.seat:
+        elif message.seat == state.seat:
             self._confirm()
             self._show("You say:", message.text)
         elif not self._is_muted or message.text == HINT_NOTICE:

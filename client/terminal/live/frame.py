@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
 from drawpoker.client.terminal.prompt import read_action_word, read_discard
 from drawpoker.client.terminal.state import TableState
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap, wrap_sentences
-from drawpoker.common.rules.betting import Spot
+from drawpoker.common.rules.betting import Spot, limit_spots
 from drawpoker.common.rules.words import choice_text, score_text
 from drawpoker.common.text import counted
 
@@ -92,31 +93,16 @@ def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
     return colour(spread(typed, colour(tips + " ", PALE) if has_room else "", width), BAND)
 
 
-def pages_of(parts: Sequence[str], width: int, height: int) -> list[list[str]]:
-    """Fill pages with the parts, and break one only if it is longer than a page."""
-    pages: list[list[str]] = [[]]
-    for part in parts:
-        rows = [f" {row}" for row in wrap(part, width - 2)]
-        if pages[-1] and len(pages[-1]) + 1 + len(rows) > height:
-            pages.append([])
-        for row in ["", *rows] if pages[-1] else rows:
-            if len(pages[-1]) >= height:
-                pages.append([])
-            pages[-1].append(row)
-    return pages
+def move_question(turn: Turn | BetTurn, typed: str, is_wide: bool) -> str:
+    if isinstance(turn, Turn):
+        return _exchange_question(typed, turn.cards, is_wide)
+    buttons = _bet_buttons(limit_spots()[turn.betting], typed)
+    if not is_wide:
+        return buttons
+    return f"{colour('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
 
 
-def page_rows(
-    title: str, note: str, pages: Sequence[list[str]], number: int, width: int, height: int
-) -> list[str]:
-    keys = "Enter goes on · Esc closes" if number + 1 < len(pages) else "Enter closes"
-    head = spread(colour(f" {title}", GOLD), note, width)
-    foot = fit(f" {number + 1} of {len(pages)} · {keys}", width)
-    body = pages[number] + [""] * (height - 2 - len(pages[number]))
-    return [colour(head, BAND), *body, colour(foot, BAND)]
-
-
-def exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:
+def _exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:
     """Ask for the exchange, and say what Enter would now do."""
     try:
         count = len(read_discard(typed.strip(), cards))
@@ -128,7 +114,7 @@ def exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:
     return does if count else f"{colour('Exchange which?', BOLD)} {does}"
 
 
-def bet_buttons(spot: Spot, typed: str) -> str:
+def _bet_buttons(spot: Spot, typed: str) -> str:
     """Return the legal actions, with the one that Enter would now take marked."""
     try:
         chosen = read_action_word(typed, spot)

@@ -2,39 +2,38 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from itertools import zip_longest
 from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
-from drawpoker.client.messages import BetTurn, Result, Turn
+from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Result, Start, Turn
 from drawpoker.client.screen.cards import small_cards
 from drawpoker.client.screen.colour import ALARM, BOLD, colour, table_border
 from drawpoker.client.screen.display import Display
 from drawpoker.client.screen.keys import Key, Pasted
+from drawpoker.client.terminal import news
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.help import lesson_parts
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.live.entry import Entry
 from drawpoker.client.terminal.live.frame import (
-    bet_buttons,
     entry_row,
     event_rows,
-    exchange_question,
     hint_block,
-    page_rows,
-    pages_of,
+    move_question,
     score_band,
     summary_rows,
     tips_text,
 )
 from drawpoker.client.terminal.live.guard import EnterGuard
+from drawpoker.client.terminal.live.pages import Pages
 from drawpoker.client.terminal.live.panel import GAP, panel_rows, panel_width
 from drawpoker.client.terminal.live.picture import FLIP_SECONDS, WIDE, Picture, is_short
 from drawpoker.client.terminal.live.talk_rows import TalkRows
 from drawpoker.client.terminal.prompt import LEAVING, is_command, marked_by
 from drawpoker.client.terminal.state import TableState
-from drawpoker.common.console.columns import clip, fit, wrap
+from drawpoker.common.console.columns import clip, fill, fit, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.words import YOU
@@ -55,8 +54,6 @@ def _fits(width: int, height: int) -> bool:
 
 
 class LiveTable(Console):
-    is_live = True
-
     def __init__(self) -> None:
         super().__init__()
         self._display = Display(self.exit_text)
@@ -79,9 +76,7 @@ class LiveTable(Console):
         self._said: deque[str] = deque(maxlen=40)
         self._panel: list[str] = []
         self._felt_style = Style(unicode=self.style.unicode)  # red cannot be read on the green
-        self._pages: list[str] = []  # the parts of the help, or of the talk so far
-        self._title = ""
-        self._page = 0
+        self._pages: Pages | None = None
 
     async def run(self, play: Coroutine[Any, Any, T]) -> T:
         with self._display:
@@ -89,6 +84,42 @@ class LiveTable(Console):
 
     def show_for(self, state: TableState) -> None:
         self._state = state
+
+    def show(self, state: TableState, message: Message) -> None:
+        """The picture is drawn from `state`, so only the news under it is left to add."""
+        match message:
+            case Start(resumed=True):
+                self.say(news.seat_back_line(state, message))
+            case Start() if not state.played:
+                self.say(f"{state.opponent} is at the table.")
+            case Drawn() | Acted():
+                self.say(news.move_line(state, message))
+            case Result():
+                self.say(news.result_line(state, message, self.style))
+            case End() if not state.result_ends_it:
+                self.say(news.end_line(state, message, self.style))
+
+    def show_drill(self, state: TableState, title: str, story: str) -> None:
+        self.say(story)
+
+    def uncover(self, state: TableState, missed: str) -> None:
+        state.is_covered = False
+
+    @property
+    def shows_secrets(self) -> bool:
+        return not (self._state.is_covered or self._state.result)  # the next deal is face down
+
+    def show_hint_taken(self, name: str) -> None:
+        self.say(f"{name} took a hint.")
+
+    async def hold(self, until: Callable[[], Awaitable[None]]) -> None:
+        await until()
+
+    def parting(
+        self, state: TableState, ending: Sequence[str], reviews: Sequence[Sequence[str]]
+    ) -> list[str]:
+        lines = [*ending, *news.evening_lines(state, self.style, with_past=True)]
+        return ["\n".join(lines), *(fill(review, self.width) for review in reviews)]
 
     def say(self, text: str) -> None:
         self._events += filter(None, text.split("\n"))
@@ -106,9 +137,6 @@ class LiveTable(Console):
         self._events.clear()
         self._summary = ()
 
-    def say_in_log(self, text: str) -> None:
-        """The table shows it."""
-
     def wait_with(self, text: str) -> None:
         self._waiting = text
 
@@ -119,7 +147,7 @@ class LiveTable(Console):
         self._hint = situation, tip
 
     def open_page(self, title: str, parts: Sequence[str]) -> None:
-        self._pages, self._title, self._page = list(parts), title, 0
+        self._pages = Pages(title, parts)
 
     def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
         self._summary = parts(self._felt_style)
@@ -169,13 +197,13 @@ class LiveTable(Console):
             return
         self._guard.key(now)
         if self._pages and key in _PAGE_STEPS:
-            self._page = max(0, self._page + _PAGE_STEPS[key])
+            self._pages.turn(_PAGE_STEPS[key])
         elif self._pages and key in ("escape", "end"):
-            self._pages = []
+            self._pages = None
         elif key == "end" and not entry.text:
             self._hand_over(None)
         else:
-            self._pages = []
+            self._pages = None
             if isinstance(key, Pasted):
                 entry.add(key.text)
             else:
@@ -184,7 +212,7 @@ class LiveTable(Console):
     def _enter(self, now: float) -> None:
         may_answer = False
         if self._pages:
-            self._page += 1
+            self._pages.turn(1)
             self._guard.surprise(now)
         elif is_command(self._entry.text):
             self._hand_over(self._entry.take())
@@ -248,16 +276,16 @@ class LiveTable(Console):
         is_late = deadline is not None and is_short(self._state, deadline - now)
         if is_late and not self._has_rung:
             self._display.ring()
-            self._pages = []
+            self._pages = None
         self._has_rung = is_late or (self._has_rung and self._state.deadline is not None)
 
     def _open_page(self, picture: Picture, height: int) -> list[str]:
-        pages, width = pages_of(self._pages, picture.width, height - 2), picture.width
-        if not self._pages or self._page >= len(pages):
-            self._pages = []
+        if not self._pages:
             return []
         turn = f"Your turn {picture.clock(True, 0)} " if self._turn else ""
-        return page_rows(self._title, turn, pages, self._page, width, height)
+        if not (rows := self._pages.rows(turn, picture.width, height)):
+            self._pages = None
+        return rows
 
     def _table(self, picture: Picture, height: int) -> list[str]:
         width = picture.width
@@ -299,13 +327,8 @@ class LiveTable(Console):
         if self._entry.text.strip().lower() in LEAVING:
             forfeit = ", and forfeits the match" if state.is_playing else ""
             return colour(f"Enter leaves{forfeit}.", BOLD)
-        if isinstance(turn, BetTurn):
-            buttons = bet_buttons(limit_spots()[turn.betting], self._entry.text)
-            if picture.width < WIDE:
-                return buttons
-            return f"{colour('Your bet:', BOLD)} {buttons}  Type a first letter, or use arrows."
         if turn:
-            return exchange_question(self._entry.text, turn.cards, picture.width >= WIDE)
+            return move_question(turn, self._entry.text, picture.width >= WIDE)
         if not self._question and state.my_move is False:
             verb = "draw" if state.is_drawing else "bet"
             return f"Waiting for {clip(state.opponent, 15)} to {verb}..."
