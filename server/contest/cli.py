@@ -17,8 +17,9 @@ from drawpoker.common.errors import BadInput, Failure, warn
 from drawpoker.common.opponents.built_in import BOTS_HELP
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.server.contest.entries.command_line import read_entries
 from drawpoker.server.contest.entries.downloads import read_class
-from drawpoker.server.contest.entries.entry import Entry, read_entries
+from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv, save_standings
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages

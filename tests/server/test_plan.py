@@ -9,7 +9,7 @@ from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
 from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.server.contest.entries.entry import read_entries
+from drawpoker.server.contest.entries.command_line import read_entries
 from drawpoker.server.contest.legs import Fault, Faults, LegResult
 from drawpoker.server.contest.plan import excluded, legs, trial_legs
 from drawpoker.server.contest.play.forecast import forecast

@@ -17,8 +17,8 @@ from drawpoker.client.bots.loader import bot_name
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.text import safe
 from drawpoker.server.contest.entries.archives import is_archive, unpack_download
-from drawpoker.server.contest.entries.entry import Entry, Student, submitted
-from drawpoker.server.contest.entries.find_code import COPY_NUMBER, NoCode
+from drawpoker.server.contest.entries.entry import Entry, Student
+from drawpoker.server.contest.entries.find_code import COPY_NUMBER, NoCode, submitted
 from drawpoker.server.contest.entries.rosters import (
     GITHUB_FILE,
     GRADESCOPE_FILE,

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from drawpoker.common.errors import BadInput, cause
 from drawpoker.common.files import read_python, read_utf8
-from drawpoker.common.text import listed
+from drawpoker.common.text import listed, safe
 from drawpoker.server.contest.entries.archives import MOST_LEVELS, Allowance, is_archive, unpack
+from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import (
     BOT_FILES,
     COMMAND_FILES,
@@ -49,6 +50,12 @@ class Found(NamedTuple):
     what: str  # a file in the submission's folder, or a command
     is_command: bool
     note: str = ""  # where it is a guess
+
+
+def submitted(name: str, path: str, copies: ExitStack) -> Entry:
+    submission, what, is_command, note = read_submission(path, copies)
+    entry = Entry(name, submission=submission, note=safe(note))
+    return replace(entry, command=what) if is_command else replace(entry, bot=what)
 
 
 def read_submission(path: str, copies: ExitStack) -> Found:

@@ -1,6 +1,7 @@
 """The worker for sockets: a dealer for each leg, and a fresh process for each user's bot in it."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -195,6 +196,7 @@ async def _play(job: Job, parent: Parent) -> LegResult:
 
 
 def _work(parent: Parent) -> None:
+    gc.set_threshold(100_000)  # play makes no cyclic garbage, and the judge's memory is large
     for job in parent.jobs():
         parent.send_result(asyncio.run(_play(job, parent)))
 
