@@ -1,4 +1,4 @@
-"""A bot's process in a leg of poker-match: python -m drawpoker.client.bots.host --bot=BOT
+"""A bot's process in a leg of poker-match: python -m drawpoker.client.bots.host --bot=BOT [FD]
 
 The dealer is our own, holds no seat after a drop and may pause for as long as it likes. So this
 needs no audit, no way back and no event loop, which makes a leg far faster than `remote.py` does.
@@ -71,13 +71,21 @@ def _leave(dealer: socket.socket) -> None:
             pass
 
 
+def _dealer(inherited: list[str]) -> socket.socket:
+    if inherited:
+        dealer = socket.socket(fileno=int(inherited[0]))
+        dealer.set_inheritable(False)
+        return dealer
+    host, _, port = os.environ["POKER_ADDRESS"].rpartition(":")
+    dealer = socket.create_connection((host, int(port)))
+    dealer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return dealer
+
+
 def _main() -> int:
-    game, address = os.environ["POKER_GAME"], os.environ["POKER_ADDRESS"]
-    bot = load_bot(sys.argv[-1].removeprefix("--bot="), game)
-    with socket.socket() as dealer:
-        host, _, port = address.rpartition(":")
-        dealer.connect((host, int(port)))
-        dealer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    game, (_, name, *inherited) = os.environ["POKER_GAME"], sys.argv
+    with _dealer(inherited) as dealer:
+        bot = load_bot(name.removeprefix("--bot="), game)
         try:
             _play(bot, game, dealer)
         except Failure:

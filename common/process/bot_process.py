@@ -6,7 +6,7 @@ A build and a contest's worker are started here too.
 import asyncio
 import os
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -36,13 +36,18 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._drained = asyncio.Event()
 
     async def start(
-        self, command: str | list[str], variables: Mapping[str, str], folder: str | None = None
+        self,
+        command: str | list[str],
+        variables: Mapping[str, str],
+        folder: str | None = None,
+        inherits: Sequence[int] = (),
     ) -> None:
-        """A command that is text goes to the shell."""
+        """A command that is text goes to the shell. `inherits` are file descriptors."""
         options: Any = {
             "stdin": subprocess.PIPE if self._on_line else subprocess.DEVNULL,
             "env": _environment(variables),
             "cwd": folder,
+            "pass_fds": inherits,
             **detached_options(WINDOWS_START_FLAGS),
         }
         loop = asyncio.get_running_loop()

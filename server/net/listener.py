@@ -71,6 +71,13 @@ class Listener:
         address = self._sockets[0].getsockname()
         return address[0], address[1]
 
+    def paired_socket(self) -> socket.socket:
+        """Return the far end of a new connection, for a process that we start."""
+        ours, theirs = socket.socketpair()
+        ours.setblocking(False)
+        self._arrived(ours, "127.0.0.1")
+        return theirs
+
     async def close(self, for_good: bool = True) -> None:
         """Stop accepting and hang up. Those who are not told that it is for good will come back."""
         deadline = asyncio.get_running_loop().time() + _CLOSING_SECONDS

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -102,10 +103,15 @@ class WireLeg:
             variables[MARK_VARIABLE] = str(self._job.advice_mark)
         if entry.submission and entry.command:
             variables["PATH"] = path_with_our_python()
-        command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
         process = BotProcess(partial(self._fail, port.seat, Fault.EXITED), Output(folder))
         self._bots[port.seat] = process
-        await process.start(command, variables, folder)
+        command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
+        if isinstance(command, str) or sys.platform == "win32":
+            await process.start(command, variables, folder)
+            return
+        with listener.paired_socket() as paired:  # a good deal faster than TCP
+            fd = paired.fileno()
+            await process.start([*command, str(fd)], variables, folder, inherits=[fd])
 
     async def _finish(self, patience: float) -> None:
         self._bank.close()
