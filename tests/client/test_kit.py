@@ -111,7 +111,7 @@ async def test_play_inside_a_running_loop(table):
         (["7X"], "suits"),
         ([1.5], "not a card"),
         (itertools.count(), "not a card"),
-        pytest.param([10**5000], "returned list", id="huge"),
+        pytest.param([10**5000], r"exchange\(\) returned", id="huge"),
     ],
 )
 async def test_an_illegal_answer_says_why_and_leaves(table, answer, why):

@@ -7,6 +7,7 @@ import socket
 
 import pytest
 
+from drawpoker.common.version import __version__
 from tests.support.commands import SCRIPTS, call, refusal, run
 from tests.support.peers import PATIENCE, Peer, Served
 
@@ -14,7 +15,7 @@ from tests.support.peers import PATIENCE, Peer, Served
 @pytest.mark.parametrize("command", SCRIPTS)
 def test_help_version_and_bad_usage(command):
     assert "examples:" in call(command, "--help").stdout
-    assert run(command, "--version").stdout.startswith(f"{command} 1.")
+    assert run(command, "--version").stdout == f"{command} {__version__}\n"
     assert "--help" in refusal(command, "--nonsense", start=call)
 
 
