@@ -20,7 +20,7 @@ class Settings:
     talk_seconds: float = 2  # for each line said, beyond a burst
     handshake_seconds: float = 5  # to begin a TLS handshake, and again to finish it
 
-    max_connections: int = 12_000
+    max_connections: int = 12_000  # half as many tables are held with both players away
     max_per_address: int = 256
     max_errors: int = 50
     batches_writes: bool = True  # with a single table, that only adds a turn of the loop

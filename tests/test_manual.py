@@ -52,7 +52,7 @@ def test_the_programs_that_connect(processes, monkeypatch):
     monkeypatch.setenv("POKER_ADDRESS", server.address)
     bare = blocks("protocol.md", "python")[0]
     assert "drawpoker" not in bare
-    for source in blocks("client/bots/README.md", "python")[-2:]:
+    for source in blocks("client/README.md", "python"):
         one, two = (processes.popen([sys.executable, "-c", text]) for text in (bare, source))
         assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
         assert one.out.rest().startswith("wins by seat")
@@ -72,9 +72,7 @@ def test_the_programs_that_connect(processes, monkeypatch):
 def test_the_commands_print_what_is_shown(example, tmp_path):
     sources = blocks("client/bots/README.md", "python")
     assert blocks("README.md", "python") == sources[:1]
-    for name, source in zip(
-        ("mybot", "better", "bettor", "learner", "mended"), sources, strict=False
-    ):
+    for name, source in zip(("mybot", "bettor", "learner", "mended"), sources, strict=False):
         (tmp_path / f"{name}.py").write_text(source)
     command, *shown = example.splitlines()
     echo, _, command = command.rpartition("|")
@@ -121,7 +119,7 @@ def test_every_flag_is_on_its_commands_page(command):
 
 
 def test_every_name_and_code_is_in_the_manual():
-    for package, name in ((client, "client/bots/README.md"), (common, "common/README.md")):
+    for package, name in ((client, "client/README.md"), (common, "common/README.md")):
         assert [public for public in package.__all__ if f"`{public}" not in page(name)] == []
     source = "".join(path.read_text("utf-8") for path in (ROOT / "server").rglob("*.py"))
     codes = set(re.findall(r'ProtocolError\(\s*"(\w+)"', source)) | FATAL_CODES
@@ -141,8 +139,8 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_map_of_the_code_names_real_files():
-    the_map = page("README.md").partition("## The code")[2]
+    the_map = page("tests/README.md").partition("## The tests")[0]
     paths = re.findall(r"`([\w/]+(?:\.py|/))`", the_map)
     real = [f"/{path.relative_to(ROOT).as_posix()}" for path in ROOT.glob("[cs]*/**/*.py")]
-    assert len(paths) > 30
+    assert len(paths) > 20
     assert [path for path in paths if not any(f"/{path}" in file for file in real)] == []

@@ -1,6 +1,19 @@
 """Solve the limit game and write its table: python -m tests.tools.limit [--check]
 
 It needs numpy. With --check it only measures the table that ships, and holds it to the manual.
+
+1. It sorts the 134,459 deals that differ by more than suit into 1,500 groups that draw alike, and
+   the 7,462 final strengths into about 200.
+2. For each number of cards to draw, it fixes which cards a deal keeps. It scores a final hand by
+   the share of hands that it beats, cubed so that strong hands count most, and keeps the cards with
+   the best average. A draw of one goes for a straight or a flush if it can. Other cards are
+   sometimes better, most of all against a player who keeps all five.
+3. It plays against itself for 8,000 rounds, shifting each decision towards the moves that did
+   better. A rare spot learns as fast as a common one, so the advice holds on lines that `expert`
+   never takes. The last betting round then gets 3,000 more rounds by itself.
+4. Every move keeps a chance of about 1 in 5,000, so that the opponent has a range on any line.
+   Costs and outlooks come from those ranges. `expert` itself leaves out moves with a chance under
+   0.4%, and any move of the last round that costs over 0.25 chips.
 """
 
 import re
