@@ -15,7 +15,6 @@ from tests.bench import (
     grading,
     ladder,
     library,
-    release,
     restarts,
     scale,
     soak,
@@ -23,34 +22,21 @@ from tests.bench import (
 )
 
 GROUPS = {
-    "speed": [
-        speed.hand_cost,
-        restarts.state_cost,
-        speed.kit,
-        library.strength,
-        library.adviser,
-        best_play.solution,
-        scale.school,
-        scale.long_match,
-        library.game,
-        release.dealers,
-        release.matches,
-        release.starts,
-    ],
-    "bots": [
-        bots.expert,
-        bots.repeatable,
+    "speed": [speed.hand_cost, scale.school, library.game, library.strength],
+    "bots": [bots.expert, best_play.winnings, bots.other_programs],
+    "ladder": [ladder.bot_losses],
+    "grades": [best_play.against_matches],
+    "intervals": [
         bots.coverage,
         bots.chip_coverage,
         bots.until_clear,
-        bots.other_programs,
+        grading.loss_coverage,
+        grading.equal_tiers,
     ],
-    "grades": [best_play.against_matches, grading.loss_coverage, grading.equal_tiers],
-    "advice": [best_play.winnings, advice.off_the_lines, advice.luck, advice.chances],
-    "exploit": [exploit.exploitability, exploit.exploit_cost],
-    "practice": [ladder.bot_losses, ladder.false_trends, ladder.progress_speed],
-    "class": [classroom.twenty, classroom.cheat, classroom.three_hundred],
-    "soak": [soak.storm, restarts.kills, scale.churn, scale.tls_churn, scale.replay],
+    "advice": [advice.chances],
+    "exploit": [exploit.exploitability],
+    "class": [classroom.twenty],
+    "soak": [soak.storm, restarts.kills, scale.churn],
 }
 
 

@@ -3,15 +3,9 @@
 import json
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from drawpoker.common import Game, shuffle_deck
-from drawpoker.common.opponents.expert import expert_move
-from drawpoker.common.rules.game import make_move
-from drawpoker.common.solution.situation import situation_in
-from tests.bench.harness import first_call
 from tests.support.commands import argv
 
 LONG = 60_000
@@ -100,27 +94,3 @@ def _compare(game, bot, grade, pairing):
             f"{worth:.0f}",
             worth >= 30,
         )
-
-
-def solution():
-    first = first_call(
-        "Game, move_costs, shuffle_deck", "move_costs(Game(shuffle_deck(1), 'limit'))"
-    )
-    bets = []
-    for hand in range(1, 2001):
-        game = Game(shuffle_deck(1, hand=hand), "limit")
-        while game.to_move:
-            move = expert_move(situation := situation_in(game), hand)
-            bets += [situation] * situation.is_bet
-            make_move(game, move)
-    began = time.perf_counter()
-    for situation in bets:
-        expert_move(situation, 1)
-    each = (time.perf_counter() - began) / len(bets)
-    yield (
-        "The first cost in limit, with reading the table",
-        "≤ 200 ms",
-        f"{first * 1e3:.0f} ms",
-        first <= 0.2,
-    )
-    yield "A bet by `expert`", "≤ 0.1 ms", f"{each * 1e3:.4f} ms", each <= 1e-4

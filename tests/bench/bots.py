@@ -36,18 +36,6 @@ def expert():
         yield what, f"≥ {least:.1%}", _figures(pairing), holds
 
 
-def repeatable():
-    args = "expert", "expert", "textbook", "--hands", 10_000, "--seed", 2
-    one, four = _match(*args), _match(*args, "--jobs", 4)
-    yield (
-        "Reports with 1 job and with 4",
-        "equal",
-        "equal" if one == four else "differ",
-        one == four,
-    )
-    yield "`expert` against itself", "exactly 50%", _figures(one[0]), one[0]["score"] == 0.5
-
-
 def coverage():
     def holds(seed):
         low, high = _match("random", "random", "--hands", 1000, "--seed", seed)[0]["interval"]

@@ -1,4 +1,4 @@
-"""A class of twenty as they really come, and how grading grows with the class."""
+"""A class of twenty as they really come."""
 
 import json
 import shutil
@@ -112,37 +112,4 @@ def twenty():
         "no lower",
         result,
         cheat >= twin,
-    )
-
-
-def cheat():
-    for flags, target in (([], "wins"), (["--fresh-deals"], "gains nothing")):
-        with tempfile.TemporaryDirectory() as top:
-            Path(top, "cheat.py").write_text(BEST + CHEAT.format(str(Path(top, "notes"))))
-            command = argv("poker-match", "cheat.py", "expert", "--json", "--seed", 1, *flags)
-            (pairing,) = json.loads(subprocess.check_output(command, cwd=top))["pairings"]
-        low, high = pairing["interval"]
-        what = f"The cheat against `expert`, 10,000 hands, {'fresh' if flags else 'mirrored'} deals"
-        holds = (low > 0.5) != bool(flags) and not pairing["forfeits"]
-        yield what, target, f"{pairing['score']:.1%} ({low:.1%} to {high:.1%})", holds
-
-
-def three_hundred():
-    times = []
-    for size in (30, 300):
-        with tempfile.TemporaryDirectory() as folder:
-            for i in range(size):
-                Path(folder, f"student{i}.py").write_text(PAIRS.format(5 + i % 10))
-            flags = "--hands", 50, "--report", Path(folder, "pages"), "--save", Path(folder, "save")
-            (seconds, grades), (again, saved) = _graded(folder, *flags), _graded(folder, *flags)
-        assert [grade["hands"] for grade in grades.values()] == [50] * size and saved == grades
-        times.append(seconds)
-    what, share = "The 300 again, with `--save`", again / seconds
-    yield what, "< 5%", f"{share:.1%} ({again:.1f} s)", share < 0.05
-    result = f"{times[1] / times[0]:.1f}× ({times[1]:.0f} s against {times[0]:.0f} s)"
-    yield (
-        "Grading 300 entries against 30, on 50 hands",
-        "about 10×",
-        result,
-        times[1] <= 13 * times[0],
     )

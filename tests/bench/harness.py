@@ -48,11 +48,9 @@ def _serving(command, pin, log=subprocess.DEVNULL):
             os.sched_setaffinity(0, CORES)
 
 
-def dealer(*flags, pin=True, installed=None, **options):
-    """`installed` is the folder of another installation's commands."""
-    command = [installed / "poker-server"] if installed else argv("poker-server")
-    flags = map(str, ("--host", "127.0.0.1", "--port", 0, *flags))
-    return _serving([*command, *flags], pin, **options)
+def dealer(*flags, pin=True, **options):
+    command = argv("poker-server", "--host", "127.0.0.1", "--port", 0, *flags)
+    return _serving(command, pin, **options)
 
 
 def echo():
@@ -70,12 +68,3 @@ def ratio(tops, bottoms):
 
 def megabytes(size):
     return f"{size / 1e6:.1f} MB"
-
-
-def first_call(names, call):
-    """Return the seconds that a call takes in a new process, once its names are imported."""
-    program = (
-        f"import time; from drawpoker.common import {names}; t = time.perf_counter(); "
-        f"{call}; print(time.perf_counter() - t)"
-    )
-    return median(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(9))

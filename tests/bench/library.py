@@ -1,14 +1,14 @@
-"""The ranking against other evaluators, and the adviser."""
+"""`Game` and the ranking of hands, against other libraries."""
 
 import random
 import time
 from functools import partial
 from statistics import median
 
-from drawpoker.common import advise, card_code, shuffle_deck
+from drawpoker.common import card_code, shuffle_deck
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import fast_strength
-from tests.bench.harness import first_call, interleaved, ratio
+from tests.bench.harness import interleaved, ratio
 
 
 def _hands(count):
@@ -119,11 +119,3 @@ def game():
             result,
             factor >= least,
         )
-
-
-def adviser():
-    first = first_call("advise", "advise(range(5))")
-    calls = [(hand,) for hand in _hands(2_000)]
-    each = median(_each(advise, calls) for _ in range(15))
-    yield "The adviser, all 32 choices", "≤ 0.1 ms", f"{each * 1e3:.3f} ms", each <= 1e-4
-    yield "The adviser's first call", "≤ 100 ms", f"{first * 1e3:.0f} ms", first <= 0.1

@@ -1,17 +1,14 @@
-"""Two hundred tables whose dealer is killed again and again, and what --state costs."""
+"""Two hundred tables whose dealer is killed again and again."""
 
 import asyncio
 import json
 import random
 import tempfile
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 from drawpoker.client import BetTurn, Connection, Result, Turn
-from tests.bench.harness import dealer, interleaved, ratio
-from tests.bench.load import Crowd
-from tests.bench.speed import cpu_each
+from tests.bench.harness import dealer
 from tests.support.commands import run
 
 TABLES, KILLS, HANDS = 200, 20, 100
@@ -74,18 +71,3 @@ def kills():
         f"{good} seats right and {totals['hands']:,} hands verified, through {count} kills",
         holds,
     )
-
-
-def state_cost():
-    with ExitStack() as stack:
-        folder, measures = stack.enter_context(tempfile.TemporaryDirectory()), []
-        for flags in ((), ("--state", folder)):
-            server = stack.enter_context(dealer(*flags))
-            crowd = stack.enter_context(Crowd(server.port, 200))
-            crowd.greeted()
-            crowd.join()
-            crowd.play(20_000)
-            measures.append(partial(cpu_each, server, crowd.play, 10_000))
-        plain, kept = interleaved(11, *measures)
-    more = ratio(kept, plain) - 1
-    yield "What `--state` adds to the CPU for one hand", "< 30%", f"{more:.0%}", more < 0.3

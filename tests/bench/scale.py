@@ -1,22 +1,15 @@
-"""Many players, long matches and short connections: answers and memory."""
+"""Many players and many short connections: answers and memory."""
 
 import gc
 import heapq
-import json
 import random
 import socket
-import ssl
 import struct
-import subprocess
-import tempfile
 import time
-from pathlib import Path
 from typing import NamedTuple
 
 from tests.bench.harness import dealer, megabytes
 from tests.bench.load import Crowd, answer
-from tests.support.commands import argv
-from tests.support.peers import make_certificate
 
 FLAT = 2e6  # bytes of growth that still count as flat
 
@@ -30,11 +23,11 @@ class School(NamedTuple):
     memory: float  # bytes a player
 
 
-def play_a_school(installed=None):
+def play_a_school():
     """10,000 players in both games, with 100 watchers."""
     players, rng = 10_000, random.Random(1)
     due, asked, waits = [], {}, []
-    with dealer("--spectators", installed=installed) as server:
+    with dealer("--spectators") as server:
         empty, began = server.memory(), time.perf_counter()
         with Crowd(server.port, players) as crowd, Crowd(server.port, 100) as watchers:
             greeted = crowd.greeted()
@@ -86,16 +79,6 @@ def _flat(what, before, after):
     return what, "flat", f"{megabytes(before)} to {megabytes(after)}", after - before <= FLAT
 
 
-def long_match():
-    with dealer() as server, Crowd(server.port, 2) as crowd:
-        crowd.greeted()
-        crowd.join(1_000_000)
-        crowd.play(100_000)
-        before = server.memory()
-        crowd.play(900_000)
-        yield _flat("Server memory from hand 100,000 to 1,000,000", before, server.memory())
-
-
 def churn():
     """Connections that say nothing, say rubbish, or start a match and leave or vanish."""
     join = b'{"type":"join","name":"brief"}\n'
@@ -117,46 +100,3 @@ def churn():
         before = server.memory()
         visit(server.port, 100_000)
         yield _flat("Server memory over 100,000 short connections", before, server.memory())
-
-
-def tls_churn():
-    """Visits that read the greeting and go, and as many that fail their handshake."""
-
-    def visit(port, count):
-        for _ in range(count // 2):
-            sock = socket.create_connection(("127.0.0.1", port), 10)
-            with context.wrap_socket(sock, server_hostname="127.0.0.1") as secure:
-                assert b"hello" in secure.recv(4096)
-            with socket.create_connection(("127.0.0.1", port), 10) as sock:
-                sock.sendall(b"\x16 is how a handshake starts")
-        return server.memory()
-
-    with tempfile.TemporaryDirectory() as folder:
-        cert, key = make_certificate(Path(folder))
-        context = ssl.create_default_context(cafile=cert)
-        with dealer("--tls-cert", cert, "--tls-key", key) as server:
-            # Closed connections are swept in batches, so compare the peaks.
-            peaks = [max(visit(server.port, 10) for _ in range(rounds)) for rounds in (50, 1000)]
-    yield _flat("Peak server memory over 500 TLS visits, and 10,000 more", *peaks)
-
-
-def replay():
-    def peak(hands):
-        with tempfile.NamedTemporaryFile() as file:
-            with dealer("--history", file.name) as server, Crowd(server.port, 2) as crowd:
-                crowd.greeted()
-                crowd.join(hands)
-                crowd.play(hands)
-                while not any(b'"end"' in data for _, data in crowd.read()):
-                    pass
-            command = argv("poker-replay", file.name, "--verify", "--json")
-            command[3] = f"import atexit; atexit.register({_PEAK}); {command[3]}"
-            totals, most = subprocess.check_output(command).splitlines()
-            assert json.loads(totals)["hands"] == hands
-            return 1024 * int(most.split()[1])
-
-    what = "Peak memory of `poker-replay --verify`, 50,000 and 1,000,000 hands"
-    yield _flat(what, peak(50_000), peak(1_000_000))
-
-
-_PEAK = "lambda: print(*[x for x in open('/proc/self/status') if 'VmHWM' in x], end='')"

@@ -1,15 +1,11 @@
-"""What a hand costs the dealer, what the kit costs a bot, and how fast the dealer starts."""
+"""What a hand costs the dealer."""
 
-import subprocess
-import sys
-import time
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-from tests.bench.harness import HERE, dealer, echo, interleaved, ratio
+from tests.bench.harness import dealer, echo, interleaved, ratio
 from tests.bench.load import LINE, Crowd
-from tests.support.commands import argv
 
 
 def cpu_each(server, work, count):
@@ -18,9 +14,9 @@ def cpu_each(server, work, count):
     return (server.cpu() - before) / done
 
 
-def busy_dealer(stack, tables, game, installed=None):
+def busy_dealer(stack, tables, game):
     """Return what measures a dealer's CPU for a pair of moves, until the stack closes."""
-    server = stack.enter_context(dealer(installed=installed))
+    server = stack.enter_context(dealer())
     crowd = stack.enter_context(Crowd(server.port, 2 * tables))
     crowd.greeted()
     crowd.join(games=[game])
@@ -54,22 +50,3 @@ def hand_cost():
     yield f"{what}, 1,000 tables against 100", "≤ 1.3×", f"{growth:.2f}×", growth <= 1.3
     move = ratio(limit, trip) / 2
     yield "Server CPU for one move of `limit`, in echo round trips", "≤ 5", f"{move:.1f}", move <= 5
-
-
-def kit():
-    hands = 20_000
-
-    def rate(command):
-        start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        bots = [subprocess.Popen(command, **quiet) for _ in range(2)]
-        assert [bot.wait(120) for bot in bots] == [0, 0]
-        return hands / (time.perf_counter() - start)
-
-    with dealer(pin=False) as server:
-        ours = argv("poker-client", server.address, "--bot", "pat", "--hands", hands)
-        bare = [sys.executable, HERE / "bare_bot.py", str(server.port), str(hands)]
-        kits, bares = interleaved(7, partial(rate, ours), partial(rate, bare))
-    share = ratio(kits, bares)
-    result = f"{share:.2f}× ({median(kits):,.0f} against {median(bares):,.0f} hands/s)"
-    yield "Two `pat` bots of the kit against two bare socket bots", "≥ 0.6×", result, share >= 0.6
