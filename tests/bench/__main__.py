@@ -3,7 +3,6 @@
 import argparse
 import os
 import platform
-import sys
 
 from drawpoker.server.net.sockets import raise_file_limit
 from tests.bench import (
@@ -50,15 +49,10 @@ def main():
         parser.error(f"no benchmark is called {unknown.pop()}")
     raise_file_limit(12_000)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Measure | Target | Result | Holds |\n| --- | --- | --- | --- |", flush=True)
-    missed = False
     for name in names:
         for measure in choices[name]:
-            for what, target, result, holds in measure():
-                word = {True: "yes", False: "NO", None: "not run"}[holds]
-                print(f"| {what} | {target} | {result} | {word} |", flush=True)
-                missed |= holds is False
-    sys.exit(missed)
+            for label, figure in measure():
+                print(f"{label}: {figure}", flush=True)
 
 
 main()

@@ -18,5 +18,5 @@ def chances():
             # Fewer cases than this could miss by chance alone.
             means = [fmean(fifth) if len(fifth) >= 1000 else None for fifth in fifths]
             result = ", ".join("too few" if mean is None else f"{mean:+.1f}" for mean in means)
-            holds = all(abs(mean or 0) <= 3 for mean in means)
-            yield f"{game}: stated `{what}` less the truth, by fifths", "within 3", result, holds
+            yield f"{game}: stated `{what}` less the truth, by fifths", result
+            assert all(abs(mean or 0) <= 3 for mean in means), "a stated chance is untrue"

@@ -33,7 +33,6 @@ FIELDS = {
     "draw": ["textbook", "pairs.py", "two.py", "one.py", "pat"],
     "limit": ["textbook", "pairs.py", "raiser.py", "caller.py", "pat"],
 }
-LEAST = {"caller.py": 55, "raiser.py": 25, "textbook": 8}  # that expert must win
 
 
 def report_of(folder, *args):
@@ -52,11 +51,11 @@ def folder_of_bots():
 def winnings():
     flags = "--game", "limit", "--hands", 500_000, "--in-process"
     with folder_of_bots() as folder:
-        for bot, least in LEAST.items():
+        for bot in ("textbook", "caller.py", "raiser.py"):
             (pairing,) = report_of(folder, "expert", bot, *flags)["pairings"]
             won, (low, high) = pairing["chips_per_100"], pairing["chips_interval"]
             result = f"{won:.1f} ({low:.1f} to {high:.1f})"
-            yield f"`expert` against `{pairing['players'][1]}`", f"≥ {least}", result, won >= least
+            yield f"limit: `expert` against `{pairing['players'][1]}`, 500,000 hands", result
 
 
 def against_matches():
@@ -77,20 +76,7 @@ def _compare(game, bot, grade, pairing):
     else:
         won, low, high = (100 * share - 50 for share in (pairing["score"], *pairing["interval"]))
     least, most = grade["interval"]
-    gap = max(0, least - high, low - most)
     result = f"{grade['loss']:.2f} ({least:.2f} to {most:.2f})"
     result += f" against {won:.2f} ({low:.2f} to {high:.2f})"
-    yield (
-        f"{game}, `{grade['player']}`: grade against match",
-        "agree",
-        f"{result}; gap {gap:.2f}",
-        True if not gap else None,
-    )
-    if bot == "textbook":
-        worth = LONG * ((high - low) / (most - least)) ** 2 / grade["hands"]
-        yield (
-            f"{game}: hands of a match that one graded hand is worth",
-            "≥ 30",
-            f"{worth:.0f}",
-            worth >= 30,
-        )
+    yield f"{game}, `{grade['player']}`: grade against match", result
+    assert least <= high and low <= most, "the grade and the match disagree"

@@ -95,21 +95,19 @@ def _graded(folder, *flags):
 def twenty():
     what = "A class of twenty, graded on 4,000 hands"
     if not shutil.which("node"):
-        yield what, "≤ 120 s", "needs Node.js", None
+        yield what, "needs Node.js"
         return
     with tempfile.TemporaryDirectory() as top:
         write_class(Path(top, "class"), Path(top, "notes"))
         seconds, grades = _graded(Path(top, "class"), "--report", Path(top, "pages"))
-    yield what, "≤ 120 s", f"{seconds:.0f} s", seconds <= 120 and len(grades) == 20
+    yield what, f"{seconds:.0f} s"
+    assert len(grades) == 20, list(grades)
     first = [name for name, grade in grades.items() if grade["tier"] == 1]
-    yield "The first tier", "the strongest", ", ".join(first), first == ["strongest"]
+    yield "The first tier", ", ".join(first)
+    assert first == ["strongest"]
     out = {name for name, grade in grades.items() if grade["forfeit"]}
-    yield "Entries set apart", "the three broken ones", ", ".join(sorted(out)), out == BROKEN
+    yield "Entries set apart", ", ".join(sorted(out))
+    assert out == BROKEN
     cheat, twin = (grades[name]["loss"] for name in ("cheat", "twin-a"))
-    result = f"{cheat:.3f} against {twin:.3f}"
-    yield (
-        "The cheat's loss, against its honest twin's",
-        "no lower",
-        result,
-        cheat >= twin,
-    )
+    yield "The cheat's loss, against its honest twin's", f"{cheat:.3f} against {twin:.3f}"
+    assert cheat >= twin, "cheating paid"

@@ -12,6 +12,7 @@ from drawpoker.common.stats import tiers_of
 
 GAMES = ("draw", "limit")
 POOL = 100_000
+LEAST_SHARE = 0.93  # the claimed 95%, less some room for chance
 
 
 @cache
@@ -40,7 +41,8 @@ def loss_coverage():
             grades = [_grade(game, rate, hands) for _ in range(1000)]
             share = sum(grade.low <= truth <= grade.high for grade in grades) / len(grades)
             what = f"{game}: loss intervals that hold, {rate:.1%} blunders, {hands:,} hands"
-            yield what, "≥ 93%", f"{share:.1%}", share >= 0.93
+            yield what, f"{share:.1%}"
+            assert share >= LEAST_SHARE, "the intervals are too narrow"
 
 
 def equal_tiers():
@@ -49,4 +51,5 @@ def equal_tiers():
             classes = [sorted(_grade(game, rate, 1000) for _ in range(20)) for _ in range(300)]
             share = sum(tiers_of(grades)[-1] == 1 for grades in classes) / len(classes)
             what = f"{game}: classes of twenty equal bots in one tier, {rate:.1%} blunders"
-            yield what, "≥ 93%", f"{share:.1%}", share >= 0.93
+            yield what, f"{share:.1%}"
+            assert share >= LEAST_SHARE, "equal bots are split too often"

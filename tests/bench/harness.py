@@ -57,13 +57,16 @@ def echo():
     return _serving([sys.executable, HERE / "echo.py"], True)
 
 
-def interleaved(rounds, *measures):
-    """Return each measure's values, taken in turn so that the machine's moods hit all alike."""
-    return list(zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True))
+def medians(rounds, *measures):
+    """Take the measures in turn, so that a slow spell of the machine hits all alike."""
+    results = [[measure() for measure in measures] for _ in range(rounds)]
+    return [median(values) for values in zip(*results, strict=True)]
 
 
-def ratio(tops, bottoms):
-    return median(top / bottom for top, bottom in zip(tops, bottoms, strict=True))
+def against(one, other, unit, digits=0):
+    """Round first, so that the ratio is that of the figures shown."""
+    one, other = round(one, digits), round(other, digits)
+    return f"{one:,.{digits}f} against {other:,.{digits}f} {unit} ({one / other:.2f}×)"
 
 
 def megabytes(size):

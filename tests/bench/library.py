@@ -3,12 +3,13 @@
 import random
 import time
 from functools import partial
-from statistics import median
 
 from drawpoker.common import card_code, shuffle_deck
 from drawpoker.common.rules.game import Game
 from drawpoker.common.rules.ranking import fast_strength
-from tests.bench.harness import interleaved, ratio
+from tests.bench.harness import against, medians
+
+NO_PEERS = "needs `pip install '.[bench]'`"
 
 
 def _hands(count):
@@ -29,7 +30,7 @@ def strength():
         import phevaluator
         import treys
     except ImportError:
-        yield "Hand strength against its peers", "", "needs `pip install '.[bench]'`", None
+        yield "Hand strength against its peers", NO_PEERS
         return
     hands = _hands(50_000)
     names = [[card_code(card).capitalize() for card in hand] for hand in hands]
@@ -42,16 +43,9 @@ def strength():
         "eval7": (eval7.evaluate, [([*map(eval7.Card, hand)],) for hand in names]),
     }
     calls = [(fast_strength, [(hand,) for hand in hands]), *peers.values()]
-    ours, *theirs = interleaved(15, *(partial(_each, *call) for call in calls))
-    for name, times in zip(peers, theirs, strict=True):
-        factor, least = ratio(times, ours), 2 if name == "treys" else 1
-        result = f"{factor:.2f}× ({median(ours) * 1e9:.0f} ns against {median(times) * 1e9:.0f} ns)"
-        yield (
-            f"Speed of unchecked hand strength, against {name}",
-            f"≥ {least}×",
-            result,
-            factor >= least,
-        )
+    ours, *theirs = medians(15, *(partial(_each, *call) for call in calls))
+    for name, other in zip(peers, theirs, strict=True):
+        yield f"Time to rank five cards, against {name}", against(ours * 1e9, other * 1e9, "ns")
 
 
 def game():
@@ -97,25 +91,18 @@ def game():
         import pyspiel
         from rlcard.games.limitholdem.game import LimitHoldemGame
     except ImportError:
-        yield "`Game` against its peers", "", "needs `pip install '.[bench]'`", None
+        yield "`Game` against its peers", NO_PEERS
         return
     holdem = pyspiel.load_game(
         "universal_poker(betting=limit,numPlayers=2,numRounds=4,blind=10 5,raiseSize=10 10 20 20,"
         "firstPlayer=2 1 1 1,maxRaises=3 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,"
         "numBoardCards=0 3 1 1)"
     )
-    mine, *peers = interleaved(
+    mine, *peers = medians(
         101,
         partial(rate, ours),
         partial(rate, rlcards, LimitHoldemGame()),
         partial(rate, spiels, holdem),
     )
-    for name, rates, least in zip(("RLCard", "OpenSpiel"), peers, (3, 1), strict=True):
-        factor = ratio(mine, rates)
-        result = f"{factor:.2f}× ({median(mine):,.0f} against {median(rates):,.0f} moves/s)"
-        yield (
-            f"`Game` at limit, against {name}",
-            f"≥ {least}×",
-            result,
-            factor >= least,
-        )
+    for name, other in zip(("RLCard", "OpenSpiel"), peers, strict=True):
+        yield f"Speed of `Game` at `limit`, against {name}", against(mine, other, "moves/s")

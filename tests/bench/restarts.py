@@ -61,13 +61,9 @@ def kills():
             for h in hands
         ]
     good = ends.count(("complete", "verified"))
-    holds = (good, count, totals["verified"]) == (2 * TABLES, KILLS, TABLES) and sorted(
-        seen
-    ) == sorted(2 * kept)
-    what = f"{TABLES} tables of {HANDS} hands, both games, with `--state` and `kill -9`"
     yield (
-        what,
-        "all right",
+        f"{TABLES} tables of {HANDS} hands, both games, with `--state` and `kill -9`",
         f"{good} seats right and {totals['hands']:,} hands verified, through {count} kills",
-        holds,
     )
+    assert (good, count, totals["verified"]) == (2 * TABLES, KILLS, TABLES)
+    assert sorted(seen) == sorted(2 * kept), "the players saw other hands than the history has"

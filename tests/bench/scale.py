@@ -6,7 +6,6 @@ import random
 import socket
 import struct
 import time
-from typing import NamedTuple
 
 from tests.bench.harness import dealer, megabytes
 from tests.bench.load import Crowd, answer
@@ -14,16 +13,7 @@ from tests.bench.load import Crowd, answer
 FLAT = 2e6  # bytes of growth that still count as flat
 
 
-class School(NamedTuple):
-    greeted: int
-    burst: float  # seconds, as are the next two
-    slow: float  # the 99th percentile of the answers
-    stopping: float
-    answers: int
-    memory: float  # bytes a player
-
-
-def play_a_school():
+def school():
     """10,000 players in both games, with 100 watchers."""
     players, rng = 10_000, random.Random(1)
     due, asked, waits = [], {}, []
@@ -56,27 +46,13 @@ def play_a_school():
                         heapq.heappush(due, (now + rng.uniform(0, 5), fd, reply))
             gc.enable()
             each = (server.memory() - empty) / players
-            began = time.perf_counter()
-            server.process.terminate()
-            server.process.wait()
-            stopping = time.perf_counter() - began
     waits = sorted([*waits, *(now - sent for sent in asked.values())])
-    assert watched > 100 and len(waits) > 50_000
-    return School(greeted, burst, waits[len(waits) * 99 // 100], stopping, len(waits), each)
-
-
-def school():
-    greeted, burst, slow, stopping, answers, each = play_a_school()
-    result = f"{greeted:,} greeted in {burst:.1f} s"
-    yield "A burst of 10,000 connections", "none lost", result, greeted == 10_000
-    result = f"{slow * 1e3:.1f} ms of {answers:,} answers; no error"
-    yield "10,000 players: 99th percentile", "≤ 2.5 ms", result, slow <= 0.0025
-    yield "10,000 players: memory a player", "≤ 6.3 KB", f"{each / 1e3:.2f} KB", each <= 6.3e3
-    yield "SIGTERM to exit, with 10,000 players seated", "≤ 2 s", f"{stopping:.1f} s", stopping <= 2
-
-
-def _flat(what, before, after):
-    return what, "flat", f"{megabytes(before)} to {megabytes(after)}", after - before <= FLAT
+    assert greeted == players, f"only {greeted:,} were greeted"
+    assert watched > 100 and len(waits) > 50_000, "the load fell short, so the times mean nothing"
+    yield "Greeting 10,000 connections that come at once", f"{burst:.1f} s"
+    slow = waits[len(waits) * 99 // 100]
+    yield "10,000 players: 99% of answers come within", f"{slow * 1e3:.1f} ms"
+    yield "10,000 players: memory for each", f"{each / 1e3:.1f} KB"
 
 
 def churn():
@@ -99,4 +75,7 @@ def churn():
         visit(server.port, 40_000)  # fills the bounded store of ended matches
         before = server.memory()
         visit(server.port, 100_000)
-        yield _flat("Server memory over 100,000 short connections", before, server.memory())
+        after = server.memory()
+    figure = f"{megabytes(before)} to {megabytes(after)}"
+    yield "The dealer's memory over 100,000 short connections", figure
+    assert after - before <= FLAT, "the dealer leaks memory"

@@ -80,4 +80,7 @@ def storm():
         calm = "Traceback" not in log.read()
     what = f"{TABLES:,} tables of {HANDS} hands, with drops and misbehaving peers"
     result = f"{good:,} right, through {counts['drops']:,} drops and {counts['visits']:,} bad peers"
-    yield what, "all right", result, good == TABLES and recorded and calm
+    yield what, result
+    assert good == TABLES, "a table went wrong"
+    assert recorded, "the history does not verify"
+    assert calm, "the dealer logged a traceback"

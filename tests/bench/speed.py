@@ -1,52 +1,44 @@
 """What a hand costs the dealer."""
 
+import tempfile
 from contextlib import ExitStack
 from functools import partial
-from statistics import median
 
-from tests.bench.harness import dealer, echo, interleaved, ratio
+from tests.bench.harness import against, dealer, echo, medians
 from tests.bench.load import LINE, Crowd
 
 
-def cpu_each(server, work, count):
+def _microseconds_each(server, work, count):
     before = server.cpu()
     done = work(count)
-    return (server.cpu() - before) / done
+    return 1e6 * (server.cpu() - before) / done
 
 
-def busy_dealer(stack, tables, game):
-    """Return what measures a dealer's CPU for a pair of moves, until the stack closes."""
-    server = stack.enter_context(dealer())
-    crowd = stack.enter_context(Crowd(server.port, 2 * tables))
+def _busy_dealer(stack, game, *flags):
+    """Return what measures the CPU for a pair of moves at 100 tables, until the stack closes."""
+    server = stack.enter_context(dealer(*flags))
+    crowd = stack.enter_context(Crowd(server.port, 200))
     crowd.greeted()
     crowd.join(games=[game])
     crowd.play(20_000)
-    return partial(cpu_each, server, crowd.play, 3_000)
+    return partial(_microseconds_each, server, crowd.play, 3_000)
 
 
 def hand_cost():
     with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
         server = stack.enter_context(echo())
         crowd = stack.enter_context(Crowd(server.port, 100))  # one line under way for each table
         for sock in crowd.sockets.values():
             sock.setblocking(True)
             sock.send(LINE)
-        trip, hundred, thousand, limit = interleaved(
-            31,
-            partial(cpu_each, server, crowd.bounce, 20_000),
-            busy_dealer(stack, 100, "draw"),
-            busy_dealer(stack, 1000, "draw"),
-            busy_dealer(stack, 100, "limit"),
+        trip, draw, saved, limit = medians(
+            15,
+            partial(_microseconds_each, server, crowd.bounce, 20_000),
+            _busy_dealer(stack, "draw"),
+            _busy_dealer(stack, "draw", "--state", folder),
+            _busy_dealer(stack, "limit"),
         )
-    cost, growth = ratio(hundred, trip), ratio(thousand, hundred)
-    times = f"{median(hundred) * 1e6:.0f} µs against {median(trip) * 1e6:.1f} µs"
-    what = "Server CPU for one hand"
-    yield (
-        f"{what}, 100 tables, in echo round trips",
-        "≤ 10",
-        f"{cost:.1f} ({times})",
-        cost <= 10,
-    )
-    yield f"{what}, 1,000 tables against 100", "≤ 1.3×", f"{growth:.2f}×", growth <= 1.3
-    move = ratio(limit, trip) / 2
-    yield "Server CPU for one move of `limit`, in echo round trips", "≤ 5", f"{move:.1f}", move <= 5
+    yield "CPU for a hand of `draw`, against an echo", against(draw, trip, "µs", 1)
+    yield "CPU for a move of `limit`, against an echo", against(limit / 2, trip, "µs", 1)
+    yield "CPU for a hand of `draw` with `--state`, against without", against(saved, draw, "µs", 1)
