@@ -23,7 +23,7 @@ def exchange(turn):
     ranks = [card.rank for card in turn.cards]
     return [card for card in turn.cards if ranks.count(card.rank) == 1 and card.rank < {}]
 """
-BEST = "from drawpoker.client.bots.builtin import BOTS\nexchange = BOTS['expert'].exchange\n"
+BEST = "from drawpoker.client import built_in\nexchange = built_in('expert').exchange\n"
 # On a deal that it has seen from the other seat, it knows the cards to come and the hand to beat.
 # Its notes are outside its folder, so a fresh copy alone would not stop it.
 CHEAT = """
