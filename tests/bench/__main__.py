@@ -21,7 +21,7 @@ from tests.bench import (
 )
 
 GROUPS = {
-    "speed": [speed.hand_cost, scale.school, library.game, library.strength],
+    "speed": [speed.hand_cost, scale.school, speed.contests, library.game, library.strength],
     "bots": [bots.expert, best_play.winnings, bots.other_programs],
     "ladder": [ladder.bot_losses],
     "grades": [best_play.against_matches],

@@ -1,11 +1,29 @@
-"""What a hand costs the dealer."""
+"""What a hand costs the dealer, and how fast a contest plays."""
 
+import json
+import os
+import subprocess
 import tempfile
+import time
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
-from tests.bench.harness import against, dealer, echo, medians
+from tests.bench.harness import CORES, against, dealer, echo, medians
 from tests.bench.load import LINE, Crowd
+from tests.support.commands import argv
+
+TEXTBOOK = """\
+from drawpoker.client import built_in
+bot = built_in("textbook")
+exchange, bet = bot.exchange, bot.bet
+"""
+# Enough hands that starting up is a small part. A hand of limit takes about twice as long.
+CONTESTS = {
+    "ann.py ben.py": {"draw": 10_000, "limit": 5_000},
+    "ann.py textbook": {"draw": 10_000, "limit": 5_000},
+    "ann.py ben.py --in-process": {"draw": 50_000, "limit": 25_000},
+}
 
 
 def _microseconds_each(server, work, count):
@@ -42,3 +60,27 @@ def hand_cost():
     yield "CPU for a hand of `draw`, against an echo", against(draw, trip, "µs", 1)
     yield "CPU for a move of `limit`, against an echo", against(limit / 2, trip, "µs", 1)
     yield "CPU for a hand of `draw` with `--state`, against without", against(saved, draw, "µs", 1)
+
+
+def _hands_a_second(folder, players, game, hands):
+    flags = "--game", game, "--hands", hands, "--seed", 1, "--json"
+    began = time.perf_counter()
+    report = subprocess.check_output(
+        argv("poker-match", *players.split(), *flags),
+        cwd=folder,
+        preexec_fn=partial(os.sched_setaffinity, 0, CORES[-1:]),
+    )
+    seconds = time.perf_counter() - began
+    (pairing,) = json.loads(report)["pairings"]
+    assert not pairing["forfeits"], pairing  # forfeited hands take no time
+    return hands / seconds
+
+
+def contests():
+    runs = [(players, *size) for players, sizes in CONTESTS.items() for size in sizes.items()]
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("ann.py", "ben.py"):
+            Path(folder, name).write_text(TEXTBOOK)
+        rates = medians(3, *(partial(_hands_a_second, folder, *run) for run in runs))
+    for (players, game, _), rate in zip(runs, rates, strict=True):
+        yield f"{game}: `poker-match {players}`", f"{rate:,.0f} hands/s"
