@@ -23,9 +23,12 @@ def imports(prefix):
                 if isinstance(node, ast.Import):
                     yield from (alias.name for alias in node.names)
                 elif isinstance(node, ast.ImportFrom):
+                    home = node.module
+                    if node.level:  # the sandbox's warden runs outside the package
+                        home = f"{module.rpartition('.')[0]}.{home}"
                     for alias in node.names:
-                        name = f"{node.module}.{alias.name}"
-                        yield name if name in SOURCE else node.module
+                        name = f"{home}.{alias.name}"
+                        yield name if name in SOURCE else home
 
 
 def homes(prefix):
@@ -62,7 +65,10 @@ def test_the_rules_know_no_sockets_and_the_match_no_clock_or_json():
     with_a_loop = {name.split(".")[2] for name in common if "asyncio" in imports(name)}
     assert with_a_loop == {"process", "tasks"}
     with_sockets = [name for name in common if "socket" in imports(name)]
-    assert with_sockets == ["drawpoker.common.protocol.tcp"]
+    assert sorted(with_sockets) == [
+        "drawpoker.common.process.sandbox.warden",
+        "drawpoker.common.protocol.tcp",
+    ]
     assert not set(imports("drawpoker.common.rules")) & {"json", "random", "sys", "time"}
     outside = {"asyncio", "socket", "time", "os", "json", "drawpoker.common.protocol.framing"}
     assert not set(imports("drawpoker.common.match")) & outside

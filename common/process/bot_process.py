@@ -13,6 +13,7 @@ from typing import Any, cast
 from drawpoker.common.errors import Failure, cause
 from drawpoker.common.process.children import WINDOWS_START_FLAGS, adopt, detached_options
 from drawpoker.common.process.output import Ending, Output
+from drawpoker.common.process.sandbox.box import Box
 
 SECONDS_TO_DIE = 2  # once it is killed
 
@@ -29,6 +30,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._output = output or Output()
         self._on_line = on_line
         self._unread = b""
+        self._box: Box | None = None
         self._transport: asyncio.SubprocessTransport | None = None
         self._input: asyncio.WriteTransport | None = None
         self._kill: Callable[[], None] = lambda: None
@@ -41,11 +43,15 @@ class BotProcess(asyncio.SubprocessProtocol):
         variables: Mapping[str, str],
         folder: str | None = None,
         inherits: Sequence[int] = (),
+        box: Box | None = None,
     ) -> None:
         """A command that is text goes to the shell. `inherits` are file descriptors."""
+        self._box = box
+        if box:
+            command = box.command(command, inherits)
         options: Any = {
             "stdin": subprocess.PIPE if self._on_line else subprocess.DEVNULL,
-            "env": _environment(variables),
+            "env": _environment(box.environment() if box else os.environ, variables),
             "cwd": folder,
             "pass_fds": inherits,
             **detached_options(WINDOWS_START_FLAGS),
@@ -80,7 +86,8 @@ class BotProcess(asyncio.SubprocessProtocol):
         finally:
             self._kill_once()
             transport.close()  # that ends at least the process itself
-        return self._output.ending(status)
+        ending = self._output.ending(status)
+        return self._box.ending(ending) if self._box else ending
 
     def _kill_once(self) -> None:
         kill, self._kill = self._kill, lambda: None
@@ -102,10 +109,10 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._drained.set()
 
 
-def _environment(variables: Mapping[str, str]) -> dict[str, str]:
+def _environment(given: Mapping[str, str], variables: Mapping[str, str]) -> dict[str, str]:
     return {
         "PYTHONHASHSEED": "0",  # so that sets, and with them a bot's moves, keep their order
-        **{name: value for name, value in os.environ.items() if name != "POKER_PASSWORD"},
+        **{name: value for name, value in given.items() if name != "POKER_PASSWORD"},
         "PYTHONUNBUFFERED": "1",  # or a bot that is killed would take its last prints with it
         "PYTHONIOENCODING": "utf-8",  # as `Output` reads it
         **variables,

@@ -14,6 +14,7 @@ class Ending(NamedTuple):
     status: int | None  # None unless it ended by itself; below 0 for a signal
     errors: str = ""  # the last of its standard error
     printed: str = ""  # the last of all that it wrote
+    limit: str | None = None  # of the sandbox, if it was stopped for passing one
 
 
 class Output:

@@ -20,6 +20,7 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest.entries.command_line import read_entries
 from drawpoker.server.contest.entries.downloads import read_class
 from drawpoker.server.contest.entries.entry import Entry
+from drawpoker.server.contest.entries.sandboxing import sandboxed
 from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv, save_standings
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
@@ -38,7 +39,7 @@ _LEAST_CLASS_BANK, _CLASS_BANK_PER_HAND = 30, 0.015
 _DESCRIPTION = """\
 Play every pair of bots on mirrored deals, and say which is better; or grade each bot's moves.
 
-Bots are not sandboxed: each runs with your rights. Run only code that you trust."""
+The entries of --class run in a sandbox. Without --sandbox, other bots have all your rights."""
 _EXAMPLES = """\
   poker-match mybot.py textbook
   poker-match expert textbook --hands 200000 --jobs 2
@@ -59,6 +60,11 @@ def parser() -> Parser:
         dest="class_folder",
         metavar="DIR|ZIP",
         help="enter a folder of bots, or a download",
+    )
+    add(
+        "--sandbox",
+        action=argparse.BooleanOptionalAction,
+        help="confine every bot, or none (default: only those of --class)",
     )
     add("--game", choices=VARIANTS, help="limit: with betting (default draw)")
     hands = whole_number(1, 2 * MAX_HANDS)
@@ -95,15 +101,25 @@ def _entries(args: argparse.Namespace, copies: ExitStack) -> list[Entry]:
             "--in-process is for trusted code and has no clock, "
             "so it takes no --class, folder or --time-bank"
         )
-    if not is_class:
-        return entries
+    if args.in_process and args.sandbox:
+        raise BadInput("--in-process is for trusted code, so it has no --sandbox")
     outputs = [*filter(None, (args.report, args.csv, args.standings, args.history, args.save))]
-    found = read_class(args.class_folder, outputs, is_report_folder, copies)
+    in_class = _class_entries(args.class_folder, outputs, copies) if is_class else []
+    entries = read_entries(args.bots, copies, in_class)
+    if args.sandbox is False or not (args.sandbox or is_class):
+        return entries
+    count = len(entries) if args.sandbox else len(in_class)
+    private = [args.class_folder, *outputs] if is_class else outputs
+    return sandboxed(entries[:count], private, copies) + entries[count:]
+
+
+def _class_entries(path: str, outputs: Sequence[str], copies: ExitStack) -> list[tuple[Entry, str]]:
+    found = read_class(path, outputs, is_report_folder, copies)
     if found.system:
         _say(f"reading a download from {found.system}")
     for kind, names in found.left_out.items():  # a student's work must not go missing in silence
         _say(f"not entered, being {kind}: {', '.join(names)}")
-    return read_entries(args.bots, copies, found.entries)
+    return found.entries
 
 
 def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
@@ -173,6 +189,7 @@ def plan_of(args: argparse.Namespace, copies: ExitStack) -> Plan:
         is_grade=args.grade,
         exploits=args.exploit,
         is_class=is_class,
+        is_sandboxed=is_class if args.sandbox is None else args.sandbox,
         fresh_deals=args.fresh_deals or is_class,
         turn_seconds=args.turn_seconds,
         time_bank=bank or 0,

@@ -23,6 +23,7 @@ _FAULTS = {
     "UNBUILT": Fault.UNBUILT,
     "WRONG_GAME": Fault.WRONG_GAME,
     "EXITED": Fault.EXITED,
+    "OVER_LIMIT": Fault.OVER_LIMIT,
     "SIGNALLED": Fault.SIGNALLED,
 }
 _FAULT_KEYS = {fault: key for key, fault in _FAULTS.items()}

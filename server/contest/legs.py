@@ -77,6 +77,7 @@ class Fault(Enum):
     NO_COMPILER = "could not be built: build.txt needs a program that this machine lacks"
     WRONG_GAME = "joined to play {}"
     EXITED = "exited with status {}"
+    OVER_LIMIT = "went over the sandbox's limit of {}"
     SIGNALLED = "was ended by signal {}"
 
 

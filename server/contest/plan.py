@@ -34,6 +34,7 @@ class Plan:
     is_grade: bool = False  # each plays our expert, instead of every other
     exploits: bool = False  # and then the opponent that is worst for it
     is_class: bool = False  # each has a trial first, and a forfeit sets it apart
+    is_sandboxed: bool = False
     fresh_deals: bool = False
     turn_seconds: float = 5
     time_bank: float = 0  # for each leg; 0: none

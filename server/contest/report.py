@@ -189,7 +189,7 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
                 result.faults[0],
                 review,
                 mistakes=[(opponent, move) for move in review.mistakes],
-                uses_advice=result.uses_advice,
+                uses_advice=result.uses_advice or result.leg.entries[0].is_built_in,
                 same_as=[other for other in twins.get(name, ()) if other != name],
             )
             if not plan.exploits:

@@ -20,6 +20,7 @@ from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import LineLog, try_lock
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
+from drawpoker.server.contest.entries.command_line import words_of
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.leg_json import read_result, result_fields
 from drawpoker.server.contest.legs import Leg, LegResult
@@ -175,16 +176,10 @@ def _files_of(entry: Entry) -> Iterator[tuple[str, Path]]:
     if source := entry.submission:
         paths = [(path.as_posix(), source.root / path) for path in source.paths]
     elif entry.command:
-        paths = [(word, Path(word)) for word in _words_of(entry.command)]
+        paths = [(word, Path(word)) for word in words_of(entry.command)]
     else:
         paths = [(path.name, path) for path in _with_imports(entry.bot)]
     return ((name, path) for name, path in paths if os.path.isfile(path))
-
-
-def _words_of(command: str) -> list[str]:
-    """Any of them may name its program, but not one that it sends its output to."""
-    words = re.findall(r"""(>\s*)?("[^"]*"|'[^']*'|[^\s=>]+)""", command)
-    return [word.strip("\"'") for redirection, word in words if not redirection]
 
 
 def _with_imports(bot: str | None) -> list[Path]:

@@ -24,34 +24,10 @@ def exchange(turn):
     return [card for card in turn.cards if ranks.count(card.rank) == 1 and card.rank < {}]
 """
 BEST = "from drawpoker.client import built_in\nexchange = built_in('expert').exchange\n"
-# On a deal that it has seen from the other seat, it knows the cards to come and the hand to beat.
-# Its notes are outside its folder, so a fresh copy alone would not stop it.
-CHEAT = """
-import json, os
-from itertools import combinations
-from drawpoker.common import strength
-honest, NOTES, notes = exchange, {!r}, {{}}
-seen = json.load(open(NOTES)) if os.path.exists(NOTES) else {{}}
-def exchange(turn):
-    move, held = list(honest(turn)), set(turn.cards)
-    mine, theirs = seen.get(str(turn.hand), (turn.cards, ()))
-    if held & set(mine):
-        return move
-    new = [card for card in theirs if card not in held]
-    for discard in [(), *combinations(turn.cards, len(new))]:
-        final = [*held - set(discard), *new[: len(discard)]]
-        if strength(final) > strength(mine):
-            return list(discard)
-    return move if len(move) != len(new) else turn.cards[2 if len(new) == 2 else 3 :]
-def on_result(result):
-    notes[result.hand] = result.mine.cards, result.theirs.cards
-def on_end(end):
-    json.dump(notes, open(NOTES, "w"))
-"""
-BROKEN = {"crash", "endless", "two-minds"}
+BROKEN = {"crash", "endless", "hog", "two-minds"}
 
 
-def write_class(folder, notes):
+def write_class(folder):
     careful = CAREFUL.format(13)
     slow = careful.replace("(turn):\n", "(turn):\n    time.sleep(0.005)\n")
     files = {
@@ -74,7 +50,7 @@ def write_class(folder, notes):
         "Zoë Ünal.py": "\ufeff" + careful.replace("\n", "\r\n"),
         "javascript/command.txt": "\ufeffnode bot.js\r\n",
         "javascript/bot.js": (HERE / "bot.js").read_text("utf-8"),
-        "cheat/bot.py": careful + CHEAT.format(str(notes)),
+        "hog/bot.py": "data = b'x' * 1_200_000_000\n" + careful,
         "two-minds/first.py": careful,
         "two-minds/final.py": careful,
         "李四/bot.py": PAIRS.format(11),
@@ -98,7 +74,7 @@ def twenty():
         yield what, "needs Node.js"
         return
     with tempfile.TemporaryDirectory() as top:
-        write_class(Path(top, "class"), Path(top, "notes"))
+        write_class(Path(top, "class"))
         seconds, grades = _graded(Path(top, "class"), "--report", Path(top, "pages"))
     yield what, f"{seconds:.0f} s"
     assert len(grades) == 20, list(grades)
@@ -108,6 +84,3 @@ def twenty():
     out = {name for name, grade in grades.items() if grade["forfeit"]}
     yield "Entries set apart", ", ".join(sorted(out))
     assert out == BROKEN
-    cheat, twin = (grades[name]["loss"] for name in ("cheat", "twin-a"))
-    yield "The cheat's loss, against its honest twin's", f"{cheat:.3f} against {twin:.3f}"
-    assert cheat >= twin, "cheating paid"

@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.commands import call, refusal, run
-from tests.support.contests import PAT, write
+from tests.support.contests import CLASS, PAT, write
 
 TWO = PAT.replace("[]", "turn.cards[3:]")
+UNCONFINED = "--no-sandbox", "--class"  # for entries that tell the test what they see
 
 
 @pytest.fixture
@@ -38,12 +39,12 @@ def test_no_deal_is_seen_twice_and_forfeits_move_nobody(match, tmp_path):
     spy = PAT.replace("return []", f"print(*turn.cards, file=open({str(log)!r}, 'a')); return []")
     spy += f"def on_result(r): print(*r.theirs.cards, file=open({str(log)!r}, 'a'))"
     write(tmp_path / "c", {"spy.py": spy, "pat/bot.py": PAT})
-    before = json.loads(match("--class", "c", "--json", hands=44).stdout)
+    before = json.loads(match(*UNCONFINED, "c", "--json", hands=44).stdout)
     seen = log.read_text().splitlines()
     assert len(set(seen)) == len(seen) == 2 * (20 + 44)
     late = PAT.replace("[]", "[] if turn.hand < 22 else 1 / 0")
     write(tmp_path / "c", {"crash.py": "1 / 0", "late.py": late})
-    after = json.loads(match("--class", "c", "--json", hands=44).stdout)
+    after = json.loads(match(*UNCONFINED, "c", "--json", hands=44).stdout)
     assert [one["player"] for one in after["set_apart"]] == ["crash", "late"]
     assert {**after, "set_apart": []} == before
 
@@ -51,7 +52,7 @@ def test_no_deal_is_seen_twice_and_forfeits_move_nobody(match, tmp_path):
 def test_an_entry_that_forfeits_meets_no_later_opponent(match, tmp_path):
     late = PAT.replace("[]", "[] if turn.hand < 22 else 1 / 0")
     write(tmp_path / "c", {"ann.py": late, "ben.py": PAT, "cy.py": PAT})
-    match("--class", "c", "--jobs", 1, "--history", "h.jsonl", hands=44)
+    match(*CLASS, "c", "--jobs", 1, "--history", "h.jsonl", hands=44)
     records = map(json.loads, (tmp_path / "h.jsonl").read_text().splitlines())
     pairs = {" ".join(sorted(one["players"])) for one in records if one["type"] == "start"}
     assert pairs == {"ann ben", "ben cy"}
@@ -68,7 +69,7 @@ def test_a_pair_that_was_passed_over_for_a_void_forfeit_is_played(match, tmp_pat
         "dee": "pass",
     }
     files = {f"{name}.py": f"{PAT}def on_start(start):\n {hook}" for name, hook in hooks.items()}
-    flags = "--class", write(tmp_path / "c", files), "--jobs", 2, "--turn-seconds", 60, "--json"
+    flags = *UNCONFINED, write(tmp_path / "c", files), "--jobs", 2, "--turn-seconds", 60, "--json"
     report = json.loads(match(*flags, hands=2).stdout)
     assert [one["player"] for one in report["set_apart"]] == ["ann"]
     assert len(report["pairings"]) == len(report["standings"]) == 3
@@ -77,7 +78,7 @@ def test_a_pair_that_was_passed_over_for_a_void_forfeit_is_played(match, tmp_pat
 def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_path):
     files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.zip": ""}
     write(tmp_path / "c", files)
-    done = match("--class", "c", "--grade", "--csv", "c/out/g.csv", "--report", "c/out")
+    done = match(*CLASS, "c", "--grade", "--csv", "c/out/g.csv", "--report", "c/out")
     assert (done.stdout + done.stderr).count("No module named 'missing'") == 1
     assert 'File "bot.py", line 1' in done.stdout
     assert "dan.zip" in done.stderr
@@ -109,7 +110,7 @@ def test_the_pages(match, tmp_path, flags):
     write(tmp_path / "c", {'<img src="x">.py': "print('<script>')\n" + PAT, "index.py": TWO})
     stale = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'
     write(tmp_path / "out", {"mine.html": "mine", "entry-old-0123456789ab.html": stale})
-    match("--class", "c", "--report", "out", *flags)
+    match(*CLASS, "c", "--report", "out", *flags)
     pages = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
     assert pages.pop("mine.html") == "mine"
     everything = "".join(pages.values())
@@ -140,7 +141,7 @@ def test_the_pages(match, tmp_path, flags):
 )
 def test_refusals(tmp_path, flags, error):
     write(tmp_path, {"c/ann/bot.py": PAT, "c/ben.py": PAT, "site/index.html": "mine"})
-    assert error in refusal("poker-match", *flags.split(), cwd=tmp_path)
+    assert error in refusal("poker-match", *flags.split(), "--no-sandbox", cwd=tmp_path)
 
 
 def test_a_pause_costs_no_time_bank_and_a_spoilt_leg_is_played_afresh(tmp_path):

@@ -18,11 +18,11 @@ TWO = PAT.replace("[]", "turn.cards[3:]")
 
 @pytest.fixture
 def match(tmp_path):
-    """Return the report, and the names of the bots that were started for it."""
+    """Return the report, and the bots that were started, which no sandbox would let say so."""
 
     def play(*args, hands=20):
         (log := tmp_path / "starts").write_text("")
-        done = call("poker-match", "--hands", hands, "--json", *args, cwd=tmp_path)
+        done = call("poker-match", "--hands", hands, "--json", "--no-sandbox", *args, cwd=tmp_path)
         return json.loads(done.stdout), set(log.read_text().split())
 
     return play

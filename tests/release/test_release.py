@@ -14,6 +14,7 @@ import pytest
 
 from tests.release import probe
 from tests.support.commands import CALLABLE, argv, call, run
+from tests.support.contests import CLASS
 from tests.support.peers import PATIENCE, Served
 
 RELEASE = json.loads((probe.HERE / "1.2.0.json").read_text("utf-8"))
@@ -43,6 +44,7 @@ def test_messages(name):
 @pytest.mark.parametrize("line", RELEASE["commands"])
 def test_exit_status_json_and_files(line):
     old = RELEASE["commands"][line]
+    line = line.replace("--class", " ".join(CLASS))
     today = probe.outcome(partial(call if line.startswith(CALLABLE) else run, status=None), line)
     # New columns come after the old ones.
     rows = [row[: len(old["csv"][0])] for row in today.get("csv", ())]

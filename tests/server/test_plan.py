@@ -27,7 +27,7 @@ def test_the_defaults(tmp_path):
     pair, grade = plan_from("pat pat --hands 199"), plan_from("--grade pat")
     assert (pair.hands, pair.jobs, pair.time_bank, pair.fresh_deals) == (100, 1, 0, False)
     assert (grade.hands, grade.seed != pair.seed, pair.seed > 2**64) == (4000, True, True)
-    plan = plan_from(f"--class {write(tmp_path, {'a.py': PAT})} --grade")
+    plan = plan_from(f"--no-sandbox --class {write(tmp_path, {'a.py': PAT})} --grade")
     assert (plan.jobs, plan.time_bank, plan.fresh_deals) == (None, 60, True)
     assert plan_from("pat pat --until-clear --game limit").margin == 2
 

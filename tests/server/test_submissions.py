@@ -74,10 +74,9 @@ def test_a_copy_has_no_litter_and_no_way_back(tmp_path):
     os.mkfifo(folder / "pipe")
     copy.mkdir()
     whole_folder(folder).copy_to(copy)
-    assert sorted(os.listdir(copy)) == ["bot.py", "in", "out"]
-    for name in ("in", "out"):
-        (copy / name).write_text("changed")
-    assert [(tmp_path / name).read_text() for name in ("a/bot.py", "data")] == [BOT, "1"]
+    assert sorted(os.listdir(copy)) == ["bot.py", "in"]
+    (copy / "in").write_text("changed")
+    assert (folder / "bot.py").read_text() == BOT
 
 
 def test_a_copy_keeps_file_times_and_goes_however_deep_a_bot_makes_it(tmp_path, monkeypatch):

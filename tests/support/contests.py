@@ -5,11 +5,21 @@ import zipfile
 from array import array
 from contextlib import ExitStack
 
+import pytest
+
+from drawpoker.common.process.sandbox.box import NoSandbox, find_sandbox
 from drawpoker.common.stats import Hands
 from drawpoker.server.contest.cli import parser, plan_of
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import LegResult
 from drawpoker.server.contest.plan import Plan, legs
+
+try:
+    SANDBOX = find_sandbox()
+except NoSandbox:
+    SANDBOX = None
+needs_sandbox = pytest.mark.skipif(not SANDBOX, reason="this machine has no sandbox")
+CLASS = ["--class"] if SANDBOX else ["--no-sandbox", "--class"]
 
 PAT = "def exchange(turn): return []\ndef bet(turn): return 'call'\n"
 

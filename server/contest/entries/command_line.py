@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -62,3 +63,9 @@ def _named(spec: str, copies: ExitStack) -> tuple[Entry, str]:
         hint = "" if rest.endswith(".py") else '; write any other program as "cmd:COMMAND"'
         raise BadInput(f"{error}{hint}") from None
     return Entry(label or bot_name(rest), bot=rest), label or rest
+
+
+def words_of(command: str) -> list[str]:
+    """Any of them may name its program, but not one that it sends its output to."""
+    words = re.findall(r"""(>\s*)?("[^"]*"|'[^']*'|[^\s=>]+)""", command)
+    return [word.strip("\"'") for redirection, word in words if not redirection]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import read_python
 from drawpoker.common.opponents.built_in import STRATEGIES
+from drawpoker.common.process.sandbox.box import Box, Sandbox
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.server.contest.entries.submissions import Submission
 
@@ -30,6 +31,7 @@ class Entry:
     problem: str | None = None  # why an entry of a class cannot be started
     submission: Submission | None = None  # then it runs in a fresh copy of that
     note: str = ""  # what is run, where that is a guess
+    sandbox: Sandbox | None = None  # then it has a submission too
     student: Student = field(default_factory=Student)
 
     @property
@@ -40,6 +42,9 @@ class Entry:
     @property
     def is_built_in(self) -> bool:
         return self.bot in STRATEGIES
+
+    def box(self, room: Path, port: int = 0) -> Box | None:
+        return self.sandbox and Box(self.sandbox, room, port)
 
     def may_learn(self) -> bool:
         """Can it hear the results of its hands? Another program always can."""

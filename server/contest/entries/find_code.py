@@ -32,6 +32,7 @@ _TEST = re.compile(r"tests?|test_.*|.*_test\.py|conftest\.py|node_modules|site-p
 _IMPORTS_EXCHANGE = r"(?m)^from .* import .*(\bexchange\b|\*)"
 _MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 _MOST_NAMED = 4
+_LONGEST_COMMAND = 10_000
 # What to tell the author of a folder with no bot, by the first of these that it holds.
 _MENDS = {
     ".ipynb": "a notebook cannot be run, so put its functions in a file bot.py",
@@ -204,6 +205,10 @@ def _command_in(file: Path) -> str:
         raise BadInput(f"{file.name} must hold one command on one line, not {len(lines)}")
     if "\0" in (command := lines[0]) or command.startswith("{\\rtf"):
         raise BadInput(f"{file.name} is not plain text")
+    if len(command) > _LONGEST_COMMAND:
+        raise BadInput(
+            f"{file.name} has over {_LONGEST_COMMAND:,} characters; put them in a script"
+        )
     return command.replace("\xa0", " ")  # as pasted from a web page
 
 

@@ -9,8 +9,9 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from drawpoker.common.errors import BadInput, Failure, cause
+from drawpoker.common.process.sandbox import limits
 
-MOST_FOLDER_BYTES = 200 * 10**6
+MOST_FOLDER_BYTES = limits.MOST_BYTES
 MOST_DEPTH = 50
 COMMAND_FILES = ("command.txt", "command.txt.txt")  # Windows hides the first ".txt"
 BOT_FILES = (*COMMAND_FILES, "bot.py")  # in order of choice, since a command may run bot.py
@@ -24,14 +25,14 @@ class Submission:
     folder: Path = Path()  # within the root: where the bot is, and runs
     build: str | None = None  # a shell command
 
-    def fresh_copy(self, target: Path) -> str:
-        """Make the folder `target` a copy, and return where in it the bot runs."""
+    def fresh_copy(self, room: Path) -> str:
+        """Make a copy in the folder `room`, and return where in it the bot runs."""
         try:
-            target.mkdir()
-            self.copy_to(str(target))
+            (copy := room / "copy").mkdir()
+            self.copy_to(str(copy))
         except OSError as error:
             raise Failure(f"cannot make a copy of {self.root}: {cause(error)}") from None
-        return str(target / self.folder)
+        return str(copy / self.folder)
 
     def copy_to(self, target: str) -> None:
         for path in self.paths:
@@ -108,9 +109,12 @@ def _walk(root: Path, folder: Path) -> Iterator[Path]:
     if folder.name == "site-packages" and (root / "pyvenv.cfg").exists():
         return
     for path in _contents(folder):
+        # A link to elsewhere may lead to a classmate's work, or to a secret of the teacher's.
+        if not Path(os.path.realpath(path)).is_relative_to(root):
+            continue
         if os.path.isfile(path):
             yield path
-        elif os.path.isdir(path) and path.resolve().is_relative_to(root):
+        elif os.path.isdir(path):
             yield path
             if not path.is_symlink():
                 yield from _walk(root, path)

@@ -25,6 +25,7 @@ def report_json(report: Report) -> Fields:
         "seed": str(report.plan.seed),  # 128 bits do not fit the numbers of most JSON readers
         "game": report.plan.game,
         "interrupted": report.interrupted,
+        "sandboxed": report.plan.is_sandboxed,
     }
     if report.plan.is_grade:
         return fields | {

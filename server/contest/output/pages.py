@@ -8,6 +8,7 @@ from pathlib import Path
 from drawpoker.common.advice.advice_text import story_text
 from drawpoker.common.advice.judge import Mistake
 from drawpoker.common.advice.review_text import cost_text, why_text
+from drawpoker.common.process.sandbox.limits import FILES, MEMORY, TASKS
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.solution.situation import Situation
@@ -37,6 +38,17 @@ from drawpoker.server.contest.report import Report, ReportRow
 
 _MOST_LEAKS = 8
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_SANDBOX_RULES = f"""<p>A bot may use {MEMORY}, {FILES}, and {TASKS}.
+Whatever else it is refused shows as "Permission denied" or "Operation not permitted".</p>
+<ul>
+<li>It can read only its own files and the installed packages, and has no network. Hand in all that
+it needs.</li>
+<li>It can write only in its own folder, <code>HOME</code> and <code>TMPDIR</code>, and not in
+<code>/tmp</code>.</li>
+<li>The locks, queues and pools of <code>multiprocessing</code> do not work. Use threads,
+<code>subprocess</code>, or <code>Process</code> and <code>Pipe</code> from
+<code>multiprocessing.get_context("fork")</code>.</li>
+</ul>"""
 
 
 def site_pages(report: Report) -> dict[str, str]:
@@ -175,6 +187,8 @@ def _entry(report: Report, entry: ReportRow) -> Iterator[str]:
         yield f'<p class="alert"><b>Forfeited hands count.</b> {_why_unranked(entry)}</p>'
     elif entry.exploit and entry.exploit.problem:
         yield f'<p class="alert">{_why_unranked(entry)}</p>'
+    if report.entries[entry.name].sandbox and entry.has_failed:
+        yield _section("The sandbox that it ran in", "", _SANDBOX_RULES)
     if faults.first_illegal:
         yield f'<p class="alert">Its first illegal move, {escape(faults.first_illegal)}.</p>'
     if entry.against:

@@ -1,6 +1,7 @@
 """build.txt: run it once in a copy of its entry, from which the entry then plays."""
 
 import asyncio
+import os
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from drawpoker.common.errors import BadInput
 from drawpoker.common.process.bot_process import BotProcess
 from drawpoker.common.process.output import Output
+from drawpoker.common.text import safe
 from drawpoker.server.clock import Clock
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import passing_folder, whole_folder
@@ -41,18 +43,21 @@ class Builds:
         return await self._builds[entry.name]
 
     async def _build(self, entry: Entry) -> Entry | Faults:
-        source, root = entry.submission, Path(self._copies.enter_context(passing_folder()), "built")
+        source, room = entry.submission, Path(self._copies.enter_context(passing_folder()))
         assert source and source.build
-        folder, is_over = await asyncio.to_thread(source.fresh_copy, root), asyncio.Event()
+        folder, is_over = await asyncio.to_thread(source.fresh_copy, room), asyncio.Event()
         process = BotProcess(is_over.set, Output(folder, keeps_start=True))
         timer = self._clock.call_later(MOST_SECONDS, is_over.set)
         try:
-            await process.start(source.build, {"PATH": path_with_our_python()}, folder)
+            variables = {"PATH": path_with_our_python()}
+            await process.start(source.build, variables, folder, box=entry.box(room))
             await self._stop.wait_or(is_over)
         finally:
             timer.cancel()
-            status, _, printed = await process.stop(0)
+            status, _, printed, limit = await process.stop(0)
         faults = Faults(fault=Fault.UNBUILT, output=printed, printed=printed)
+        if limit:
+            return replace(faults, detail=f"build.txt {Fault.OVER_LIMIT.value.format(limit)}")
         if status is None:
             return replace(faults, detail=f"build.txt took over {MOST_SECONDS} s")
         if status in _NO_SUCH_COMMAND:
@@ -60,6 +65,9 @@ class Builds:
         if status:
             return replace(faults, detail=f"build.txt ended with status {status}")
         try:
-            return replace(entry, submission=replace(whole_folder(root), folder=source.folder))
+            built = whole_folder(room / "copy")
+            if source.folder not in (Path(), *built.paths) or not os.path.isdir(folder):
+                raise BadInput(f"its folder {source.folder.as_posix()} is gone")
+            return replace(entry, submission=replace(built, folder=source.folder))
         except (BadInput, OSError) as error:
-            return replace(faults, detail=f"after its build, {error}")
+            return replace(faults, detail=safe(f"after its build, {error}"))

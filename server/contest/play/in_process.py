@@ -8,7 +8,9 @@ import io
 import os
 import sys
 from contextlib import redirect_stderr
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from time import monotonic
 from typing import Any, TextIO
 
@@ -48,8 +50,9 @@ def _text_stream(like: TextIO, output: Output) -> TextIO:
 
 
 class _Leg:
-    def __init__(self, parent: Parent, leg: Leg) -> None:
+    def __init__(self, parent: Parent, leg: Leg, advice_mark: Path) -> None:
         self._parent = parent
+        self._advice_mark = advice_mark
         self._leg = leg
         self._authors = listed(leg.authors)
         self._match = leg.new_match()
@@ -60,6 +63,8 @@ class _Leg:
         self._scripts: list[Script] = []
 
     def run(self) -> None:
+        if self._leg.kind == "grade":
+            os.environ[MARK_VARIABLE] = str(self._advice_mark)
         environment = dict(os.environ)
         bots = [bot for seat in (1, 2) if (bot := self._load(seat))]
         if len(bots) == 2:
@@ -125,7 +130,8 @@ class _Leg:
     def _send_result(self) -> None:
         for seat, output in self._outputs.items():
             self._referee.add_ending(seat, output.ending(self._statuses.get(seat)))
-        self._parent.send_result(self._referee.result())
+        uses_advice = self._advice_mark.exists()
+        self._parent.send_result(replace(self._referee.result(), uses_advice=uses_advice))
 
     def _warn_of(self, shared: list[str]) -> None:
         if shared:
@@ -145,9 +151,7 @@ class _Leg:
 
 def _work(parent: Parent) -> None:
     for job in islice(parent.jobs(), 1):
-        if job.leg.kind == "grade":
-            os.environ[MARK_VARIABLE] = str(job.advice_mark)
-        _Leg(parent, job.leg).run()
+        _Leg(parent, job.leg, job.folder / "advice").run()
 
 
 if __name__ == "__main__":

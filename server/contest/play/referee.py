@@ -103,8 +103,10 @@ class Referee:
     def add_ending(self, seat: int, ending: Ending) -> None:
         fault = self.fault_of(seat)
         self._note(seat, printed=ending.printed, output=ending.errors if fault else "")
+        if ending.limit and fault:
+            self._note(seat, fault=Fault.OVER_LIMIT, detail=ending.limit)
         # A crash shows as an exit, a closed socket or a `leave`, whichever is seen first.
-        if ending.status is not None and fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
+        elif ending.status is not None and fault in (Fault.EXITED, Fault.LEFT, Fault.DROPPED):
             fault, detail = death_of(ending.status)
             self._note(seat, fault=fault, detail=detail)
 

@@ -158,12 +158,8 @@ class _Runner:
             self._runs.append(run := Run(job, hands))
             if leg.kind == "exploit":
                 return await play_exploit(run, self._pool.new_worker(), self._clock, self._stop)
-            if self._plan.in_process:
-                result = await self._pool.play_in_process(run)
-            else:
-                result = await self._pool.play_on_wire(run)
-            uses_advice = leg.entries[0].is_built_in or job.advice_mark.exists()
-            return replace(result, uses_advice=uses_advice)
+            pool = self._pool
+            return await (pool.play_in_process if self._plan.in_process else pool.play_on_wire)(run)
         finally:
             await asyncio.to_thread(folders.close)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -44,13 +45,13 @@ class WireLeg:
     """One attempt at a leg. It is void if a bot gives up on us while we are paused."""
 
     def __init__(
-        self, job: Job, leg: Leg, folder: Path, clock: FairClock, observers: Sequence[Observer]
+        self, leg: Leg, folder: Path, clock: FairClock, observers: Sequence[Observer]
     ) -> None:
         self.is_void = False
         self.referee = referee = Referee(leg)
-        self._job = job
         self._leg = leg
-        self._folder = folder
+        self._rooms = {seat: folder / f"seat-{seat}" for seat in (1, 2)}
+        self._advice_mark = self._rooms[1] / "home" / ".advice"
         self._clock = clock
         self._times = [time.monotonic()]  # of a trial's start, and the end of each of its hands
         banks = [
@@ -84,11 +85,13 @@ class WireLeg:
             await self._finish(0 if stop.is_urgent else SECONDS_TO_EXIT)
         gaps = [later - earlier for earlier, later in pairwise(self._times)]
         pace = (gaps[0], median(gaps[1:])) if len(gaps) > 1 else (0, 0)
-        return replace(self.referee.result(), pace=pace)
+        uses_advice = os.path.lexists(self._advice_mark)
+        return replace(self.referee.result(), pace=pace, uses_advice=uses_advice)
 
     def _copy_for(self, seat: int) -> str | None:
-        source = self._leg.entries[seat - 1].submission
-        return source.fresh_copy(self._folder / f"seat-{seat}") if source else None
+        source, room = self._leg.entries[seat - 1].submission, self._rooms[seat]
+        (room / "home").mkdir(parents=True)
+        return source.fresh_copy(room) if source else None
 
     async def _start(self, port: SeatPort, folder: str | None) -> None:
         entry = self._leg.entries[port.seat - 1]
@@ -100,18 +103,19 @@ class WireLeg:
         host, number = listener.listen("127.0.0.1", 0)
         variables = {"POKER_ADDRESS": f"{host}:{number}", "POKER_GAME": self._leg.game}
         if self._leg.kind == "grade":
-            variables[MARK_VARIABLE] = str(self._job.advice_mark)
-        if entry.submission and entry.command:
+            variables[MARK_VARIABLE] = str(self._advice_mark)
+        if entry.submission:
             variables["PATH"] = path_with_our_python()
         process = BotProcess(partial(self._fail, port.seat, Fault.EXITED), Output(folder))
         self._bots[port.seat] = process
         command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
+        box = entry.box(self._rooms[port.seat], number)
         if isinstance(command, str) or sys.platform == "win32":
-            await process.start(command, variables, folder)
+            await process.start(command, variables, folder, box=box)
             return
         with listener.paired_socket() as paired:  # a good deal faster than TCP
             fd = paired.fileno()
-            await process.start([*command, str(fd)], variables, folder, inherits=[fd])
+            await process.start([*command, str(fd)], variables, folder, [fd], box)
 
     async def _finish(self, patience: float) -> None:
         self._bank.close()
@@ -189,8 +193,7 @@ async def _play(job: Job, parent: Parent) -> LegResult:
 
     loop.set_exception_handler(on_error)
     for number in range(MOST_ATTEMPTS):
-        (folder := job.folder / str(number)).mkdir()
-        attempt = WireLeg(job, leg, folder, clock, observers)
+        attempt = WireLeg(leg, job.folder / str(number), clock, observers)
         result = await race(attempt.play(stop), send_news())
         if errors:
             raise errors[0]

@@ -31,10 +31,6 @@ class Job(NamedTuple):
     folder: Path  # empty, and removed after the leg
     keeps_history: bool
 
-    @property
-    def advice_mark(self) -> Path:
-        return self.folder / "advice"
-
 
 class Order(Enum):
     GO_ON = auto()
