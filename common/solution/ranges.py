@@ -21,7 +21,7 @@ def line_of(spot: Spot) -> Spot:
 
 
 class Beliefs:
-    """The solution's own. `observed.py` has those about a given bot.
+    """The solution's own. `Observed` has those about a given bot.
 
     `draws` is as in a `Situation`.
     """

@@ -5,7 +5,7 @@ Values are net chips for the whole hand. They use only what the mover can know.
 
 from array import array
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
@@ -86,7 +86,7 @@ def _draw_sums(cards: Cards, player: int, beliefs: Beliefs) -> list[tuple[int, .
     return beliefs.final_values(player).sums(cards)
 
 
-@cache
+@lru_cache(maxsize=2048)  # all of the solution's, and of one bot's
 def last_round(line: Spot, draws: int, player: int, beliefs: Beliefs) -> LastRound:
     count = final_groups()
     found: dict[Spot, list[Sequence[float]]] = {}

@@ -54,15 +54,6 @@ class Leg:
         return Match(replace(self.terms(), turn_seconds=float(self.turn_seconds)))
 
 
-def half_of_the_play(hands: int) -> int:
-    """For a grade of so many hands. The bot is questioned on that many deals, too."""
-    return 2 * ((5 * hands + 3) // 4)
-
-
-def hands_to_exploit(hands: int) -> int:
-    return 3 * half_of_the_play(hands) + hands
-
-
 class Fault(Enum):
     """Why a bot forfeits. `{}` is its detail. The first four are the protocol's causes."""
 
@@ -134,7 +125,7 @@ class Weakness(NamedTuple):
 
 @dataclass(frozen=True)
 class Exploit:
-    """What an entry's worst opponent won from it. A `problem` says why not, or why it is low."""
+    """What an entry's worst opponent won from it, or its problem. An old save may hold both."""
 
     won: Estimate | None = None  # chips per 100 hands
     weaknesses: tuple[Weakness, ...] = ()

@@ -73,7 +73,7 @@ def legs(plan: Plan, done: Sequence[LegResult]) -> Iterator[Leg]:
     if plan.is_grade:
         for entry in entries:
             yield (grade := _against_expert(plan, entry))
-            if plan.exploits and entry.bot:
+            if plan.exploits:
                 yield replace(grade, kind="exploit", seed=_seed_for(plan, "exploit"))
         return
     for number, (one, two) in enumerate(combinations(entries, 2), 1):

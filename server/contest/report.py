@@ -24,8 +24,6 @@ from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.legs import Exploit, Faults, LegResult, total_faults
 from drawpoker.server.contest.plan import Plan, excluded, pair_legs
 
-_NOT_PYTHON = Exploit(problem="only a built-in bot or a Python file can be questioned")
-
 
 @dataclass(frozen=True)
 class PairResult:
@@ -194,8 +192,10 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
             )
             if not plan.exploits:
                 found[name] = replace(row, figure=row.loss)
-            elif exploit := exploits.get(name) if result.leg.entries[0].bot else _NOT_PYTHON:
-                found[name] = replace(row, figure=row.loss and exploit.won, exploit=exploit)
+            elif exploit := exploits.get(name):
+                # `expert` is an opponent too, and what it wins is the loss.
+                won = row.loss and exploit.won and Estimate(*map(max, row.loss, exploit.won))
+                found[name] = replace(row, figure=won, exploit=exploit)
     rows = [found[entry.name] for entry in plan.entries if entry.name in found]
     rows.sort(key=_place)
     ranked = tiers_of([row.figure for row in rows if row.figure])

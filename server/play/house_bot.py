@@ -2,7 +2,7 @@
 
 import asyncio
 
-from drawpoker.common.opponents.built_in import STRATEGIES
+from drawpoker.common.opponents.built_in import Strategy
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.solution.situation import situation_due
 from drawpoker.server.play.states import Seated, States
@@ -12,8 +12,8 @@ from drawpoker.server.play.table import Table
 class HouseBot:
     """A `Player` that reads no lines: whenever it is sent any, it looks whether it is to move."""
 
-    def __init__(self, name: str, states: States) -> None:
-        self._strategy = STRATEGIES[name]
+    def __init__(self, strategy: Strategy, states: States) -> None:
+        self._strategy = strategy
         self._states = states
 
     def send(self, text: str) -> None:

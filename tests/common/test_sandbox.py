@@ -171,7 +171,8 @@ async def test_a_bot_past_a_limit_is_stopped(trial, act):
 
 
 async def test_many_busy_processes_get_the_share_of_one(trial):
-    code = "first = os.nice(0); [os.fork() for _ in range(3)]\nwhile os.nice(0) == first: pass"
+    code = "nice = lambda: os.getpriority(os.PRIO_PROCESS, 0); first = nice()\n"
+    code += "[os.fork() for _ in range(3)]\nwhile nice() == first: pass"
     assert (await trial(code)).status == 0
 
 

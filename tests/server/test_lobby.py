@@ -5,6 +5,7 @@ import pytest
 
 from drawpoker.client import built_in
 from drawpoker.client.bots.local import play_locally, seeded_match
+from drawpoker.common.opponents.built_in import STRATEGIES
 from drawpoker.server.play.house_bot import HouseBot
 from drawpoker.server.play.table import SeatMemory
 from tests.support.peers import PATIENCE, types
@@ -325,7 +326,7 @@ async def test_deserted_tables_are_bounded(serve):
 
 async def test_the_dealer_seats_a_built_in_bot(serve):
     served, ends = serve(), asyncio.Queue()
-    bots = [HouseBot(name, served.lobby.states) for name in ("textbook", "expert")]
+    bots = [HouseBot(STRATEGIES[name], served.lobby.states) for name in ("textbook", "expert")]
     match = seeded_match("limit", 30, seed=1)
     bots[0].set_idle = ends.put_nowait
     table = served.lobby.seating.open_table(match.terms, bots, [SeatMemory(), SeatMemory()])

@@ -1,104 +1,108 @@
-"""The best response to a bot, and the names of its weaknesses."""
+"""The best response to a bot, and the names of its weaknesses, from hands with no sockets."""
 
+import asyncio
+from dataclasses import replace
 from functools import cache
-from random import Random
 
 import pytest
 
-from drawpoker.client import simulate, turn_of
-from drawpoker.client.bots.bot import Bot, ask
-from drawpoker.client.bots.builtin import BOTS
-from drawpoker.client.bots.local import play_locally, seeded_match
-from drawpoker.common import Category, hand_value
-from drawpoker.common.match.events import HandEnded
-from drawpoker.common.opponents.expert import expert_move
-from drawpoker.common.solution.situation import situation_at
-from drawpoker.server.contest.exploit.observed import Observed, spread_deals
-from drawpoker.server.contest.exploit.weaknesses import weaknesses_of
+from drawpoker.common.advice.costs import best_move
+from drawpoker.common.opponents.built_in import STRATEGIES
+from drawpoker.common.solution.situation import situation_due
+from drawpoker.server.contest.exploit.observed import Observed
+from drawpoker.server.contest.exploit.series import Transcript, exploit
+from drawpoker.server.contest.exploit.tally import Tally
+from drawpoker.server.contest.legs import LegResult
+from drawpoker.server.contest.plan import legs
+from tests.support.contests import plan_for
 from tests.support.positions import situation
 
-DRAW = BOTS["textbook"].exchange
+
+def betting(rule, draw=STRATEGIES["textbook"]):
+    return lambda seen, hand: rule(seen) if seen.is_bet else draw(seen, hand)
+
+
 HABITS = {
-    "caller": Bot(DRAW, lambda turn: "call"),
-    "raiser": Bot(DRAW, lambda turn: turn.legal[-1]),
-    "folder": Bot(DRAW, lambda turn: "call" if turn.drew is None else turn.legal[0]),
+    "caller": betting(lambda seen: "call"),
+    "raiser": betting(lambda seen: seen.spot.legal[-1]),
+    "folder": betting(lambda seen: seen.spot.legal[0] if seen.is_last_round else "call"),
+    "draws five": betting(
+        lambda seen: seen.spot.legal[0] if seen.is_last_round and seen.player == 2 else "call",
+        lambda seen, hand: seen.cards,
+    ),
 }
 
 
 @cache
-def observed(name):
-    found, dice = Observed(), Random(1)
-    for player in (1, 2):
-        for game in spread_deals(150, player, dice):
-            found.observe(game, player, lambda game: ask(HABITS[name], turn_of(game)))
-    return found
+def measured(name, fresh_deals=False):
+    """Return what the series found, beliefs from all its hands, and each leg's secret."""
+    tally, secrets = Tally(), []
 
+    async def play(leg, stand_ins):
+        match, transcript = leg.new_match(), Transcript()
+        secrets.append(match.terms.secret)
+        match.start()
+        while match.to_move:
+            due = match.turn
+            move = stand_ins.get(due.seat, HABITS[name])(situation_due(due), due.hand)
+            for event in (due, *match.play(move)):
+                transcript.observe(match.terms, event)
+        for record in transcript.records:
+            tally.add(record, 3 - min(stand_ins))
+        return LegResult(leg), transcript
 
-@pytest.mark.parametrize("player", [1, 2])
-def test_deals_are_spread_evenly(player):
-    kinds = [hand_value(game.cards(player)) for game in spread_deals(200, player, Random(1))]
-    assert 94 <= kinds.count(Category.HIGH_CARD) <= 106
-    assert kinds != sorted(kinds) != kinds[::-1]
-
-
-@pytest.mark.parametrize(
-    ("name", "cards", "betting", "action"),
-    [
-        ("caller", "7S 5C 4D 3H 2S", "crc/", "call"),
-        ("caller", "AS AC 9D 3H 2S", "crc/", "raise"),
-        ("folder", "7S 5C 4D 3H 2S", "crc/", "raise"),
-        ("raiser", "AS AC KD KH 2S", "rrrc/rrr", "raise"),
-        ("raiser", "7S 5C 4D 3H 2S", "rrrc/r", "fold"),
-    ],
-)
-def test_the_response_takes_advantage(name, cards, betting, action):
-    position = situation(cards, betting, 3, 3)
-    assert observed(name).has_met(position)
-    assert observed(name).response(position, 1) == action
-
-
-def test_where_the_bot_has_never_been_the_response_is_expert():
-    position = situation("9S 9C 4D 3H 2S", "rc/r", 3, 3)
-    assert not observed("caller").has_met(position)
-    moves = [observed("caller").response(position, hand) for hand in range(1, 30)]
-    assert moves == [expert_move(position, hand) for hand in range(1, 30)]
-
-
-@pytest.mark.parametrize(("name", "enumerated"), [("caller", 141.2), ("raiser", 451.8)])
-def test_it_wins_what_full_enumeration_says(name, enumerated):
-    def respond(turn):
-        return observed(name).response(situation_at(turn), turn.hand)
-
-    outcome = simulate(Bot(respond, respond), HABITS[name], hands=1000, game="limit", seed=1)
-    assert outcome.chips_interval[0] < enumerated < outcome.chips_interval[1]
+    (grade,) = legs(plan_for("bot", game="limit", hands=320, is_grade=True), [])
+    leg = replace(grade, kind="exploit", fresh_deals=fresh_deals)
+    return asyncio.run(exploit(leg, play)).exploit, Observed(tally), secrets
 
 
 @pytest.mark.parametrize(
-    ("name", "weakness", "rate"),
+    ("name", "enumerated", "weakness", "rate", "answers"),
     [
-        ("caller", "never folds to a bet after the draw", 0),
-        ("folder", "folds too often to a bet after the draw", 1),
-        ("raiser", "bluffs too often when it bets after the draw", 0.5),
+        (
+            "caller",
+            141.2,
+            "never folds to a bet after the draw",
+            0,
+            {("7S 5C 4D 3H 2S", "crc/"): "call", ("AS AC 9D 3H 2S", "crc/"): "raise"},
+        ),
+        (
+            "raiser",
+            451.8,
+            "bets too often after the draw",
+            1,
+            {("AS AC KD KH 2S", "rrrc/rrr"): "raise", ("7S 5C 4D 3H 2S", "rrrc/r"): "fold"},
+        ),
     ],
+    ids=["caller", "raiser"],
 )
-def test_the_greatest_weakness_is_the_bots_habit(name, weakness, rate):
-    events = play_locally(seeded_match("limit", 200, 1), [BOTS["expert"], HABITS[name]])
-    records = [event.record() for event in events if isinstance(event, HandEnded)]
-    first, *others = weaknesses_of(observed(name), records, 1)
-    assert (first.name, first.rate) == (weakness, pytest.approx(rate, abs=0.15))
+def test_it_wins_what_enumeration_says_and_names_why(name, enumerated, weakness, rate, answers):
+    found, observed, _ = measured(name)
+    assert found.won.low < enumerated < found.won.high / 0.85  # it has learnt from few hands
+    assert {key: best_move(situation(*key, 3, 3), observed) for key in answers} == answers
+    first, *others = found.weaknesses
+    assert (first.name, first.rate) == (weakness, pytest.approx(rate))
     assert abs(first.rate - first.expert_rate) > 0.25
     assert 1 <= len(others) <= 3 and all(1 <= one.worth <= first.worth for one in others)
 
 
-def test_a_weakness_is_placed_by_the_bots_own_draw():
-    def bet(turn):
-        return "call" if turn.drew is None or turn.first == turn.seat else turn.legal[0]
+def test_a_bot_that_folds_is_bluffed_even_where_it_was_never_seen():
+    found, observed, _ = measured("folder", fresh_deals=True)
+    assert (found.weaknesses[0].name, found.weaknesses[0].rate) == (
+        "folds too often to a bet after the draw",
+        1,
+    )
+    unseen = situation("7S 5C 4D 3H 2S", "rrrc/", 3, 5)
+    assert not observed.tally.count_at(unseen.spot.after("raise"), unseen.draws, "fold")
+    assert best_move(unseen, observed) == "raise"
 
-    bot, found = Bot(lambda turn: turn.cards[:5], bet), Observed()
-    for player in (1, 2):
-        for game in spread_deals(60, player, Random(1)):
-            found.observe(game, player, lambda game: ask(bot, turn_of(game)))
-    events = play_locally(seeded_match("limit", 100, 1), [BOTS["expert"], bot])
-    records = [event.record() for event in events if isinstance(event, HandEnded)]
-    places = [one.where for one in weaknesses_of(found, records, 1) if "drew" in one.where]
+
+def test_a_weakness_is_placed_by_the_bots_own_draw():
+    places = [one.where for one in measured("draws five")[0].weaknesses if "drew" in one.where]
     assert len(places) > 1 and all(", drew=5," in place for place in places)
+
+
+def test_only_the_legs_that_count_are_mirrored_and_none_with_fresh_deals():
+    mirrored, fresh = measured("caller")[2], measured("folder", fresh_deals=True)[2]
+    assert [mirrored.count(one) for one in mirrored] == [1, 1, 1, 1, 2, 2, 2, 2, 1]
+    assert len(set(fresh)) == 9

@@ -13,7 +13,8 @@ from drawpoker.common.advice.review import Review
 from drawpoker.common.console.columns import columns
 from drawpoker.common.console.style import Style
 from drawpoker.common.errors import Failure
-from drawpoker.server.contest.legs import Fault, Faults, LegResult
+from drawpoker.common.stats import Estimate
+from drawpoker.server.contest.legs import Exploit, Fault, Faults, LegResult
 from drawpoker.server.contest.output.csv_file import save_csv
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
@@ -154,6 +155,15 @@ def test_grades_go_by_loss_with_forfeits_last_and_a_part_of_one_left_out(tmp_pat
         ("weak", "2", "9.00000", ""),
         ("crash", "3", "", "closed its connection"),
     ]
+
+
+@pytest.mark.parametrize(("won", "is_loss"), [(-20, True), (50, False)])
+def test_exploitability_is_never_below_the_loss(won, is_loss):
+    plan = plan_for("ann", game="limit", hands=100, is_grade=True, exploits=True)
+    (grade, series), won = legs(plan, []), Estimate(won, won - 5, won + 5)
+    graded = LegResult(grade, hands_of([1] * 100), review=Review("limit", 100, 9.0, 1.0))
+    (row,) = report_of(plan, [graded, LegResult(series, exploit=Exploit(won))]).rows
+    assert row.figure == (row.loss if is_loss else won)
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,9 @@ class Submission:
 
 
 @contextmanager
-def passing_folder() -> Iterator[str]:
+def passing_folder(within: Path | None = None) -> Iterator[str]:
     """Yield an empty folder, and then remove it, whatever a bot has made of it."""
-    with TemporaryDirectory(prefix="poker-match-", ignore_cleanup_errors=True) as name:
+    with TemporaryDirectory(prefix="poker-match-", dir=within, ignore_cleanup_errors=True) as name:
         folder = os.path.realpath(name)
         try:
             yield folder

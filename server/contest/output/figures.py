@@ -5,7 +5,8 @@ from typing import NamedTuple
 from drawpoker.common.advice.review_text import unit_of
 from drawpoker.common.stats import Estimate
 from drawpoker.common.text import counted
-from drawpoker.server.contest.legs import Exploit, half_of_the_play
+from drawpoker.server.contest.exploit.series import hands_that_count
+from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.plan import Measure
 from drawpoker.server.contest.report import Report
 
@@ -56,7 +57,7 @@ def length_text(report: Report) -> str:
     """Say how many hands the figures come from."""
     plan = report.plan
     if plan.exploits:
-        return f"{2 * half_of_the_play(plan.hands):,} hands against each bot's worst opponent"
+        return f"{hands_that_count(plan.hands):,} hands against each bot's worst opponent"
     if plan.is_grade:
         return f"{counted(plan.hands, 'hand')} each against expert"
     if report.ranked:

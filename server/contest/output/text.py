@@ -22,10 +22,6 @@ from drawpoker.server.contest.output.figures import (
 from drawpoker.server.contest.plan import Measure
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
-_QUESTIONS_NOTE = (
-    "The questions go back over each hand, and tell of no result. "
-    "So a bot should take what it needs of a hand from the turn, not from memory."
-)
 _TERMINAL_COLUMNS = 80
 _LEAST_FOR_A_NAME = 12
 
@@ -83,11 +79,8 @@ def _exploit_table(report: Report) -> str:
 def _exploit_details(row: ReportRow, exploit: Exploit, style: Style) -> Iterator[str]:
     if exploit.problem:
         lines = [f"{row.name} {problem_text(exploit)}"]
-        forfeits = bool(row.faults.forfeit)  # in its grade, so the questions are not the cause
-        if not (forfeits and exploit.output == row.faults.output):
+        if not (row.faults.forfeit and exploit.output == row.faults.output):
             lines += _quoted(exploit.output)
-        if (exploit.is_at_fault or exploit.won) and not forfeits:
-            lines += wrap(_QUESTIONS_NOTE, _TERMINAL_COLUMNS)
         yield "\n".join(lines)
     elif row.figure and exploit.weaknesses:
         table = [["Worth", "Weakness", "Its rate", "Expert's"]] + [

@@ -8,7 +8,7 @@ from drawpoker.common.text import counted
 from drawpoker.server.contest.legs import LegResult
 from drawpoker.server.contest.plan import Plan
 
-_GRADES_IN_AN_EXPLOIT = 5  # in time, for a quick bot
+_GRADES_IN_AN_EXPLOIT = 12  # in hands, with the grade itself
 
 
 def forecast(plan: Plan, trials: Sequence[LegResult], jobs: int, share: float = 1) -> str:

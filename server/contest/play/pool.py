@@ -34,7 +34,7 @@ class Run:
 
     job: Job
     hands: Hands
-    questions: int = 0  # for --exploit, the hands that it has got through
+    earlier: int = 0  # the hands of the job's earlier legs, for --exploit
     results: list[LegResult] = field(default_factory=list)
     failure: str | None = None
     is_over: asyncio.Event = field(default_factory=asyncio.Event)
@@ -54,13 +54,9 @@ class Worker:
         self._process = BotProcess(lambda: self._run.is_over.set(), on_line=self._receive)
         self.stop = self._process.stop
 
-    async def start(
-        self, run: Run, module: str, variables: Mapping[str, str], folder: str | None = None
-    ) -> None:
+    async def start(self, run: Run, module: str, variables: Mapping[str, str]) -> None:
         self._run = run
-        await self._process.start(
-            python_command(f"server.contest.play.{module}"), variables, folder
-        )
+        await self._process.start(python_command(f"server.contest.play.{module}"), variables)
         self.give(run)
 
     def give(self, run: Run) -> None:
@@ -74,6 +70,8 @@ class Worker:
                 self._history.write(Record(*record))
         match message["type"]:
             case "news":
+                if run.job.leg.kind == "exploit" and not message["start"]:
+                    run.earlier += len(run.hands)
                 run.hands.replace_from(message["start"], read_hands(message["hands"]))
                 order = Order.STOP_AT_ONCE if stop.is_urgent else Order.STOP_GENTLY
                 self._process.write(pickle.dumps(order if stop.is_set() else Order.GO_ON))
@@ -93,7 +91,7 @@ class Pool:
         self._history = history
         self._idle: list[Worker] = []
 
-    def new_worker(self) -> Worker:
+    def _new_worker(self) -> Worker:
         return Worker(self._stop, self._say, self._history)
 
     async def close(self) -> None:
@@ -103,7 +101,7 @@ class Pool:
         if self._idle:
             (worker := self._idle.pop()).give(run)
         else:
-            await (worker := self.new_worker()).start(run, "wire", {})
+            await (worker := self._new_worker()).start(run, "wire", {})
         await self._stop.wait_or(run.is_over)
         with suppress(TimeoutError):
             await asyncio.wait_for(run.is_over.wait(), _SECONDS_TO_WIND_UP)
@@ -114,7 +112,7 @@ class Pool:
 
     async def play_in_process(self, run: Run) -> LegResult:
         """The worker sends a result when the match ends, and again after the bots' last hooks."""
-        leg, worker, stop = run.job.leg, self.new_worker(), self._stop
+        leg, worker, stop = run.job.leg, self._new_worker(), self._stop
         authors = listed(leg.authors)
 
         def on_call(_: object, caller: asyncio.StreamWriter) -> None:

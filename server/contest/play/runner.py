@@ -14,10 +14,10 @@ from drawpoker.server import signals
 from drawpoker.server.clock import FairClock
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import passing_folder
-from drawpoker.server.contest.legs import Faults, Leg, LegResult, hands_to_exploit
+from drawpoker.server.contest.exploit.series import MOST_LEGS, hands_in_a_leg
+from drawpoker.server.contest.legs import Faults, Leg, LegResult
 from drawpoker.server.contest.plan import Plan, count_legs, legs, trial_legs, working
 from drawpoker.server.contest.play.builds import Builds, lacks_a_program
-from drawpoker.server.contest.play.exploits import play_exploit
 from drawpoker.server.contest.play.forecast import forecast
 from drawpoker.server.contest.play.machine import legs_at_once
 from drawpoker.server.contest.play.pool import Pool, Run
@@ -117,7 +117,7 @@ class _Runner:
         )
         while not work.done():
             if hands:
-                self._progress.show(sum(len(r.hands) + r.questions for r in self._runs), hands)
+                self._progress.show(sum(len(r.hands) + r.earlier for r in self._runs), hands)
             if self._clear_after():
                 self._stop.gently()
             await asyncio.wait([work], timeout=0.1)
@@ -146,7 +146,7 @@ class _Runner:
         else:
             unbuilt = {seat: f for seat, f in enumerate((one, two), 1) if isinstance(f, Faults)}
             result = not_started(leg, unbuilt)
-        is_whole = result.exploit or len(result.hands) == leg.hands
+        is_whole = result.exploit if leg.kind == "exploit" else len(result.hands) == leg.hands
         if self._save and is_whole and not any(map(lacks_a_program, result.faults)):
             self._save.add([result])
         return result
@@ -156,10 +156,9 @@ class _Runner:
         try:
             job = Job(leg, Path(folders.enter_context(passing_folder())), keeps_history)
             self._runs.append(run := Run(job, hands))
-            if leg.kind == "exploit":
-                return await play_exploit(run, self._pool.new_worker(), self._clock, self._stop)
-            pool = self._pool
-            return await (pool.play_in_process if self._plan.in_process else pool.play_on_wire)(run)
+            if self._plan.in_process and leg.kind != "exploit":
+                return await self._pool.play_in_process(run)
+            return await self._pool.play_on_wire(run)
         finally:
             await asyncio.to_thread(folders.close)
 
@@ -180,7 +179,7 @@ def _key(leg: Leg) -> tuple[object, ...]:
 
 
 def _hands_in(leg: Leg) -> int:
-    return hands_to_exploit(leg.hands) if leg.kind == "exploit" else leg.hands
+    return MOST_LEGS * hands_in_a_leg(leg.hands) if leg.kind == "exploit" else leg.hands
 
 
 def _jobs(plan: Plan, say: Say) -> int:

@@ -1,213 +1,82 @@
-"""The worker for sockets: a dealer for each leg, and a fresh process for each user's bot in it."""
+"""The worker for sockets. It plays each job's leg, or the series of legs for --exploit."""
 
 import asyncio
 import gc
-import os
-import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 from pathlib import Path
-from statistics import median
 from typing import Any, NoReturn
 
-from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.errors import Failure
-from drawpoker.common.match.events import Event, HandEnded, MatchEnded, Observer, Terms
-from drawpoker.common.process.bot_process import BotProcess
-from drawpoker.common.process.children import SECONDS_TO_EXIT, python_command
-from drawpoker.common.process.output import Output
+from drawpoker.common.opponents.built_in import Strategy
+from drawpoker.common.stats import Hands
 from drawpoker.common.tasks import race
 from drawpoker.server.clock import FairClock
-from drawpoker.server.contest.legs import Fault, Leg, LegResult
-from drawpoker.server.contest.play.machine import path_with_our_python
-from drawpoker.server.contest.play.referee import Referee
-from drawpoker.server.contest.play.seats import SeatPort
+from drawpoker.server.contest.entries.submissions import passing_folder
+from drawpoker.server.contest.exploit.series import Transcript, exploit
+from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.play.stop import Stop
-from drawpoker.server.contest.play.time_bank import TimeBank
+from drawpoker.server.contest.play.wire_leg import WireLeg
 from drawpoker.server.contest.play.worker import SECONDS_BETWEEN_NEWS, Job, Order, Parent, serve
-from drawpoker.server.net.listener import Listener
-from drawpoker.server.play.house_bot import HouseBot
-from drawpoker.server.play.lobby import Lobby
-from drawpoker.server.play.table import Table
-from drawpoker.server.settings import Settings
 from drawpoker.server.store.records import Recorder
 
-LONG_PAUSE_SECONDS = 1
 MOST_ATTEMPTS = 10
 
-_SETTINGS = Settings(grace_seconds=0, idle_seconds=0, max_connections=4, batches_writes=False)
 
+class _Work:
+    def __init__(self, job: Job, parent: Parent) -> None:
+        self._job = job
+        self._parent = parent
+        self._stop = Stop()
+        self._clock = FairClock(asyncio.get_running_loop())
+        self._observers = [Recorder(parent.add_record).observe] if job.keeps_history else []
+        self._errors: list[BaseException] = []
 
-class WireLeg:
-    """One attempt at a leg. It is void if a bot gives up on us while we are paused."""
+    async def result(self) -> LegResult:
+        asyncio.get_running_loop().set_exception_handler(self._on_error)
+        if self._job.leg.kind == "exploit":
+            return await exploit(self._job.leg, self._play)
+        return (await self._play(self._job.leg, {}))[0]
 
-    def __init__(
-        self, leg: Leg, folder: Path, clock: FairClock, observers: Sequence[Observer]
-    ) -> None:
-        self.is_void = False
-        self.referee = referee = Referee(leg)
-        self._leg = leg
-        self._rooms = {seat: folder / f"seat-{seat}" for seat in (1, 2)}
-        self._advice_mark = self._rooms[1] / "home" / ".advice"
-        self._clock = clock
-        self._times = [time.monotonic()]  # of a trial's start, and the end of each of its hands
-        banks = [
-            0 if entry.is_built_in else bank
-            for entry, bank in zip(leg.entries, leg.banks, strict=True)
-        ]
-        self._bank = bank = TimeBank(banks, clock, self._overdrawn)
-        observers = [referee.observe, *observers, self._observe]
-        if any(banks):
-            observers = [bank.stop, *observers, bank.start]
-        self._lobby = Lobby(_SETTINGS, clock, observers)
-        self._ports = [
-            SeatPort(seat, leg.game, self._lobby, referee, self._settle, self._void_after_a_pause)
-            for seat in (1, 2)
-        ]
-        self._listeners: list[Listener] = []
-        self._bots: dict[int, BotProcess] = {}
-        self._table: Table | None = None
-        self._is_over = asyncio.Event()
+    async def _play(
+        self, leg: Leg, stand_ins: Mapping[int, Strategy]
+    ) -> tuple[LegResult, Transcript]:
+        for _ in range(MOST_ATTEMPTS):
+            transcript = Transcript()
+            observers = [transcript.observe] if leg.kind == "exploit" else self._observers
+            with passing_folder(self._job.folder) as folder:
+                attempt = WireLeg(leg, Path(folder), self._clock, observers, stand_ins)
+                news = self._send_news(attempt.referee.hands)
+                result = await race(attempt.play(self._stop), news)
+            if self._errors:
+                raise self._errors[0]
+            if self._stop.is_set() or not attempt.is_void:
+                return result, transcript
+            if leg.fresh_deals:  # a pair's other leg has the next number
+                leg = replace(leg, match=leg.match + 2)
+        raise Failure("this machine keeps stalling, so a leg cannot be judged; try fewer --jobs")
 
-    async def play(self, stop: Stop) -> LegResult:
-        try:
-            # Both before either starts, so that no bot waits for the other's copy.
-            folders = [await asyncio.to_thread(self._copy_for, seat) for seat in (1, 2)]
-            for port, folder in zip(self._ports, folders, strict=True):
-                await self._start(port, folder)
-            timer = self._clock.call_later(self._leg.seconds_to_join, self._stop_waiting)
-            await stop.wait_or(self._is_over)
-            timer.cancel()
-        finally:
-            await self._finish(0 if stop.is_urgent else SECONDS_TO_EXIT)
-        gaps = [later - earlier for earlier, later in pairwise(self._times)]
-        pace = (gaps[0], median(gaps[1:])) if len(gaps) > 1 else (0, 0)
-        uses_advice = os.path.lexists(self._advice_mark)
-        return replace(self.referee.result(), pace=pace, uses_advice=uses_advice)
-
-    def _copy_for(self, seat: int) -> str | None:
-        source, room = self._leg.entries[seat - 1].submission, self._rooms[seat]
-        (room / "home").mkdir(parents=True)
-        return source.fresh_copy(room) if source else None
-
-    async def _start(self, port: SeatPort, folder: str | None) -> None:
-        entry = self._leg.entries[port.seat - 1]
-        if entry.bot and entry.is_built_in:
-            port.player, port.memory.only_turns = HouseBot(entry.bot, self._lobby.states), True
-            self._settle()
-            return
-        self._listeners.append(listener := Listener(_SETTINGS, self._clock, port))
-        host, number = listener.listen("127.0.0.1", 0)
-        variables = {"POKER_ADDRESS": f"{host}:{number}", "POKER_GAME": self._leg.game}
-        if self._leg.kind == "grade":
-            variables[MARK_VARIABLE] = str(self._advice_mark)
-        if entry.submission:
-            variables["PATH"] = path_with_our_python()
-        process = BotProcess(partial(self._fail, port.seat, Fault.EXITED), Output(folder))
-        self._bots[port.seat] = process
-        command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]
-        box = entry.box(self._rooms[port.seat], number)
-        if isinstance(command, str) or sys.platform == "win32":
-            await process.start(command, variables, folder, box=box)
-            return
-        with listener.paired_socket() as paired:  # a good deal faster than TCP
-            fd = paired.fileno()
-            await process.start([*command, str(fd)], variables, folder, [fd], box)
-
-    async def _finish(self, patience: float) -> None:
-        self._bank.close()
-        self.referee.stop()
-        self._lobby.abandon_all()
-        # The ports stay open meanwhile, so that a bot's last words are its own.
-        await asyncio.gather(*(self._end_bot(seat, patience) for seat in self._bots))
-        await asyncio.gather(*(listener.close() for listener in self._listeners))
-
-    async def _end_bot(self, seat: int, patience: float) -> None:
-        referee = self.referee
-        is_stuck = referee.fault_of(seat) in (Fault.TIMED_OUT, Fault.OVERDRAWN)
-        will_not_exit = is_stuck or not referee.started
-        referee.add_ending(seat, await self._bots[seat].stop(0 if will_not_exit else patience))
-
-    def _observe(self, terms: Terms, event: Event) -> None:
-        if isinstance(event, MatchEnded):
-            self._is_over.set()
-        elif isinstance(event, HandEnded) and self._leg.kind == "trial":
-            self._times.append(time.monotonic())
-
-    def _stop_waiting(self) -> None:
-        for port in self._ports:
-            if not port.player:
-                self._fail(port.seat, Fault.NOT_JOINED, self._leg.seconds_to_join)
-
-    def _overdrawn(self, seat: int) -> None:
-        self._fail(seat, Fault.OVERDRAWN, self._leg.banks[seat - 1])
-
-    def _fail(self, seat: int, fault: Fault, detail: object = None) -> None:
-        self._void_after_a_pause()
-        if self.referee.blame(seat, fault, detail):
-            if self._table:
-                self._table.advance(self._table.match.forfeit(seat, "dropped"))
-            self._settle()
-
-    def _void_after_a_pause(self) -> None:
-        if not self.referee.over and self._clock.recent_pause() > LONG_PAUSE_SECONDS:
-            self.is_void = True
-            self.referee.stop()
-            self._lobby.abandon_all()
-            self._is_over.set()
-
-    def _settle(self) -> None:
-        """Once each seat has joined or failed, so that order cannot matter, start or give up."""
-        referee, ports = self.referee, self._ports
-        if referee.started or referee.over:
-            return
-        ready = [port.player for port in ports if port.player and not referee.fault_of(port.seat)]
-        if len(ready) == 2:
-            memories = [port.memory for port in ports]
-            self._table = self._lobby.seating.open_table(self._leg.terms(), ready, memories)
-        elif all(port.player or referee.fault_of(port.seat) for port in ports):
-            referee.walk_over()
-            self._is_over.set()
-
-
-async def _play(job: Job, parent: Parent) -> LegResult:
-    leg, stop, loop = job.leg, Stop(), asyncio.get_running_loop()
-    observers = [Recorder(parent.add_record).observe] if job.keeps_history else []
-    clock, errors = FairClock(loop), []
-
-    def on_error(_: object, context: dict[str, Any]) -> None:
-        # On Windows, asyncio reports a connection that a bot has reset.
-        if (error := context.get("exception")) and not isinstance(error, ConnectionError):
-            errors.append(error)
-            stop.at_once()
-
-    async def send_news() -> NoReturn:
+    async def _send_news(self, hands: Hands) -> NoReturn:
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_NEWS)
-            order = parent.send_news(attempt.referee.hands)
+            order = self._parent.send_news(hands)
             if order is not Order.GO_ON:
-                (stop.gently if order is Order.STOP_GENTLY else stop.at_once)()
+                (self._stop.gently if order is Order.STOP_GENTLY else self._stop.at_once)()
 
-    loop.set_exception_handler(on_error)
-    for number in range(MOST_ATTEMPTS):
-        attempt = WireLeg(leg, job.folder / str(number), clock, observers)
-        result = await race(attempt.play(stop), send_news())
-        if errors:
-            raise errors[0]
-        if stop.is_set() or not attempt.is_void:
-            return result
-        if leg.fresh_deals:  # a pair's other leg has the next number
-            leg = replace(leg, match=leg.match + 2)
-    raise Failure("this machine keeps stalling, so a leg cannot be judged; try fewer --jobs")
+    def _on_error(self, _: object, context: dict[str, Any]) -> None:
+        # On Windows, asyncio reports a connection that a bot has reset.
+        if (error := context.get("exception")) and not isinstance(error, ConnectionError):
+            self._errors.append(error)
+            self._stop.at_once()
 
 
 def _work(parent: Parent) -> None:
+    async def result_of(job: Job) -> LegResult:
+        return await _Work(job, parent).result()
+
     gc.set_threshold(100_000)  # play makes no cyclic garbage, and the judge's memory is large
     for job in parent.jobs():
-        parent.send_result(asyncio.run(_play(job, parent)))
+        parent.send_result(asyncio.run(result_of(job)))
 
 
 if __name__ == "__main__":

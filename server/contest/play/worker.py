@@ -39,12 +39,12 @@ class Order(Enum):
 
 
 class Parent:
-    def __init__(self, output_to: int | None) -> None:
+    def __init__(self) -> None:
         """Take standard input and output, and put them out of reach of a bot and its children."""
         self._orders, self._news = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 0)
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)
-        os.dup2(output_to or nowhere, 1)
+        os.dup2(nowhere, 1)
         self._records: list[tuple[object, ...]] = []  # of the history, not sent yet
         self._hands, self._sent = Hands(), 0
         self._is_answer_due = False
@@ -77,7 +77,7 @@ class Parent:
             pass
 
     def _send_hands(self, hands: Hands) -> None:
-        start = self._sent if hands is self._hands else 0  # else the leg has begun again
+        start = self._sent if hands is self._hands else 0  # else another leg has begun
         self._hands, self._sent = hands, len(hands)
         fields = hands_fields(hands.part(start))
         self.send("news", start=start, hands=fields, records=self._take_records())
@@ -93,9 +93,9 @@ class Parent:
             return None
 
 
-def serve(work: Callable[[Parent], None], output_to: int | None = None) -> None:
+def serve(work: Callable[[Parent], None]) -> None:
     """Be a worker. Whatever goes wrong here is our own fault, and must not pass for a bot's."""
-    parent = Parent(output_to)
+    parent = Parent()
     try:
         work(parent)
     except Failure as failure:
