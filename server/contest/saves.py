@@ -45,6 +45,7 @@ def settings_of(plan: Plan) -> Fields:
         "--until-clear": plan.margin is not None,
         "--margin": plan.margin,
         "--in-process": plan.in_process,
+        "--sandbox": plan.is_sandboxed,
     }
 
 
@@ -64,7 +65,7 @@ class Save:
             self._head = {"settings": settings_of(plan), "advice": advice_id()}
             self._append({"type": "contest", "format": SAVE_FORMAT, **self._head})
             self.check_written()
-        saved = self._head["settings"]
+        saved = {"--sandbox": plan.is_sandboxed, **self._head["settings"]}  # 1.2.0 does not say
         plan = plan if has_seed else replace(plan, seed=int(saved["--seed"]))
         given = settings_of(plan)
         if flags := [flag for flag in given if saved.get(flag) != given[flag]]:

@@ -67,6 +67,14 @@ def test_an_entry_past_a_limit_is_told_which_and_moves_no_other_grade(grade, tmp
 
 
 @needs_sandbox
+def test_a_save_does_not_mix_confined_legs_with_others(grade, tmp_path):
+    write(tmp_path, {"c/ann.py": PAT})
+    flags = "--class", "c", "--grade", "--hands", 20, "--save", "s.jsonl"
+    grade(*flags, "--no-sandbox")
+    assert "saved with no --sandbox" in refusal("poker-match", *flags, cwd=tmp_path)
+
+
+@needs_sandbox
 def test_a_link_that_a_build_makes_brings_nothing_in(grade, tmp_path):
     entry = built("ann", f"ln -s {tmp_path}/secret data", f"open('data').close()\n{PAT}")
     write(tmp_path, {"secret": "", **entry})

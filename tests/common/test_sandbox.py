@@ -160,6 +160,20 @@ GREEDY = {
         limits.FILES,
         "os.mkdir('d', 0o300); [open('d/' + name, 'w').truncate(80_000_000) for name in 'abc']",
     ),
+    "mapped files": (
+        limits.FILES,
+        "for name in 'abcde':\n with open(name, 'w+') as file:\n"
+        "  file.truncate(1); os.remove(name)\n"
+        "  ctypes.CDLL(None).mmap(None, 1, mmap.PROT_READ, mmap.MAP_SHARED, file.fileno(), None)",
+    ),
+    "files in a socket": (
+        limits.FILES,
+        "pair = socket.socketpair(); socket.send_fds(pair[0], [b'x'], [os.open('a', os.O_CREAT)])",
+    ),
+    "hard links": (
+        limits.FILES,
+        "open('a', 'w'); [os.link('a', str(number)) for number in range(50_000)]",
+    ),
     "depth": (limits.DEPTH, "os.makedirs('a/' * 120)"),
 }
 

@@ -86,10 +86,21 @@ def test_a_copy_keeps_file_times_and_goes_however_deep_a_bot_makes_it(tmp_path, 
         whole_folder(tmp_path).copy_to(copy)
         monkeypatch.chdir(copy)
         assert os.stat("bot.py").st_mtime == 5
+        for number in range(20):
+            os.symlink("x" * 300, f"link {number}")
         for _ in range(1100):
             os.mkdir("a")
             os.chdir("a")
     assert not os.path.exists(copy)
+
+
+def test_a_chain_of_links_or_a_long_path_is_no_failure_of_ours(tmp_path):
+    for number in range(1100):
+        (tmp_path / str(number)).symlink_to(str(number + 1))
+    assert not whole_folder(tmp_path).paths
+    tmp_path.joinpath(*5 * ["x" * 250]).mkdir(parents=True)
+    with pytest.raises(BadInput, match="a path of over 1,000 bytes"):
+        whole_folder(tmp_path)
 
 
 def test_files_that_may_have_been_meant_are_named(tmp_path):

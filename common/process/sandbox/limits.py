@@ -3,8 +3,9 @@
 import os
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from math import ceil, log
 
 MOST_TASKS = 64
@@ -16,8 +17,10 @@ MEMORY = f"{MOST_MEMORY // 10**9} GB of memory"
 FILES = f"{MOST_BYTES // 10**6} MB of files"
 DEPTH = f"folders {MOST_DEPTH} deep"
 
-_LEAST_BYTES = 4096  # that a file counts for, so that their number has a limit too
+_LEAST_BYTES = 4096  # that a name counts for, so that their number has a limit too
+_BYTES_IF_UNKNOWN = MOST_BYTES // 4
 _MOST_BUSY = 4  # tasks that may run at once with a full share of the processors each
+_MOST_BUSY_LOOKS = 5  # at which more may run, as they do when Java starts
 _SECONDS_BETWEEN_WALKS = 0.3
 _NICE_STEP = 1.25  # by which a task's share falls
 
@@ -34,12 +37,16 @@ class Usage:
     def __init__(self, folders: Sequence[str]) -> None:
         self._folders = folders
         self._was_over_memory = False
+        self._busy_looks = 0
         self._next_walk = time.monotonic() + _SECONDS_BETWEEN_WALKS
 
     def check(self) -> None:
         """Raise OverLimit."""
         tasks = {path: _fields(f"{path}/status") for path in _tasks()}
-        _share_processors(tasks)
+        busy = sum(status.get("State", "").split()[:1] == ["R"] for status in tasks.values())
+        self._busy_looks += busy > _MOST_BUSY
+        if busy > _MOST_BUSY and self._busy_looks > _MOST_BUSY_LOOKS:
+            _share_processors(tasks, busy)
         # Twice in a row, since a child has its parent's memory for a moment.
         is_over = _memory(tasks) > MOST_MEMORY
         if is_over and self._was_over_memory:
@@ -50,16 +57,16 @@ class Usage:
             self._next_walk = time.monotonic() + _SECONDS_BETWEEN_WALKS
 
     def check_files(self, tasks: Sequence[str] = ()) -> None:
-        sizes: dict[int, int] = {}  # by inode
+        seen: set[int] = set()
         total = 0
         listed = (facts for folder in self._folders for _, _, facts in walk(folder))
-        for source in (listed, *map(_deleted_files, tasks)):
-            for facts in source:
-                size = max(facts.st_size, _LEAST_BYTES)
-                total += size - sizes.get(facts.st_ino, 0)
-                sizes[facts.st_ino] = size
-                if total > MOST_BYTES:
-                    raise OverLimit(FILES)
+        sizes = ((facts.st_ino, facts.st_size) for facts in listed)
+        mapped = (_mapped_files(task, self._folders) for task in tasks)
+        for inode, size in chain(sizes, *map(_deleted_files, tasks), *mapped):
+            total += max(0 if inode in seen else size, _LEAST_BYTES)
+            seen.add(inode)
+            if total > MOST_BYTES:
+                raise OverLimit(FILES)
 
 
 def _tasks() -> list[str]:
@@ -99,17 +106,16 @@ def _memory(tasks: dict[str, _Status]) -> int:
     return tables + sum(own.values())
 
 
-def _share_processors(tasks: dict[str, _Status]) -> None:
+def _share_processors(tasks: Iterable[str], busy: int) -> None:
     """Many busy tasks get the share of one, so that they cost no other bot its time."""
-    busy = sum(status.get("State", "").split()[:1] == ["R"] for status in tasks.values())
-    for path in tasks if busy > _MOST_BUSY else ():
+    for path in tasks:
         task, nice = int(os.path.basename(path)), os.nice(0) + ceil(log(busy, _NICE_STEP))
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, task, max(nice, os.getpriority(os.PRIO_PROCESS, task)))
 
 
-def _deleted_files(task: str) -> Iterator[os.stat_result]:
-    """Yield the files that a task holds open, and no folder shows."""
+def _deleted_files(task: str) -> Iterator[tuple[int, int]]:
+    """Yield the inode and size of each file that a task holds open, and no folder shows."""
     try:
         descriptors = os.listdir(f"{task}/fd")
     except PermissionError:  # it is ending, or else hides by running a program that it cannot read
@@ -122,7 +128,22 @@ def _deleted_files(task: str) -> Iterator[os.stat_result]:
         with suppress(OSError):
             facts = os.stat(f"{task}/fd/{descriptor}")
             if stat.S_ISREG(facts.st_mode) and not facts.st_nlink:
-                yield facts
+                yield facts.st_ino, facts.st_size
+            elif stat.S_ISSOCK(facts.st_mode) and _is_carrying(f"{task}/fdinfo/{descriptor}"):
+                raise OverLimit(FILES)
+
+
+def _is_carrying(socket_info: str) -> bool:
+    """Descriptors that wait in a socket could hide any number of files."""
+    return int(_fields(socket_info).get("scm_fds", 0)) > 0
+
+
+def _mapped_files(task: str, folders: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Likewise for those that it has mapped. Linux does not tell their size."""
+    with suppress(OSError), open(f"{task}/maps", "rb") as lines:
+        for line in lines:
+            if line.endswith(b" (deleted)\n") and any(os.fsencode(one) in line for one in folders):
+                yield int(line.split()[4]), _BYTES_IF_UNKNOWN
 
 
 def walk(

@@ -49,7 +49,8 @@ async def _try_out(box: Box) -> None:
     """If our own Python cannot run there, that must not look like every student's fault."""
     process = BotProcess((is_over := asyncio.Event()).set)
     try:
-        command = [sys.executable, "-P", "-c", "import drawpoker.client.bots.host"]
+        code = "import socket, drawpoker.client.bots.host; socket.socket().close()"
+        command = [sys.executable, "-P", "-c", code]
         await process.start(command, {}, str(box.room), box=box)
         await is_over.wait()
     finally:

@@ -13,6 +13,7 @@ from drawpoker.common.process.sandbox import limits
 
 MOST_FOLDER_BYTES = limits.MOST_BYTES
 MOST_DEPTH = 50
+MOST_PATH_BYTES = 1000  # so that every copy's paths fit the system's limit
 COMMAND_FILES = ("command.txt", "command.txt.txt")  # Windows hides the first ".txt"
 BOT_FILES = (*COMMAND_FILES, "bot.py")  # in order of choice, since a command may run bot.py
 _LITTER = {"__pycache__", "__MACOSX", ".DS_Store", ".git", ".ipynb_checkpoints", "Thumbs.db"}
@@ -66,7 +67,8 @@ def _flatten(top: str) -> None:
     while folders:
         with suppress(OSError):
             for path in list(Path(folders.pop()).iterdir()):
-                if path.is_dir() and path.resolve() == path:  # never through a link
+                # Never through a link, nor one of Windows' junctions.
+                if not os.path.islink(path) and os.path.isdir(path) and path.resolve() == path:
                     path.chmod(0o700)
                     folders.append(os.path.join(top, os.urandom(8).hex()))
                     path.rename(folders[-1])
@@ -110,8 +112,10 @@ def _walk(root: Path, folder: Path) -> Iterator[Path]:
         return
     for path in _contents(folder):
         # A link to elsewhere may lead to a classmate's work, or to a secret of the teacher's.
-        if not Path(os.path.realpath(path)).is_relative_to(root):
+        if not (os.path.exists(path) and path.resolve().is_relative_to(root)):
             continue
+        if len(os.fsencode(path.relative_to(root))) > MOST_PATH_BYTES:
+            raise BadInput(f"it holds a path of over {MOST_PATH_BYTES:,} bytes")
         if os.path.isfile(path):
             yield path
         elif os.path.isdir(path):

@@ -47,8 +47,8 @@ def scale_of(measure: Measure, game: str) -> Scale:
             return Scale("Loss", meaning, "{:.2f}")
         case Measure.EXPLOITABILITY:
             meaning = (
-                "Exploitability: the chips that an opponent built for this bot won in 100 hands. "
-                "It is a lower bound, since another opponent could win more."
+                "Exploitability: the chips that an opponent built for this bot won in 100 hands, "
+                "or its loss if that is more. Another opponent could win still more."
             )
             return Scale("Exploitability", meaning, "{:z.1f}")
 
@@ -78,6 +78,6 @@ def entry_facts(report: Report) -> list[tuple[str, list[str]]]:
 
 def problem_text(exploit: Exploit) -> str:
     """Return a sentence with no subject. It is not wrapped, since it may hold a turn to copy."""
-    if exploit.won:
+    if exploit.won:  # only in a save of 1.2.0
         return f"may be far easier to beat than its figure says: {exploit.problem}."
     return f"has no exploitability: {exploit.problem}."

@@ -28,7 +28,6 @@ class _Work:
         self._job = job
         self._parent = parent
         self._stop = Stop()
-        self._clock = FairClock(asyncio.get_running_loop())
         self._observers = [Recorder(parent.add_record).observe] if job.keeps_history else []
         self._errors: list[BaseException] = []
 
@@ -42,10 +41,11 @@ class _Work:
         self, leg: Leg, stand_ins: Mapping[int, Strategy]
     ) -> tuple[LegResult, Transcript]:
         for _ in range(MOST_ATTEMPTS):
-            transcript = Transcript()
+            # A new clock, to which our work between two legs is no pause.
+            clock, transcript = FairClock(asyncio.get_running_loop()), Transcript()
             observers = [transcript.observe] if leg.kind == "exploit" else self._observers
             with passing_folder(self._job.folder) as folder:
-                attempt = WireLeg(leg, Path(folder), self._clock, observers, stand_ins)
+                attempt = WireLeg(leg, Path(folder), clock, observers, stand_ins)
                 news = self._send_news(attempt.referee.hands)
                 result = await race(attempt.play(self._stop), news)
             if self._errors:
