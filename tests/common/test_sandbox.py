@@ -96,7 +96,7 @@ FORBIDDEN = {
     "assert os.getpgrp() == os.getpid()",
     "shared memory": "libc('shmctl', libc('shmget', 0, 4096, 0o600), 0, None)",
     "a shared mapping": "mmap.mmap(-1, 4096)",
-    "a file in memory": "os.memfd_create('hidden')",
+    "a file in memory": "libc('memfd_create', b'hidden', 0)",
 }
 
 

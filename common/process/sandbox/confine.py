@@ -10,7 +10,7 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from errno import EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM
 
-from .syscalls import FIRST_UNKNOWN, MACHINES, number_of
+from .syscalls import FIRST_UNKNOWN, MACHINES, call, number_of
 
 LEAST_LANDLOCK = 6  # the first that can keep signals in, from Linux 6.12
 
@@ -97,35 +97,35 @@ _RULES: Sequence[tuple[str, int, Sequence[_Test]]] = [
 
 def landlock_version() -> int:
     """Raise OSError if there is no Landlock."""
-    return _call("landlock_create_ruleset", 0, 0, _ASK_VERSION)
+    return call("landlock_create_ruleset", 0, 0, _ASK_VERSION)
 
 
 def confine(readable: Iterable[str], writable: Iterable[str], port: int) -> int:
     """Return the descriptor on which the warden is asked. Port 0 is none. Raise OSError."""
-    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # so no program gets root's powers back
-    _call("capset", struct.pack("Ii", _CAPABILITIES_VERSION_3, _ITSELF), bytes(24))
+    call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # so no program gets root's powers back
+    call("capset", struct.pack("Ii", _CAPABILITIES_VERSION_3, _ITSELF), bytes(24))
     handled = _ALL_FILE_RIGHTS, _BIND_TCP | _CONNECT_TCP, _SCOPE_UNIX_SOCKETS | _SCOPE_SIGNALS
     attributes = struct.pack("3Q", *handled)
-    ruleset = _call("landlock_create_ruleset", attributes, len(attributes), 0)
+    ruleset = call("landlock_create_ruleset", attributes, len(attributes), 0)
     for path in readable:
         _allow_path(ruleset, path, _READ)
     for path in (*writable, os.devnull):
         _allow_path(ruleset, path, _WRITE)
     if port:
-        _call("landlock_add_rule", ruleset, _RULE_PORT, struct.pack("2Q", _CONNECT_TCP, port), 0)
-    _call("landlock_restrict_self", ruleset, 0)
+        call("landlock_add_rule", ruleset, _RULE_PORT, struct.pack("2Q", _CONNECT_TCP, port), 0)
+    call("landlock_restrict_self", ruleset, 0)
     os.close(ruleset)
     steps = [struct.pack("HBBI", *step) for step in _filter()]
     code = ctypes.create_string_buffer(b"".join(steps))
     program = struct.pack("HP", len(steps), ctypes.addressof(code))
-    return _call("seccomp", _SET_FILTER, _NEW_LISTENER | _WAIT_KILLABLE, program)
+    return call("seccomp", _SET_FILTER, _NEW_LISTENER | _WAIT_KILLABLE, program)
 
 
 def _allow_path(ruleset: int, path: str, rights: int) -> None:
     place = os.open(path, os.O_PATH)
     if not stat.S_ISDIR(os.fstat(place).st_mode):
         rights &= _OF_A_FILE
-    _call("landlock_add_rule", ruleset, _RULE_PATH, struct.pack("=Qi", rights, place), 0)
+    call("landlock_add_rule", ruleset, _RULE_PATH, struct.pack("=Qi", rights, place), 0)
     os.close(place)
 
 
@@ -147,11 +147,3 @@ def _filter() -> Iterator[tuple[int, int, int, int]]:
                 yield _IF_EQUAL, 0, 3 * (len(tests) - done) + 1, value
             yield _RETURN, 0, 0, answer
     yield _RETURN, 0, 0, _ALLOW
-
-
-def _call(name: str, *arguments: int | bytes) -> int:
-    words = [one if isinstance(one, bytes) else ctypes.c_long(one) for one in arguments]
-    result: int = ctypes.CDLL(None, use_errno=True).syscall(number_of(name), *words)
-    if result < 0:
-        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
-    return result

@@ -1,5 +1,6 @@
-"""The numbers of the system calls that the sandbox names, from Linux's headers."""
+"""The system calls that the sandbox names, with their numbers from Linux's headers."""
 
+import ctypes
 import os
 
 # By machine: its place in the pairs below, and how seccomp names it (AUDIT_ARCH_*).
@@ -53,6 +54,7 @@ _NUMBERS = {
     "msgrcv": (70, 188),
     "msgsnd": (69, 189),
     "perf_event_open": (298, 241),
+    "pidfd_open": (434, 434),
     "prctl": (157, 167),
     "prlimit64": (302, 261),
     "removexattr": (197, 14),
@@ -91,3 +93,12 @@ _NUMBERS = {
 def number_of(name: str) -> int | None:
     """Return None if this machine has no such call."""
     return _NUMBERS[name][MACHINES[os.uname().machine][0]]
+
+
+def call(name: str, *arguments: int | bytes) -> int:
+    """Raise OSError."""
+    words = [one if isinstance(one, bytes) else ctypes.c_long(one) for one in arguments]
+    result: int = ctypes.CDLL(None, use_errno=True).syscall(number_of(name), *words)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
+    return result

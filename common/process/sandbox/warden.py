@@ -20,7 +20,7 @@ from contextlib import suppress
 
 from .confine import confine
 from .limits import MOST_BYTES, OverLimit, Usage, set_mode, walk
-from .syscalls import number_of
+from .syscalls import call, number_of
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 _MOST_SOCKETS = 64  # in all, so that no bot keeps the dealer busy while its opponent's clock runs
@@ -47,7 +47,8 @@ class _Warden:
         """Return the bot's exit status, or raise OverLimit."""
         usage, poll, due = Usage(self._folders), select.poll(), 0.0
         poll.register(self._calls, select.POLLIN)
-        poll.register(exited := os.pidfd_open(bot), select.POLLIN)
+        exited = call("pidfd_open", bot, 0)  # `os` lacks it in some builds of Python
+        poll.register(exited, select.POLLIN)
         while exited not in (ready := dict(poll.poll(1000 * _SECONDS_BETWEEN_LOOKS))):
             if ready.get(self._calls, 0) & select.POLLIN:
                 with suppress(FileNotFoundError, ProcessLookupError):  # the caller has been killed
