@@ -95,7 +95,7 @@ class Pool:
         return Worker(self._stop, self._say, self._history)
 
     async def close(self) -> None:
-        await asyncio.gather(*(worker.stop(0) for worker in self._idle))
+        await asyncio.gather(*(worker.stop(SECONDS_TO_EXIT) for worker in self._idle))
 
     async def play_on_wire(self, run: Run) -> LegResult:
         if self._idle:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -81,3 +82,4 @@ def _work(parent: Parent) -> None:
 
 if __name__ == "__main__":
     serve(_work)
+    os._exit(0)  # or the parent would wait while the judge's memory is freed
