@@ -7,13 +7,13 @@ import asyncio
 import os
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, cast
 
 from drawpoker.common.errors import Failure, cause
 from drawpoker.common.process.children import WINDOWS_START_FLAGS, adopt, detached_options
 from drawpoker.common.process.output import Ending, Output
 from drawpoker.common.process.sandbox.box import Box
+from drawpoker.common.tasks import wait_at_most
 
 SECONDS_TO_DIE = 2  # once it is killed
 
@@ -78,11 +78,11 @@ class BotProcess(asyncio.SubprocessProtocol):
         try:
             if self._input:
                 self._input.close()
-            await _wait(self._exited, patience)
+            await wait_at_most(self._exited, patience)
             status = transport.get_returncode()
             self._kill_once()
-            await _wait(self._exited, SECONDS_TO_DIE)
-            await _wait(self._drained, 1)  # a child that left the session may hold the pipes
+            await wait_at_most(self._exited, SECONDS_TO_DIE)
+            await wait_at_most(self._drained, 1)  # a child that left the session may hold the pipes
         finally:
             self._kill_once()
             transport.close()  # that ends at least the process itself
@@ -117,9 +117,3 @@ def _environment(given: Mapping[str, str], variables: Mapping[str, str]) -> dict
         "PYTHONIOENCODING": "utf-8",  # as `Output` reads it
         **variables,
     }
-
-
-async def _wait(event: asyncio.Event, seconds: float) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()

@@ -156,7 +156,7 @@ def walk(
     if depth > MOST_DEPTH:
         raise OverLimit(DEPTH)
     try:
-        set_mode(name, parent, stat.S_IRWXU)  # or it could hide what it holds
+        unlock(name, parent)  # or it could hide what it holds
         folder = os.open(name, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
     except OSError:
         return
@@ -171,12 +171,12 @@ def walk(
         os.close(folder)
 
 
-def set_mode(name: str, folder: int | None, bits: int) -> None:
-    """Add to the mode of a file or a folder, but never through a link."""
+def unlock(name: str, folder: int | None) -> None:
+    """Give the owner of a file or a folder all rights to it, but never through a link."""
     place = os.open(name, os.O_PATH | os.O_NOFOLLOW, dir_fd=folder)
     try:
         mode = os.fstat(place).st_mode
-        if not stat.S_ISLNK(mode) and mode & bits != bits:
-            os.chmod(f"/proc/self/fd/{place}", stat.S_IMODE(mode) | bits)
+        if not stat.S_ISLNK(mode) and mode & stat.S_IRWXU != stat.S_IRWXU:
+            os.chmod(f"/proc/self/fd/{place}", stat.S_IMODE(mode) | stat.S_IRWXU)
     finally:
         os.close(place)

@@ -19,7 +19,7 @@ import time
 from contextlib import suppress
 
 from .confine import confine
-from .limits import MOST_BYTES, OverLimit, Usage, set_mode, walk
+from .limits import MOST_BYTES, OverLimit, Usage, unlock, walk
 from .syscalls import call, number_of
 
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -95,7 +95,7 @@ class _Warden:
             for folder, name, facts in walk(top):
                 if facts.st_mode & stat.S_IRWXU != stat.S_IRWXU:
                     with suppress(OSError):
-                        set_mode(name, folder, stat.S_IRWXU)
+                        unlock(name, folder)
 
 
 def _become_bot(channel: socket.socket, orders: dict[str, list[str]], port: int) -> None:

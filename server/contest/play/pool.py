@@ -8,7 +8,6 @@ import asyncio
 import json
 import pickle
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from drawpoker.common.errors import Failure
@@ -16,6 +15,7 @@ from drawpoker.common.process.bot_process import BotProcess
 from drawpoker.common.process.children import SECONDS_TO_EXIT, python_command
 from drawpoker.common.process.output import Ending
 from drawpoker.common.stats import Hands
+from drawpoker.common.tasks import wait_at_most
 from drawpoker.common.text import listed, safe
 from drawpoker.server.contest.leg_json import read_hands, read_result
 from drawpoker.server.contest.legs import LegResult, death_of
@@ -103,8 +103,7 @@ class Pool:
         else:
             await (worker := self._new_worker()).start(run, "wire", {})
         await self._stop.wait_or(run.is_over)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(run.is_over.wait(), _SECONDS_TO_WIND_UP)
+        await wait_at_most(run.is_over, _SECONDS_TO_WIND_UP)
         if run.results:
             self._idle.append(worker)
             return run.results[0]

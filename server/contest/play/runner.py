@@ -38,7 +38,6 @@ def run_contest(plan: Plan, history: History | None, say: Say, save: Save | None
 
 
 class _Runner:
-    _clock: FairClock
     _builds: Builds
 
     def __init__(
@@ -59,8 +58,7 @@ class _Runner:
         self._results: list[LegResult] = []
 
     async def run(self, copies: ExitStack) -> Report:
-        self._clock = FairClock(asyncio.get_running_loop())
-        self._builds = Builds(self._clock, self._stop, copies)
+        self._builds = Builds(FairClock(asyncio.get_running_loop()), self._stop, copies)
         signals.on_stop_signal(self._stop.at_once)
         try:
             done = await self._play_all()
