@@ -79,6 +79,8 @@ def _parser() -> Parser:
     add("--watch", nargs="?", const="", metavar="N", help="the dealer's board, or its match N")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add("--password", help="the dealer's password (default: POKER_PASSWORD)")
+    add("--dealer-key", metavar="KEY", help="refuse any dealer but the one that prints this key")
+    add("--no-encrypt", dest="encrypt", action="store_false", help="talk in the clear")
     add("--tls", action="store_true", help="use TLS, trusting the system's authorities")
     add("--tls-ca", metavar="FILE", help="use TLS, trusting this PEM certificate")
     return parser
@@ -124,7 +126,7 @@ def _check(args: argparse.Namespace) -> None:
     if invites and (local or args.bot is not None or args.address):
         raise BadInput("--invite starts a dealer, and takes no other address or way to play")
     if invites and (args.password or args.tls or args.tls_ca):
-        raise BadInput("--invite has no password or TLS; for those, start poker-server")
+        raise BadInput("--invite has no password or certificate; for those, start poker-server")
     has_dealer = invites or (local and not args.address)
     if args.seed is not None and not (has_dealer or args.drill):
         raise BadInput(
@@ -138,8 +140,8 @@ def _check(args: argparse.Namespace) -> None:
         )
     if local and args.table:
         raise BadInput("--solo and --hotseat take a table of their own; leave out --table")
-    if local and not args.address and (args.tls or args.tls_ca):
-        raise BadInput("--tls and --tls-ca need the address of a dealer")
+    if has_dealer and (args.tls or args.tls_ca or args.dealer_key is not None):
+        raise BadInput("--tls, --tls-ca and --dealer-key need the address of a dealer")
     if (args.quiet or args.matches) and args.bot is None:
         raise BadInput("--quiet and --matches go with --bot")
     if len(args.name) > (2 if args.hotseat else 1):

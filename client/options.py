@@ -11,7 +11,14 @@ from drawpoker.common.text import safe
 
 def connection_for(args: argparse.Namespace, address: str | None) -> Connection:
     try:
-        return Connection(address, password=args.password, tls=args.tls, tls_ca=args.tls_ca)
+        return Connection(
+            address,
+            password=args.password,
+            tls=args.tls,
+            tls_ca=args.tls_ca,
+            dealer_key=args.dealer_key,
+            encrypt=args.encrypt,
+        )
     except ValueError as error:
         raise BadInput(str(error)) from None
 

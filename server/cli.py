@@ -13,12 +13,19 @@ from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.run import run
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.protocol.limits import MAX_HANDS
-from drawpoker.common.protocol.tcp import ANY_HOST, DEFAULT_PORT, join_address, outward_address
+from drawpoker.common.protocol.tcp import (
+    ANY_HOST,
+    DEFAULT_PORT,
+    is_loopback,
+    join_address,
+    outward_address,
+)
 from drawpoker.server import signals
 from drawpoker.server.clock import FairClock
 from drawpoker.server.log import BackgroundLog, log
 from drawpoker.server.net import sockets
-from drawpoker.server.net.listener import MAX_REFUSING, Listener, is_loopback
+from drawpoker.server.net.certificates import Certificate, hosts_certificate, own_certificate
+from drawpoker.server.net.listener import MAX_REFUSING, Listener
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
 from drawpoker.server.store.history import History
@@ -71,6 +78,7 @@ def _parser() -> Parser:
     add("--spectators", action="store_true", help="let anyone who may play watch matches too")
     add("--quiet", action="store_true", help="log warnings only")
     add("--exit-with-stdin", action="store_true", help="stop when standard input closes")
+    add("--no-encrypt", action="store_true", help=argparse.SUPPRESS)  # for poker-client --solo
     return parser
 
 
@@ -90,15 +98,31 @@ def _settings(args: argparse.Namespace) -> Settings:
     return Settings(**given)
 
 
-def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
+def _certificate(args: argparse.Namespace) -> Certificate | None:
+    if args.tls_cert is not None:
+        return hosts_certificate(args.tls_cert, args.tls_key)
+    if args.tls_key:
+        raise BadInput("--tls-key needs --tls-cert")
+    return None if args.no_encrypt else own_certificate(args.state)
+
+
+def _greeting(host: str, port: int, settings: Settings, certificate: Certificate | None) -> str:
+    key = certificate and certificate.dealer_key
+    tls = certificate and not key
     flags = (" --tls" if tls else "") + (" --password ..." if settings.password else "")
+    with_key = f" --dealer-key {key}{flags}" if key else flags
     if host in ANY_HOST:
-        places = {"On this machine": "localhost", "On another": outward_address()}
+        places = [
+            ("On this machine", "localhost", flags),
+            ("On another", outward_address(), with_key),
+        ]
     else:
-        places = {"On this machine only" if is_loopback(host) else "On any machine": host}
+        places = [
+            ("On this machine only" if is_loopback(host) else "On any machine", host, with_key)
+        ]
     rows = [f"Listening on {join_address(host, port)}"]
-    for place, name in places.items():
-        rows.append(f"  {place + ':':16} poker-client {join_address(name, port)}{flags}")
+    for place, name, more in places:
+        rows.append(f"  {place + ':':16} poker-client {join_address(name, port)}{more}")
     if tls:
         rows.append("With a self-signed certificate, players need it as --tls-ca FILE.")
     if settings.seed is not None:
@@ -109,12 +133,12 @@ def _greeting(host: str, port: int, settings: Settings, tls: bool) -> str:
 async def _serve(
     args: argparse.Namespace, history: History | None, folder: StateFolder | None
 ) -> None:
-    tls = sockets.load_certificate(args.tls_cert, args.tls_key)
+    certificate = _certificate(args)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     state_writer = StateWriter(folder, history, settings, clock) if folder else None
     observers = [one.observe for one in (state_writer, history) if one]
     lobby = Lobby(settings, clock, observers)
-    listener = Listener(settings, clock, lobby, tls)
+    listener = Listener(settings, clock, lobby, certificate)
     signals.on_stop_signal(lobby.finished.set)
     if args.exit_with_stdin:
         signals.on_input_closed(lobby.finished.set)
@@ -136,7 +160,7 @@ async def _serve(
             state_writer.begin(lobby.snapshot)
             save = state_writer.end  # not before: a journal that cannot be read must stay
         # One write, for a script that reads the first line and closes the pipe.
-        print(_greeting(host, port, settings, tls is not None), end="", flush=True)
+        print(_greeting(host, port, settings, certificate), end="", flush=True)
         await lobby.finished.wait()
     finally:
         is_done = lobby.is_done  # asked first, since suspending empties every table

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from drawpoker.server.net.certificates import own_certificate
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
@@ -50,10 +51,10 @@ async def serve():
     served, crashes = [], []
     asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))
 
-    def start(*observers, tls=None, **settings):
+    def start(*observers, certificate=None, **settings):
         clock, settings = SteppedClock(), Settings(**{"seed": 42, **settings})
         lobby = Lobby(settings, clock, [one.observe for one in observers])
-        listener = Listener(settings, clock, lobby, tls)
+        listener = Listener(settings, clock, lobby, certificate)
         served.append(Served(listener.listen("127.0.0.1", 0)[1], clock, listener, lobby))
         return served[-1]
 
@@ -62,6 +63,12 @@ async def serve():
     for one in served:
         await one.listener.close()
     assert not crashes
+
+
+@pytest.fixture(scope="session")
+def own():
+    """A certificate such as a dealer makes for itself."""
+    return own_certificate()
 
 
 @pytest.fixture(scope="session")

@@ -162,6 +162,8 @@ def play(
     game: str = "draw",
     bet: Bet | None = None,
     on_start: Callable[[Start], object] | None = None,
+    dealer_key: str | None = None,
+    encrypt: bool = True,
 ) -> End:
     """Play one match, calling `exchange(turn)` for the cards to throw away.
 
@@ -170,7 +172,9 @@ def play(
     """
     if variant_of(game).has_bets and bet is None:
         raise ValueError(f"the {game} game needs bet=, a function that returns an action")
-    connection = Connection(address, password=password, tls=tls, tls_ca=tls_ca)
+    connection = Connection(
+        address, password=password, tls=tls, tls_ca=tls_ca, dealer_key=dealer_key, encrypt=encrypt
+    )
     bot, request = Bot(exchange, bet, on_result, on_start=on_start), JoinRequest(table, hands, game)
     with BotLog() as log:
         end = play_as_bot(connection, bot, name, request, None if quiet else log.hear)

@@ -4,7 +4,6 @@ import asyncio
 import os
 from collections import deque
 from collections.abc import AsyncIterator, Iterable
-from functools import partial
 from typing import Self
 
 from drawpoker.client.errors import ConnectionFailed
@@ -22,7 +21,8 @@ from drawpoker.client.messages import (
     checked_action,
     checked_cards,
 )
-from drawpoker.client.net.dialling import failure_of, find_endpoint
+from drawpoker.client.net.dialling import failure_of
+from drawpoker.client.net.endpoint import find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.notes import NotedSeat, SeatFiles, noted_seat, state_folder
 from drawpoker.client.net.reconnector import Reconnector
@@ -51,8 +51,10 @@ class Connection:
         password: str | None = None,
         tls: bool = False,
         tls_ca: str | None = None,
+        dealer_key: str | None = None,
+        encrypt: bool = True,
     ) -> None:
-        self._endpoint = find_endpoint(address, tls, tls_ca)
+        self._endpoint = find_endpoint(address, tls, tls_ca, dealer_key, encrypt)
         self._password = os.environ.get("POKER_PASSWORD") if password is None else password
         self._reconnector = Reconnector(self._endpoint, self._on_line, self._on_trouble)
         self._seat: Seat | None = None
@@ -171,7 +173,7 @@ class Connection:
     def _open_seat(self, request: Fields) -> None:
         if self.keeps_notes:
             command = str(self._endpoint), request["name"], request["table"], request["game"]
-            notes = SeatFiles(state_folder(), *command)
+            notes = SeatFiles(state_folder(), *command, dealer_key=self._reconnector.dealer_key)
             # Later, a note that is left behind can only be another window's.
             old = () if self._has_played else notes.left_behind()
             self._seat, self._missed = noted_seat(notes, old, request, self.send_line)
@@ -211,9 +213,7 @@ class Connection:
         elif not self._reconnector.is_reconnecting:
             self._deliver(Reconnecting(reason, self._reconnector.grace))
             failure = f"{reason}, and {self._endpoint} could not be reached again in time"
-            self._reconnector.start_reconnecting(
-                self._seat.greet, partial(self._fail, ConnectionFailed(failure))
-            )
+            self._reconnector.start_reconnecting(self._seat.greet, self._fail, failure)
 
     def _on_line(self, line: bytes) -> None:
         try:

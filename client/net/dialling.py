@@ -1,65 +1,28 @@
-"""Where a dealer is, how to open a socket on which it says hello, and why that failed."""
+"""Open a socket on which the right dealer says hello, encrypted if it can be."""
 
 import asyncio
-import os
 import socket
 import ssl
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.net.endpoint import Endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE, LineSocket
 from drawpoker.common.errors import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED, read_seconds, read_text
 from drawpoker.common.protocol.framing import Fields, decode, encode
-from drawpoker.common.protocol.tcp import join_address, parse_address
-from drawpoker.common.text import quoted, safe
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    host: str
-    port: int
-    tls: ssl.SSLContext | None
-
-    def __str__(self) -> str:
-        return join_address(self.host, self.port)
-
-    def explain(self, error: OSError) -> str:
-        if isinstance(error, ssl.SSLCertVerificationError):
-            mend = "if it is self-signed, give that very certificate as --tls-ca FILE"
-            if "mismatch" in error.verify_message:
-                mend = "connect by a name or an address that it lists"
-            why = safe(error.verify_message).rstrip(".")
-            return f"the certificate of {self} is not trusted ({why}); {mend}"
-        if isinstance(error, ssl.SSLError) or (
-            self.tls and isinstance(error, ConnectionResetError)
-        ):
-            return f"{self} does not seem to speak TLS; try without --tls and --tls-ca"
-        if isinstance(error, socket.gaierror):
-            return f"cannot find the host {self.host}: {cause(error)}"
-        if isinstance(error, TimeoutError):
-            return f"no answer from {self}; check the address and any firewall"
-        if isinstance(error, ConnectionRefusedError):
-            return f"cannot connect to {self}; is poker-server running there? (--solo needs none)"
-        return f"cannot connect to {self}: {cause(error)}"
-
-
-def find_endpoint(address: str | None, tls: bool, tls_ca: str | None) -> Endpoint:
-    host, port = parse_address(address or os.environ.get("POKER_ADDRESS", ""))
-    if not tls and tls_ca is None:
-        return Endpoint(host, port, None)
-    try:
-        return Endpoint(host, port, ssl.create_default_context(cafile=tls_ca))
-    except OSError as error:
-        why = "it holds none" if isinstance(error, ssl.SSLError) else cause(error)
-        raise ValueError(f"cannot read a PEM certificate from {tls_ca}: {why}") from None
-
+from drawpoker.common.protocol.tcp import is_loopback
+from drawpoker.common.protocol.tls import Tls
+from drawpoker.common.text import quoted
 
 DIAL_SECONDS = 8.0
+NUDGE_SECONDS = 1.0
 HEAD_START_SECONDS = 0.25  # that each address gets before the next is tried too
 
+_BLANK_LINE = "     \n"  # no message, since `encrypt` must be the first
 _ADVICE = {
     "bad_password": "give it with --password or POKER_PASSWORD",
     "tls_required": "add --tls or --tls-ca FILE",
@@ -74,27 +37,84 @@ class Silence(ConnectionFailed):
     """Something took the connection and says nothing, as a paused dealer does."""
 
 
+class OtherDealer(ConnectionFailed):
+    """It does not have the key that it should."""
+
+
+class Greeting(NamedTuple):
+    socket: LineSocket
+    hello: Fields  # the encrypted one, if there is one
+    offered_key: str | None  # if it has encrypted by itself, with no authority to vouch for it
+
+
 def failure_of(error: Fields) -> ConnectionFailed:
     code, message = read_text(error["code"]), read_text(error["message"])
     return ConnectionFailed(f"{message} ({_ADVICE[code]})" if code in _ADVICE else message, code)
 
 
-async def dial(endpoint: Endpoint) -> tuple[LineSocket, Fields]:
-    """Return a socket and its `hello`, or raise ConnectionFailed or OSError."""
+async def dial(endpoint: Endpoint, known_key: str | None = None) -> Greeting:
+    """Raise ConnectionFailed or OSError. `known_key` is the dealer's, if we are coming back."""
     async with asyncio.timeout(DIAL_SECONDS):
         lines = await _connect(endpoint)
-    loop = asyncio.get_running_loop()
-    # Silence may be a TLS port or a web server. Either answers if we speak first.
-    nudge = loop.call_later(DIAL_SECONDS / 8, lines.send, encode("ping"))
     try:
-        return lines, _hello(endpoint, await asyncio.wait_for(lines.first_line(), DIAL_SECONDS))
+        async with asyncio.timeout(DIAL_SECONDS):
+            greeting = await _greeting(endpoint, lines)
+        _check_trust(endpoint, lines, known_key)
+        return greeting
     except BaseException as error:
         lines.abort()
         if isinstance(error, TimeoutError):
             raise Silence(f"{endpoint} stays silent; it is paused, or not a poker server") from None
         raise
-    finally:
-        nudge.cancel()
+
+
+async def _greeting(endpoint: Endpoint, lines: LineSocket) -> Greeting:
+    if endpoint.tls:
+        if lines.has_unread:
+            raise ssl.SSLError
+        await lines.shake_hands(Tls(endpoint.tls, endpoint.host))
+    hello = await _hello(endpoint, lines)
+    offers = hello.get("features")
+    if endpoint.tls or not (endpoint.encrypts and type(offers) is list and "encrypt" in offers):
+        return Greeting(lines, hello, None)
+    lines.send(encode("encrypt"))
+    await _expect("encrypting", endpoint, lines)
+    if lines.has_unread:  # someone on the way could have added it, to pass for encrypted
+        raise ConnectionFailed(f"{endpoint} broke the protocol: it sent more after encrypting")
+    try:
+        await lines.shake_hands(tls := Tls(_context_for_any_key(), "drawpoker"))
+    except OSError as error:
+        raise NoGreeting(f"the encryption with {endpoint} failed: {cause(error)}") from None
+    return Greeting(lines, await _hello(endpoint, lines), tls.dealer_key)
+
+
+@cache
+def _context_for_any_key() -> ssl.SSLContext:
+    """The handshake proves that the dealer owns its certificate. Its key says whose that is."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    return context
+
+
+def _check_trust(endpoint: Endpoint, lines: LineSocket, known_key: str | None) -> None:
+    key = lines.tls and lines.tls.dealer_key
+    shown = f"has the key {key}" if key else "offers no encryption"
+    if endpoint.dealer_key not in (None, key):
+        raise OtherDealer(
+            f"the dealer at {endpoint} {shown}, so it is not the one with the key "
+            f"{endpoint.dealer_key}; ask its host for the command that it prints now"
+        )
+    if known_key not in (None, key):
+        raise OtherDealer(
+            f"the dealer at {endpoint} now {shown}, so it is not the one from before: "
+            "it was restarted without --state, or someone is posing as it"
+        )
+    if not key and endpoint.encrypts and not is_loopback(lines.far_address):
+        raise ConnectionFailed(
+            f"the dealer at {endpoint} offers no encryption, so others could read your cards; "
+            "upgrade it, or give --no-encrypt (in the kit, encrypt=False)"
+        )
 
 
 async def _connect(endpoint: Endpoint) -> LineSocket:
@@ -102,12 +122,7 @@ async def _connect(endpoint: Endpoint) -> LineSocket:
 
     async def connect(host: str) -> LineSocket:
         _, lines = await loop.create_connection(
-            LineSocket,
-            host,
-            endpoint.port,
-            ssl=endpoint.tls,
-            server_hostname=endpoint.host if endpoint.tls else None,
-            happy_eyeballs_delay=HEAD_START_SECONDS,
+            LineSocket, host, endpoint.port, happy_eyeballs_delay=HEAD_START_SECONDS
         )
         return lines
 
@@ -129,14 +144,23 @@ async def _connect(endpoint: Endpoint) -> LineSocket:
     raise failure
 
 
-def _hello(endpoint: Endpoint, line: bytes | None) -> Fields:
-    if line is None:
+async def _hello(endpoint: Endpoint, lines: LineSocket) -> Fields:
+    # Silence may be a TLS port or a web server. Either answers if we speak first.
+    nudge = asyncio.get_running_loop().call_later(NUDGE_SECONDS, lines.send, _BLANK_LINE)
+    try:
+        return await _expect("hello", endpoint, lines)
+    finally:
+        nudge.cancel()
+
+
+async def _expect(kind: str, endpoint: Endpoint, lines: LineSocket) -> Fields:
+    if (line := await lines.next_line()) is None:
         raise NoGreeting(f"{endpoint} gave no greeting; it may not be a poker server")
     with suppress(ProtocolError, *MALFORMED):
         fields = decode(line, MAX_DEALER_LINE) or {}
         if fields["type"] == "error":
             raise failure_of(fields)
-        if fields["type"] == "hello" and "protocol" in fields:
+        if fields["type"] == kind and (kind != "hello" or "protocol" in fields):
             return {**fields, "grace": read_seconds(fields.get("grace"))}
     sent = quoted(line.decode(errors="replace"))
     raise ConnectionFailed(f"{endpoint} is not a poker server: it sent {sent}")

@@ -1,7 +1,7 @@
 """Notes from which a person's client takes its seat back after it was closed or killed.
 
-A note holds the seat's ticket and entropy, then all that the dealer said and the person
-answered. A running client holds its note's lock, so no other takes that seat.
+A note holds the seat's ticket and entropy and the dealer's key, then all that the dealer said and
+the person answered. A running client holds its note's lock, so no other takes that seat.
 """
 
 import glob
@@ -47,7 +47,8 @@ class SeatFile(LineLog):
 class SeatFiles:
     """The notes of one command. Where they cannot be kept, there simply are none."""
 
-    def __init__(self, folder: str, *command: object) -> None:
+    def __init__(self, folder: str, *command: object, dealer_key: str | None = None) -> None:
+        self.dealer_key = dealer_key
         self._folder = folder
         self._stem = os.path.join(
             folder, f"seat-{sha256(ascii(command).encode()).hexdigest()[:16]}"
@@ -69,7 +70,7 @@ class SeatFiles:
         with suppress(OSError):
             make_private_folder(self._folder)
             if note := _locked(f"{self._stem}-{os.urandom(8).hex()}.jsonl"):
-                note.add({"format": NOTE_FORMAT, **opening})
+                note.add({"format": NOTE_FORMAT, **opening, "dealer_key": self.dealer_key})
                 return note
         return None
 
@@ -157,6 +158,9 @@ def noted_seat(
     for note in left_behind:
         try:
             secrets, *entries = note.entries()
+            if secrets.get("dealer_key") not in (None, notes.dealer_key):
+                note.close()  # its seat is at another dealer, which may yet come back
+                continue
             seat = NotedSeat(request, send_unless_replaying, secrets)
             missed = seat.replay_log(entries)
         except (*MALFORMED, OSError, RecursionError, AttributeError):

@@ -5,9 +5,12 @@ import ssl
 from collections.abc import Callable
 
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.net.dialling import Endpoint, NoGreeting, Silence, dial
+from drawpoker.client.net.dialling import Greeting, NoGreeting, OtherDealer, Silence, dial
+from drawpoker.client.net.endpoint import Endpoint
 from drawpoker.client.net.line_socket import LineSocket, SocketOwner
 from drawpoker.common.protocol.framing import Fields
+
+GiveUp = Callable[[ConnectionFailed], None]
 
 _SECONDS_TO_WAKE = 0.5
 _SECONDS_PAST_GRACE = 1.0
@@ -22,6 +25,7 @@ class Reconnector:
     ) -> None:
         """`on_trouble` gets the reason when the socket is lost or silent."""
         self.hello: Fields = {}
+        self.dealer_key: str | None = None  # which must be the same when we come back
         self.grace = 30.0
         self.socket: LineSocket | None = None
         self._endpoint = endpoint
@@ -36,7 +40,7 @@ class Reconnector:
     async def open(self) -> None:
         for pause in (0.1, 0.3, None):
             try:
-                self._take_if_new_enough(*await dial(self._endpoint))
+                self._take_if_new_enough(await dial(self._endpoint))
                 return
             except NoGreeting:
                 if pause is None:
@@ -62,30 +66,34 @@ class Reconnector:
                 socket.abort()
             await socket.close()
 
-    def start_reconnecting(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
-        """Dial and `greet` until `stop_reconnecting` says that the dealer has answered."""
-        self._reconnecting = asyncio.create_task(self._reconnect(greet, give_up))
+    def start_reconnecting(self, greet: Callable[[], None], give_up: GiveUp, why: str) -> None:
+        """Dial and `greet` until `stop_reconnecting` says that the dealer has answered.
+
+        `why` is the failure if it turns us away for too long.
+        """
+        self._reconnecting = asyncio.create_task(self._reconnect(greet, give_up, why))
 
     def stop_reconnecting(self) -> None:
         if self._reconnecting:
             self._reconnecting.cancel()
             self._reconnecting = None
 
-    def _take_if_new_enough(self, socket: LineSocket, hello: Fields) -> None:
-        if "features" not in hello:  # release 1.0.0, which would seat a player of limit at draw
-            socket.abort()
+    def _take_if_new_enough(self, greeting: Greeting) -> None:
+        if "features" not in greeting.hello:  # 1.0.0, which would seat a player of limit at draw
+            greeting.socket.abort()
             raise ConnectionFailed(
                 f"the dealer at {self._endpoint} is too old for this client; "
                 "upgrade drawpoker on the dealer's machine"
             )
-        self._take(socket, hello)
+        self._take(greeting)
 
-    def _take(self, socket: LineSocket, hello: Fields) -> None:
+    def _take(self, greeting: Greeting) -> None:
+        socket, hello, self.dealer_key = greeting
         self.socket, self.hello = socket, hello
         self.grace = self.grace if hello["grace"] is None else hello["grace"]
         socket.hand_to(SocketOwner(self._heard, self._silent, self._lost))
 
-    async def _reconnect(self, greet: Callable[[], None], give_up: Callable[[], None]) -> None:
+    async def _reconnect(self, greet: Callable[[], None], give_up: GiveUp, why: str) -> None:
         # A paused or sleeping dealer holds the seat however long that lasts, so only the time
         # in which its machine turns us away counts against the grace.
         pause, turned_away = 0.05, 0.0
@@ -95,6 +103,9 @@ class Reconnector:
                 turned_away += pause
             except Silence:
                 pass
+            except OtherDealer as other:
+                why = str(other)
+                break
             except (ConnectionFailed, ConnectionError, ssl.SSLError):
                 turned_away += 0 if self.socket else pause
             except OSError:
@@ -102,15 +113,16 @@ class Reconnector:
             await asyncio.sleep(pause)
             pause = min(2 * pause, 2)
         self._reconnecting = None
-        give_up()
+        give_up(ConnectionFailed(why))
 
     async def _try_once(self, greet: Callable[[], None]) -> None:
-        socket, hello = await dial(self._endpoint)
+        greeting = await dial(self._endpoint, self.dealer_key)
+        socket = greeting.socket
         silent = self.socket  # it stays open meanwhile: with no grace, closing it would forfeit
         try:
             if silent:
                 await asyncio.sleep(_SECONDS_TO_WAKE)  # a dealer that wakes answers there too
-            self._take(socket, hello)
+            self._take(greeting)
             greet()
             await socket.closed.wait()
         finally:

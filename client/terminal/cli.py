@@ -45,17 +45,16 @@ async def _play(args: argparse.Namespace) -> int:
         return await console.run(drill_for(args, console, recorder).run())
     with ExitStack() as stack:
         if args.invite is not None:
-            address, theirs = stack.enter_context(
-                own_dealer(seed, args.history, args.invite, args.hands)
-            )
+            dealer = stack.enter_context(own_dealer(seed, args.history, args.invite, args.hands))
+            address = dealer.address
             table = table or secret_table()
-            to_type = log.style.bold(invitation(theirs, table, args.game))
+            to_type = log.style.bold(invitation(dealer, table, args.game))
             for shown_on in {log, console}:
                 shown_on.say(f"Your friend types:\n  {to_type}")
         elif not address and (bot or command or args.hotseat):
             if args.hotseat and seed is None:
                 seed = await ask_seed(log)
-            address, _ = stack.enter_context(own_dealer(seed, args.history))
+            address = stack.enter_context(own_dealer(seed, args.history)).address
         elif console.interactive:
             console.wait_with("Connecting to the dealer... (Ctrl-C quits)")
         hands = args.hands

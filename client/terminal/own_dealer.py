@@ -7,6 +7,7 @@ import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from drawpoker.common.errors import BadInput, Failure
 from drawpoker.common.process.children import detached_options, python_command
@@ -16,16 +17,22 @@ _PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--turn-seconds", "0", "--max-
 _FOR_FRIENDS = ("--turn-seconds", "600", "--grace-seconds", "600")
 
 
+class OwnDealer(NamedTuple):
+    address: str
+    friends_address: str
+    key: str | None  # only for a friend
+
+
 @contextmanager
 def own_dealer(
     seed: int | None, history: str | None, invite: str | None = None, hands: int | None = None
-) -> Iterator[tuple[str, str]]:
-    """Yield its address for us, and that for a friend. `invite` is where to listen for one.
+) -> Iterator[OwnDealer]:
+    """`invite` is where to listen for a friend.
 
     It stops when its input closes, so also if this process is killed.
     """
     command = [*python_command("server"), "--idle-seconds=0", "--quiet", "--exit-with-stdin"]
-    command += _PRIVATE if invite is None else [*_place(invite), *_FOR_FRIENDS]
+    command += [*_PRIVATE, "--no-encrypt"] if invite is None else [*_place(invite), *_FOR_FRIENDS]
     if hands is not None:
         command += [f"--hands={hands}", "--fixed-hands"]
     if seed is not None:
@@ -40,7 +47,8 @@ def own_dealer(
         **detached_options(),  # Ctrl-C is ours to handle
     ) as dealer:
         assert dealer.stdout
-        address = dealer.stdout.readline().decode().removeprefix("Listening on ")
+        greeting = os.read(dealer.stdout.fileno(), 4096).decode()  # it comes in one write
+        address = greeting.partition("\n")[0].removeprefix("Listening on ")
         if not address:
             why = "the private dealer did not start"
             if invite is not None:
@@ -48,7 +56,8 @@ def own_dealer(
             raise (BadInput if dealer.wait() == 2 else Failure)(why)
         host, port = parse_address(address)
         here, elsewhere = ("localhost", outward_address()) if host in ANY_HOST else (host, host)
-        yield join_address(here, port), join_address(elsewhere, port)
+        key = re.search(r"--dealer-key (\w+)", greeting)
+        yield OwnDealer(join_address(here, port), join_address(elsewhere, port), key and key[1])
     if history is not None and dealer.returncode:
         raise Failure(f"hands may be missing from {history}, since the dealer failed")
 
@@ -69,6 +78,7 @@ def secret_table() -> str:
     return "-".join(sounds[at] + sounds[at + 1] for at in range(0, 8, 2))
 
 
-def invitation(address: str, table: str, game: str) -> str:
+def invitation(dealer: OwnDealer, table: str, game: str) -> str:
     flags = [] if game == "draw" else ["--game", game]
-    return shlex.join(["poker-client", address, "--table", table, *flags])
+    words = "poker-client", dealer.friends_address, "--table", table, *flags
+    return f"{shlex.join(words)} --dealer-key {dealer.key}"

@@ -4,10 +4,10 @@ import argparse
 import asyncio
 import os
 from collections import deque
-from functools import partial
 
 from drawpoker.client.errors import ConnectionFailed
-from drawpoker.client.net.dialling import Endpoint, failure_of, find_endpoint
+from drawpoker.client.net.dialling import failure_of
+from drawpoker.client.net.endpoint import Endpoint, find_endpoint
 from drawpoker.client.net.line_socket import MAX_DEALER_LINE
 from drawpoker.client.net.reconnector import Reconnector
 from drawpoker.client.screen.colour import BAND, colour
@@ -79,9 +79,7 @@ class Spectator:
 
     def _on_trouble(self, reason: str) -> None:
         if not (self._reconnector.is_reconnecting or self._failure or self._view.is_over):
-            self._reconnector.start_reconnecting(
-                self._ask, partial(self._fail, ConnectionFailed(reason))
-            )
+            self._reconnector.start_reconnecting(self._ask, self._fail, reason)
 
     def _fail(self, failure: ConnectionFailed) -> None:
         self._failure = self._failure or failure
@@ -101,7 +99,7 @@ class Spectator:
 
 def run_spectator(args: argparse.Namespace) -> int:
     try:
-        endpoint = find_endpoint(args.address, args.tls, args.tls_ca)
+        endpoint = find_endpoint(args.address, args.tls, args.tls_ca, args.dealer_key, args.encrypt)
         number = int(args.watch) if args.watch else None
     except ValueError as error:
         raise BadInput(str(error)) from None

@@ -10,6 +10,7 @@ FATAL_CODES = frozenset(
         "unsupported_protocol",
         "bad_password",
         "tls_required",
+        "bad_upgrade",
         "server_full",
         "shutting_down",
     }

@@ -18,6 +18,10 @@ class LineSplitter:
         self._limit = limit
         self._rest = b""
 
+    @property
+    def has_rest(self) -> bool:
+        return bool(self._rest)
+
     def feed(self, data: bytes) -> list[bytes]:
         """Return the lines that `data` completes.
 

@@ -14,6 +14,11 @@ def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def is_loopback(address: str) -> bool:
+    """`address` is in numbers, as a socket gives it."""
+    return address.startswith(("127.", "::ffff:127.")) or address == "::1"
+
+
 def outward_address() -> str:
     """Return the address that other machines most likely reach this one by."""
     # Connecting a UDP socket only looks up the route; nothing is sent.

@@ -1,1 +1,1 @@
-"""Sockets: listening, one peer's limits, the gate for strangers, and TLS."""
+"""Sockets: listening, who has room, one peer's limits, the gate for strangers, and TLS."""

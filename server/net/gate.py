@@ -8,13 +8,17 @@ from weakref import WeakValueDictionary
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.text import listed, quoted
 from drawpoker.server.clock import Clock
+from drawpoker.server.log import log
 from drawpoker.server.settings import Settings
 
 MESSAGE_TYPES = (
     "join", "exchange", "bet", "leave", "ping", "entropy", "resume", "say", "list", "watch",
+    "encrypt",
 )  # fmt: skip
 # These do nothing for someone with no seat, and a seat needs the password or its token.
-_OPEN_TO_STRANGERS = frozenset({"ping", "resume", "entropy", "exchange", "bet", "say", "leave"})
+_OPEN_TO_STRANGERS = frozenset(
+    {"ping", "encrypt", "resume", "entropy", "exchange", "bet", "say", "leave"}
+)
 
 
 def may_pass(kind: str, is_stranger: bool) -> bool:
@@ -35,9 +39,18 @@ def _digest(password: str) -> bytes:
 class PasswordCheck:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._expected = _digest(settings.password or "")
+        self._has_warned = False
         self._clock = clock
         self._delay = settings.guess_seconds
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def warn_of_clear_text(self, address: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            log.warning(
+                "a player at %s has sent the password in the clear, where others could read it",
+                address,
+            )
 
     async def check(self, address: str, password: object) -> None:
         """Judge one attempt at a time for each address, so that guessing in parallel is as slow."""

@@ -1,9 +1,7 @@
 """Accepts connections for a handler, keeps their number within limits, and shuts down."""
 
 import asyncio
-import gc
 import socket
-import ssl
 from collections import Counter
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -12,50 +10,77 @@ from drawpoker.common.errors import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE, VERSION
+from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
 from drawpoker.server.clock import Clock
 from drawpoker.server.log import log
 from drawpoker.server.net import sockets
+from drawpoker.server.net.certificates import Certificate
+from drawpoker.server.net.chores import Chores
 from drawpoker.server.net.gate import PasswordCheck
 from drawpoker.server.net.peer import Handler, Peer, Shared
+from drawpoker.server.net.tls_link import Handshakes
 from drawpoker.server.settings import Settings
 
 # Connections beyond the limits that may stay open a moment, to read why they are refused.
 MAX_REFUSING = 32
 _ACCEPTS_AT_ONCE = 128  # so that a burst of arrivals does not hold up the games
+_HANDSHAKE_STEPS_AT_ONCE = 2
 _CLOSING_SECONDS = 0.5
-_LEAST_TO_SWEEP = 32  # closed TLS connections
-_TLS_HANDSHAKE = b"\x16"
 _SHUTTING_DOWN = ProtocolError("shutting_down", "the dealer is shutting down")
 _TLS_REQUIRED = ProtocolError("tls_required", "this port speaks TLS; connect with TLS")
 
 
-def is_loopback(address: str) -> bool:
-    return address.startswith("127.") or address == "::1"
+def _hello(settings: Settings, offers_encryption: bool) -> str:
+    offers = {
+        "rematch": True,
+        "say": True,
+        "watch": settings.spectators,
+        "encrypt": offers_encryption,
+    }
+    return encode(
+        "hello",
+        protocol=VERSION,
+        server=f"drawpoker {__version__}",
+        max_line=MAX_LINE,
+        grace=settings.grace_seconds,
+        games=list(VARIANTS),
+        features=[feature for feature, is_offered in offers.items() if is_offered],
+    )
 
 
 class Listener:
     def __init__(
-        self, settings: Settings, clock: Clock, handler: Handler, tls: ssl.SSLContext | None = None
+        self,
+        settings: Settings,
+        clock: Clock,
+        handler: Handler,
+        certificate: Certificate | None = None,
     ) -> None:
         self._settings = settings
         self._handler = handler
+        is_offered = bool(certificate and certificate.dealer_key)
+        self._handshakes = certificate and Handshakes(
+            certificate.context,
+            not is_offered,
+            clock,
+            settings.handshake_seconds,
+            Chores(_HANDSHAKE_STEPS_AT_ONCE),
+        )
         self._shared = Shared(
-            settings, clock, handler, PasswordCheck(settings, clock), self._opened, self._closed
+            settings,
+            clock,
+            handler,
+            PasswordCheck(settings, clock),
+            self._handshakes,
+            self._opened,
+            self._handshake_ended,
+            self._closed,
         )
-        self._tls = tls
-        self._unswept = 0
         self._stopping = False
-        self._hello = encode(
-            "hello",
-            protocol=VERSION,
-            server=f"drawpoker {__version__}",
-            max_line=MAX_LINE,
-            grace=self._settings.grace_seconds,
-            games=list(VARIANTS),
-            features=["rematch", "say", *(["watch"] if settings.spectators else [])],
-        )
+        self._first_hello = _hello(settings, is_offered)
+        self._encrypted_hello = _hello(settings, False)
         self._sockets: list[socket.socket] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._counted: set[Peer] = set()  # from accept on, so handshakes count too
@@ -111,7 +136,18 @@ class Listener:
         self._open.add(peer)
         if self._stopping:
             peer.abort()
-        peer.send(self._hello)
+        elif self._handshakes and self._handshakes.is_from_first_byte:
+            peer.shake_hands(self._handshakes)
+        else:
+            self._greet(peer, self._first_hello)
+
+    def _handshake_ended(self, peer: Peer) -> None:
+        if not peer.is_encrypted:
+            self._refusing[peer] = _TLS_REQUIRED
+        self._greet(peer, self._encrypted_hello)
+
+    def _greet(self, peer: Peer, hello: str) -> None:
+        peer.send(hello)
         if refusal := self._refusing.get(peer):
             peer.refuse(refusal)
 
@@ -125,22 +161,9 @@ class Listener:
                 del self._per_address[peer.address]
         if not self._open:
             self._all_closed.set()
-        if self._tls and not self._stopping:
-            self._sweep()
-
-    def _sweep(self) -> None:
-        """asyncio leaves a TLS connection's 256 KiB in a cycle, which only the collector frees.
-
-        That stalls the tables for longer the more there are, so a full house is swept less often.
-        """
-        self._unswept += 1
-        if self._unswept >= max(_LEAST_TO_SWEEP, len(self._open) // 4):
-            self._unswept = 0
-            gc.collect()
 
     async def _accept(self, listener: socket.socket) -> None:
-        # asyncio's own server offers no look at a peer before the TLS handshake, and
-        # logs a traceback for each failed accept.
+        # asyncio's own server logs a traceback for each failed accept.
         failing = False
         while True:
             await sockets.readable(listener)
@@ -180,20 +203,10 @@ class Listener:
 
     async def _attach(self, sock: socket.socket, peer: Peer) -> None:
         sockets.tune(sock)
-        tls, limit = self._tls, self._settings.handshake_seconds
         try:
-            if tls and await sockets.first_byte(sock, limit) != _TLS_HANDSHAKE:
-                tls = None  # so that a plain client can read what is wrong
-                self._refusing[peer] = _TLS_REQUIRED
-            await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: peer,
-                sock,
-                ssl=tls,
-                ssl_handshake_timeout=limit if tls else None,
-            )
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: peer, sock)
         except OSError as error:
-            step = "TLS handshake" if tls else "connection"
-            log.info("no %s with %s: %s", step, peer.address, cause(error))
+            log.info("no connection with %s: %s", peer.address, cause(error))
             sock.close()
             self._closed(peer)
         except asyncio.CancelledError:

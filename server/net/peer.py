@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from typing import Protocol, cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, error_line
+from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
+from drawpoker.server.net.chores import Chores
 from drawpoker.server.net.gate import PasswordCheck, may_pass
+from drawpoker.server.net.tls_link import Handshakes, TlsLink
 from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
+
+_ENCRYPTING = encode("encrypting")
 
 
 class Handler(Protocol):
@@ -30,23 +34,6 @@ class Handler(Protocol):
     def abandon_all(self) -> None: ...
 
 
-class Outbox:
-    """Writes for all peers once in a turn of the loop, which is faster than between moves."""
-
-    def __init__(self) -> None:
-        self._peers: list[Peer] = []
-
-    def add(self, peer: "Peer") -> None:
-        if not self._peers:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._peers.append(peer)
-
-    def _flush(self) -> None:
-        peers, self._peers = self._peers, []
-        for peer in peers:
-            peer.flush()
-
-
 @dataclass(frozen=True, slots=True)
 class Shared:
     """What the peers of one listener have in common."""
@@ -55,9 +42,12 @@ class Shared:
     clock: Clock
     handler: Handler
     password_check: PasswordCheck
+    handshakes: Handshakes | None
     on_open: Callable[["Peer"], None]
+    on_handshake: Callable[["Peer"], None]
     on_close: Callable[["Peer"], None]
-    outbox: Outbox = field(default_factory=Outbox)
+    # Writing for all peers once in a turn of the loop is faster than between moves.
+    outbox: Chores = field(default_factory=Chores)
     # One buffer serves all, since each read is used up before the next.
     buffer: memoryview = field(default_factory=lambda: memoryview(bytearray(MAX_LINE)))
 
@@ -71,6 +61,8 @@ class Peer(asyncio.BufferedProtocol):
         "_flood_ends",
         "_flood_lines",
         "_gone",
+        "_has_spoken",
+        "_link",
         "_shared",
         "_splitter",
         "_timer",
@@ -84,7 +76,8 @@ class Peer(asyncio.BufferedProtocol):
     def __init__(self, shared: Shared, address: str) -> None:
         self.address = address
         self._shared = shared
-        self._closing = False
+        self._link: TlsLink | None = None
+        self._has_spoken = self._closing = False
         self._splitter = LineSplitter(MAX_LINE)
         self._unsent = ""
         self._trusted = shared.settings.password is None
@@ -103,7 +96,9 @@ class Peer(asyncio.BufferedProtocol):
         self._shared.on_open(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._gone = True
+        if self._link:
+            self._link.stop_clock()
+        self._gone, self._link = True, None  # which refers back to us
         if self._admission:
             self._admission.cancel()
         # Otherwise its last lines, perhaps a `leave`, are still to be taken.
@@ -119,11 +114,26 @@ class Peer(asyncio.BufferedProtocol):
         return self._shared.buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        if self._closing:
-            return
-        received = self._splitter.feed(self._shared.buffer[:nbytes].tobytes())
+        if not self._closing:
+            (self._link or self).receive(self._shared.buffer[:nbytes].tobytes())
+
+    @property
+    def is_encrypted(self) -> bool:
+        return self._link is not None
+
+    def shake_hands(self, handshakes: Handshakes) -> None:
+        self._has_spoken = True
+        self._link = TlsLink(self, self._transport, handshakes)
+
+    def handshake_ended(self, is_encrypted: bool) -> None:
+        if not is_encrypted:
+            self._link = None
+        self._shared.on_handshake(self)
+
+    def receive(self, data: bytes, extra_lines: int = 0) -> None:
+        received = self._splitter.feed(data)
         # A read with no whole line counts too, or a dribble of bytes would be free.
-        self._flood_lines += len(received) or 1
+        self._flood_lines += (len(received) or 1) + extra_lines
         if self._flood_lines > 1 and self._is_flooding():
             return
         if self._backlog is not None:  # Windows hands over the rest of a read, even when paused
@@ -138,7 +148,7 @@ class Peer(asyncio.BufferedProtocol):
         if self._closing:
             return
         if not self._unsent and self._shared.settings.batches_writes:
-            self._shared.outbox.add(self)
+            self._shared.outbox.add(self.flush)
         self._unsent += text
         if not self._shared.settings.batches_writes:
             self.flush()
@@ -146,7 +156,7 @@ class Peer(asyncio.BufferedProtocol):
     def flush(self) -> None:
         text, self._unsent = self._unsent, ""
         if text and not self._transport.is_closing():
-            self._transport.write(text.encode())
+            (self._link or self._transport).write(text.encode())
 
     def refuse(self, error: ProtocolError) -> None:
         """Report an error, and close the connection if it is fatal."""
@@ -171,13 +181,9 @@ class Peer(asyncio.BufferedProtocol):
         self.set_idle(False)
         linger = self._shared.settings.linger_seconds
         self._timer = self._shared.clock.call_later(linger, self.abort)
-        if self._transport.is_closing():
-            return
-        if not self._transport.can_write_eof():
-            self._transport.close()  # TLS says goodbye by itself
-        else:
+        if not self._transport.is_closing():
             with suppress(OSError):
-                self._transport.write_eof()
+                (self._link or self._transport).write_eof()
 
     def abort(self) -> None:
         if not self._gone:
@@ -214,6 +220,10 @@ class Peer(asyncio.BufferedProtocol):
             message = decode(line)
             if message is None:
                 return
+            if message["type"] == "encrypt":
+                self._encrypt()
+                return
+            self._has_spoken = True
             if not may_pass(message["type"], is_stranger=not self._trusted):
                 if not self._gone:
                     admission = self._admit(message.get("password"), line)
@@ -227,6 +237,19 @@ class Peer(asyncio.BufferedProtocol):
             if message["type"] in ("exchange", "bet"):
                 self._flood_lines = 0
 
+    def _encrypt(self) -> None:
+        if not self._shared.handshakes:
+            raise ProtocolError("wrong_state", "this dealer does not offer encryption")
+        if self._has_spoken:
+            raise ProtocolError("wrong_state", '"encrypt" must be the first message, in the clear')
+        # Someone on the way could have added them, and they would pass for encrypted.
+        if self._backlog or self._splitter.has_rest:
+            raise ProtocolError("bad_upgrade", 'send nothing more until "encrypting" has come')
+        if not self._transport.is_closing():
+            self.send(_ENCRYPTING)
+            self.flush()
+            self.shake_hands(self._shared.handshakes)
+
     async def _admit(self, password: object, line: bytes) -> None:
         try:
             await self._shared.password_check.check(self.address, password)
@@ -234,6 +257,8 @@ class Peer(asyncio.BufferedProtocol):
             self.refuse(error)
         else:
             self._trusted = True
+            if not self.is_encrypted:
+                self._shared.password_check.warn_of_clear_text(self.address)
             if not self._closing:
                 self._take(line)
         self._admission = None

@@ -1,15 +1,12 @@
-"""The operating system's side: listening, the limit on open files, and the certificate."""
+"""The operating system's side: listening, and the limit on open files."""
 
 import asyncio
 import errno
-import os
 import select
 import socket
-import ssl
 import sys
 from contextlib import suppress
 
-from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.tcp import tune as tune
 
 _BACKLOG = 65_535  # the system cuts it to its own maximum
@@ -59,17 +56,6 @@ async def readable(sock: socket.socket) -> None:
         loop.remove_reader(sock.fileno())
 
 
-async def first_byte(sock: socket.socket, seconds: float) -> bytes:
-    """Look at the first byte that a peer sends, leaving it unread. Empty if none comes."""
-    with suppress(TimeoutError):  # look even so: it may be we who were paused
-        async with asyncio.timeout(seconds):
-            await readable(sock)
-    try:
-        return sock.recv(1, socket.MSG_PEEK)
-    except OSError:
-        return b""
-
-
 def raise_file_limit(wanted: int) -> int:
     """Raise the soft limit on open files toward `wanted`; return how many of them we may have."""
     if sys.platform == "win32":
@@ -86,23 +72,3 @@ def raise_file_limit(wanted: int) -> int:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (attempt, hard))
                 soft = attempt
     return min(wanted, soft)
-
-
-def load_certificate(cert: str | None, key: str | None) -> ssl.SSLContext | None:
-    if cert is None:
-        if key:
-            raise BadInput("--tls-key needs --tls-cert")
-        return None
-    for path in (cert, key):
-        if path is not None and not os.path.isfile(path):
-            raise BadInput(f"there is no file {path}")
-        if path is not None and not os.access(path, os.R_OK):
-            raise BadInput(f"cannot read {path}: permission denied")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    try:
-        context.load_cert_chain(cert, key)
-    except ssl.SSLError:
-        if key:
-            raise BadInput(f"{cert} and {key} are not a PEM certificate and its key") from None
-        raise BadInput(f"{cert} is not a PEM certificate with its key; add --tls-key") from None
-    return context

@@ -3,7 +3,6 @@ import errno
 import itertools
 import os
 import socket
-import ssl
 from collections import Counter
 from dataclasses import replace
 from hashlib import sha256
@@ -31,6 +30,7 @@ from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.tcp import parse_address
 from drawpoker.common.rules.cards import CODES
 from drawpoker.common.rules.shuffle import cards_in_play
+from drawpoker.server.net.certificates import hosts_certificate
 from drawpoker.server.play import lobby, views
 from tests.support.peers import CUT, PATIENCE, listening, proxy
 
@@ -136,7 +136,7 @@ async def test_a_paused_dealer_is_waited_for_beyond_the_grace(serve, monkeypatch
     opponent = await served.pat_opponent()
     awake, dial, sleep = asyncio.Event(), reconnector.dial, asyncio.sleep
 
-    async def dial_in_vain(endpoint):
+    async def dial_in_vain(endpoint, key=None):
         if not held or awake.is_set():
             return await dial(endpoint)
         if next(tries) == 50:
@@ -414,12 +414,10 @@ async def test_something_that_is_no_poker_server(monkeypatch, reply):
 
 
 async def test_tls(serve, certificate, monkeypatch):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(*certificate)
-    secure = serve(tls=context, password="x").address
+    secure = serve(certificate=hosts_certificate(*certificate), password="x").address
     mine, _ = await match_of(secure, secure, tls_ca=certificate[0], password="x")
     assert mine[-1].reason == "complete"
-    monkeypatch.setattr(dialling, "DIAL_SECONDS", 2)
+    monkeypatch.setattr(dialling, "NUDGE_SECONDS", 0.1)
     for address, options, why in [
         (secure, {"tls": True}, "not trusted"),
         (secure.replace("127.0.0.1", "localhost"), {"tls_ca": certificate[0]}, "not trusted"),

@@ -371,7 +371,9 @@ def test_an_invitation_is_all_that_a_friend_needs(processes):
         "--invite", "127.0.0.1:0", "--name", "Ann", "--game", "limit", "--hands", 30
     )
     command = re.search("poker-client (.*)", ann.screen.shows("Waiting for an opponent"))[1]
-    assert re.fullmatch(r"127.0.0.1:\d+ --table (\w{4}-){3}\w{4} --game limit", command)
+    assert re.fullmatch(
+        r"127.0.0.1:\d+ --table (\w{4}-){3}\w{4} --game limit --dealer-key \w{20}", command
+    )
     assert command in ann.screen.scrollback
     ben = processes.screen(*command.split(), "--name", "Ben")
     answer(ben, "Call 1", "f")

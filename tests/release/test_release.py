@@ -21,8 +21,10 @@ RELEASE = json.loads((probe.HERE / "1.2.0.json").read_text("utf-8"))
 
 
 def cut_to(old, new):
-    """Return `new` without the fields that `old` does not have."""
+    """Return `new` without the fields and features that `old` does not have."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if old.get("type") == new.get("type") == "hello":
+            new = new | {"features": [name for name in new["features"] if name in old["features"]]}
         return {key: cut_to(old[key], value) for key, value in new.items() if key in old}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [cut_to(*pair) for pair in zip(old, new, strict=True)]

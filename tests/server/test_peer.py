@@ -1,18 +1,16 @@
 import asyncio
-import gc
 import json
 import socket
 import ssl
-import weakref
 from unittest.mock import Mock
 
 import pytest
 
 from drawpoker.server.net import gate, listener
+from drawpoker.server.net.certificates import hosts_certificate
 from drawpoker.server.net.gate import PasswordCheck
 from drawpoker.server.net.peer import Peer as DealersPeer
 from drawpoker.server.net.peer import Shared
-from drawpoker.server.net.sockets import load_certificate
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
 from tests.support.peers import PATIENCE, Peer, types
@@ -222,29 +220,15 @@ async def test_guesses_from_one_address_take_turns_even_if_the_guesser_hangs_up(
 
 @pytest.mark.parametrize("speaks_first", [True, False])
 async def test_a_plain_client_at_a_tls_port_is_told(serve, certificate, speaks_first):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(*certificate)
-    served = serve(tls=context, handshake_seconds=PATIENCE if speaks_first else 0.02)
+    served = serve(certificate=hosts_certificate(*certificate))
     peer = await Peer.connect(served.port)
     if speaks_first:
         peer.send("join", name="Cy")
+    else:
+        context = ssl.create_default_context(cafile=certificate[0])
+        await (await Peer.connect(served.port, ssl=context)).unread()  # so both are accepted
+        served.clock.advance(5)
     assert await peer.dismissed() == "tls_required"
-
-
-async def test_closed_tls_connections_do_not_pile_up(serve, certificate, monkeypatch):
-    monkeypatch.setattr("drawpoker.server.net.listener._LEAST_TO_SWEEP", 4)
-    served = serve(tls=load_certificate(*certificate))
-    context, peers = ssl.create_default_context(cafile=certificate[0]), weakref.WeakSet()
-    gc.disable()
-    try:
-        for _ in range(12):
-            visitor = await Peer.connect(served.port, ssl=context)
-            await visitor.unread()
-            peers.update(peer._transport for peer in served.listener._open)
-            await visitor.drop()
-        assert 1 <= len(peers) <= 6
-    finally:
-        gc.enable()
 
 
 async def test_a_loop_that_cannot_watch_sockets_still_accepts(serve, monkeypatch):
@@ -272,7 +256,7 @@ class Notebook:
 def attach(handler, **settings):
     """Return a peer whose transport reads on when it is told to pause, as Windows' does."""
     settings, clock = Settings(**settings), SteppedClock()
-    shared = Shared(settings, clock, handler, PasswordCheck(settings, clock), id, id)
+    shared = Shared(settings, clock, handler, PasswordCheck(settings, clock), None, id, id, id)
     one = DealersPeer(shared, "")
     one.connection_made(Mock(**{"is_closing.return_value": False}))
     return one

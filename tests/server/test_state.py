@@ -351,7 +351,7 @@ def test_the_folder_is_private_and_takes_one_dealer(processes, tmp_path):
     modes = {
         p.name: p.stat().st_mode & 0o777 for p in [tmp_path / "state", *tmp_path.glob("state/*")]
     }
-    assert modes == {"state": 0o700, "lock": 0o600, "journal.jsonl": 0o600}
+    assert modes == {"state": 0o700, "lock": 0o600, "journal.jsonl": 0o600, "key.pem": 0o600}
     args = "poker-server", "--host", "127.0.0.1", "--port", 0, "--state"
     assert "another dealer" in refusal(*args, tmp_path / "state", status=1)
     assert "holds other files" in refusal(*args, tmp_path)

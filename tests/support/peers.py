@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import ssl
 import subprocess
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +11,12 @@ from typing import ClassVar
 
 # Only a failing test waits this long.
 PATIENCE = float(os.environ.get("DRAWPOKER_TEST_PATIENCE", 20))
+
+
+def trusting_context():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
 
 
 class Peer:
@@ -26,6 +33,13 @@ class Peer:
     async def close_all(cls):
         while cls._all:
             await cls._all.pop().drop()
+
+    async def encrypt(self):
+        """Return the second `hello`."""
+        self.send("encrypt")
+        await self.until("encrypting")
+        await self.writer.start_tls(trusting_context())
+        return await self.next()
 
     async def drop(self):
         self.writer.transport.abort()
@@ -85,8 +99,8 @@ class Served:
     def address(self):
         return f"127.0.0.1:{self.port}"
 
-    async def peer(self):
-        peer = await Peer.connect(self.port)
+    async def peer(self, source="127.0.0.1"):
+        peer = await Peer.connect(self.port, local_addr=(source, 0))
         assert (await peer.next())["type"] == "hello"
         return peer
 
@@ -154,16 +168,24 @@ CUT = object()
 def proxy(port, meddle):
     """`meddle(direction, message)` returns the message to pass on, None to lose it, or CUT."""
 
+    def meddle_with_line(direction, line):
+        message = meddle(direction, json.loads(line))
+        return message if message in (None, CUT) else json.dumps(message).encode() + b"\n"
+
+    return relay(lambda: port, meddle_with_line, asyncio.StreamReader.readline)
+
+
+def relay(find_port, meddle, read=lambda reader: reader.read(65_536)):
+    """As `proxy`, but with bytes as they come. `find_port` is asked for each connection."""
+
     async def pump(direction, reader, writer):
-        while line := await reader.readline():
-            message = meddle(direction, json.loads(line))
-            if message is CUT:
+        while data := await read(reader):
+            if (data := meddle(direction, data)) is CUT:
                 return
-            if message is not None:
-                writer.write(json.dumps(message).encode() + b"\n")
+            writer.write(data or b"")
 
     async def handle(reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", find_port())
         pumps = [
             asyncio.create_task(pump("up", reader, far_writer)),
             asyncio.create_task(pump("down", far_reader, writer)),

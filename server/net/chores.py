@@ -1,0 +1,23 @@
+"""Work that waits for the loop's next turn."""
+
+import asyncio
+from collections.abc import Callable
+
+
+class Chores:
+    def __init__(self, most_in_a_turn: int | None = None) -> None:
+        self._chores: list[Callable[[], None]] = []
+        self._a_turns_worth = slice(most_in_a_turn)
+
+    def add(self, chore: Callable[[], None]) -> None:
+        if not self._chores:
+            asyncio.get_running_loop().call_soon(self._do)
+        self._chores.append(chore)
+
+    def _do(self) -> None:
+        due = self._chores[self._a_turns_worth]
+        del self._chores[self._a_turns_worth]
+        if self._chores:
+            asyncio.get_running_loop().call_soon(self._do)
+        for chore in due:
+            chore()
