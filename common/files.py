@@ -10,7 +10,7 @@ import tokenize
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from drawpoker.common.errors import BadInput, cause
 
@@ -125,9 +125,9 @@ def make_private_folder(path: str) -> None:
     os.chmod(path, 0o700)
 
 
-def open_private(path: str) -> BinaryIO:
+def open_private(path: str, mode: Literal["a+b", "ab"] = "a+b") -> BinaryIO:
     """Open a file to append to. With no buffer, a write is with the operating system at once."""
-    return open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600))
+    return open(path, mode, buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def try_lock(file: BinaryIO) -> bool:

@@ -48,9 +48,10 @@ async def _play(args: argparse.Namespace) -> int:
             dealer = stack.enter_context(own_dealer(seed, args.history, args.invite, args.hands))
             address = dealer.address
             table = table or secret_table()
-            to_type = log.style.bold(invitation(dealer, table, args.game))
-            for shown_on in {log, console}:
-                shown_on.say(f"Your friend types:\n  {to_type}")
+            head, tail = map(log.style.bold, invitation(dealer, table, args.game))
+            log.say(f"Your friend types:\n  {head} {tail}")
+            if console is not log:
+                console.say(f"Your friend types:\n  {head} \\\n    {tail}")
         elif not address and (bot or command or args.hotseat):
             if args.hotseat and seed is None:
                 seed = await ask_seed(log)

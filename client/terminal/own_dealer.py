@@ -78,7 +78,8 @@ def secret_table() -> str:
     return "-".join(sounds[at] + sounds[at + 1] for at in range(0, 8, 2))
 
 
-def invitation(dealer: OwnDealer, table: str, game: str) -> str:
+def invitation(dealer: OwnDealer, table: str, game: str) -> tuple[str, str]:
+    """Return the friend's command in two parts, since it is too long for a row of the table."""
     flags = [] if game == "draw" else ["--game", game]
     words = "poker-client", dealer.friends_address, "--table", table, *flags
-    return f"{shlex.join(words)} --dealer-key {dealer.key}"
+    return shlex.join(words), f"--dealer-key {dealer.key}"

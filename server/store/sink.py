@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
+from drawpoker.common.files import open_private
 from drawpoker.server.store.history_format import OPENING
 
 
@@ -17,7 +18,7 @@ class Sink:
         """Raise OSError, or ValueError if the file holds something else."""
         self.backlog = bytearray()
         self.is_file = os.path.isfile(path) or not os.path.exists(path)
-        self._file = open(path, "a+b" if self.is_file else "ab", buffering=0)  # noqa: SIM115
+        self._file = open_private(path, "a+b" if self.is_file else "ab")
         self._opened = os.fstat(self._file.fileno())
         self._wiped = False
         self._size = 0  # the file is at least this long, unless someone has emptied it

@@ -370,11 +370,12 @@ def test_an_invitation_is_all_that_a_friend_needs(processes):
     ann = processes.screen(
         "--invite", "127.0.0.1:0", "--name", "Ann", "--game", "limit", "--hands", 30
     )
-    command = re.search("poker-client (.*)", ann.screen.shows("Waiting for an opponent"))[1]
+    rows = re.search(r"poker-client (.*) \\\s+(.*)", ann.screen.shows("Waiting for an opponent"))
+    command = " ".join(rows.groups())
     assert re.fullmatch(
         r"127.0.0.1:\d+ --table (\w{4}-){3}\w{4} --game limit --dealer-key \w{20}", command
     )
-    assert command in ann.screen.scrollback
+    assert rows[1] in ann.screen.scrollback
     ben = processes.screen(*command.split(), "--name", "Ben")
     answer(ben, "Call 1", "f")
     ann.screen.shows("Hand 1 of 30", "Ben folded", "You +1, Ben -1")

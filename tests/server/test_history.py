@@ -333,3 +333,15 @@ def test_deep_nesting_is_a_damaged_line(tmp_path):
     ]
     (tmp_path / "h").write_text(SAMPLE.read_text() + "".join(deep))
     assert verify(tmp_path / "h", 1)["damaged_lines"] == 200
+
+
+async def test_a_new_history_is_private_and_an_old_one_keeps_its_mode(tmp_path):
+    (shared := tmp_path / "shared").touch()
+    shared.chmod(0o644)
+    umask = os.umask(0)
+    try:
+        with History(str(tmp_path / "new")), History(str(shared)):
+            modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
+    finally:
+        os.umask(umask)
+    assert modes == {"new": 0o600, "shared": 0o644}
