@@ -31,6 +31,7 @@ class Snapshot(NamedTuple):
     next_match: int
     matches: Sequence[Match]
     endings: Mapping[Key, str]  # what a late `resume` gets, for matches that have just ended
+    may_have_lost_moves: bool  # as after a power cut
 
 
 class Lobby:
@@ -99,14 +100,15 @@ class Lobby:
             self._withdraw(player)
 
     def snapshot(self) -> Snapshot:
-        matches = [table.match for table in self.seating.tables()]
-        return Snapshot(self._next_number, matches, self.seating.endings())
+        tables = self.seating.tables()
+        matches, in_doubt = [table.match for table in tables], any(t.is_in_doubt for t in tables)
+        return Snapshot(self._next_number, matches, self.seating.endings(), in_doubt)
 
     def reopen(self, snapshot: Snapshot) -> None:
         """Go on from before a restart."""
         self._next_number, self._matches = snapshot.next_match, len(snapshot.matches)
         for match in snapshot.matches:
-            self.seating.reopen_table(match)
+            self.seating.reopen_table(match, snapshot.may_have_lost_moves)
             for event in match.catch_up(1, None) if self._settings.spectators else ():
                 self._spectators.observe(match.terms, event)
         self.seating.reopen_endings(snapshot.endings)

@@ -75,9 +75,10 @@ class Seating:
         table.advance(table.match.start())
         return table
 
-    def reopen_table(self, match: Match) -> None:
+    def reopen_table(self, match: Match, may_have_lost_moves: bool) -> None:
         """Hold both seats of a match from before a restart."""
         table = self._new_table(match, (None, None), (SeatMemory(), SeatMemory()))
+        table.may_have_lost_moves = may_have_lost_moves
         for seat in (1, 2):
             table.hold(seat, self._settings.grace_seconds)
 

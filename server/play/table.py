@@ -45,6 +45,7 @@ class Table:
     ) -> None:
         self.match = match
         self.memories = memories
+        self.may_have_lost_moves = False  # before a restart
         self._players: list[Player | None] = [*players]
         self._unclaimed: tuple[int, ...] = () if any(players) else (1, 2)  # since a restart
         self._first_progress = match.progress
@@ -88,9 +89,14 @@ class Table:
         self._away[seat] = self._clock.call_later(grace, partial(self._give_up, seat))
         self._tell([SeatAway(seat, grace)])
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Could a player who is not back yet still tell us of lost moves?"""
+        return self.may_have_lost_moves and bool(self._unclaimed)
+
     def has_lost_moves(self, seat: int, seen: tuple[int, int]) -> bool:
         """Had this seat seen more before the restart than the dealer has kept?"""
-        return seat in self._unclaimed and seen > self._first_progress
+        return self.is_in_doubt and seat in self._unclaimed and seen > self._first_progress
 
     def resume(self, seat: int, player: Player) -> int:
         """Put a player back, with the clock running on. Return their returns in this turn."""

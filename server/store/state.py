@@ -57,7 +57,9 @@ class StateWriter:
                 under_way.append(match)
         if under_way:
             log.info("state: %s taken up again", counted(len(under_way), "match", "matches"))
-        return Snapshot(saved.next_match, under_way, saved.endings)
+        return Snapshot(
+            saved.next_match, under_way, saved.endings, self._folder.may_have_lost_moves
+        )
 
     def begin(self, snapshot: Callable[[], Snapshot]) -> None:
         """`snapshot` tells how things stand, whenever the journal is written afresh."""
@@ -66,7 +68,7 @@ class StateWriter:
 
     def end(self) -> bool:
         """Return whether the matches are saved. If not, they end as they do with no state."""
-        self._write_afresh()
+        self._write_afresh(has_stopped=True)
         if self._rewrite:
             self._rewrite.cancel()
         if not self._failing:
@@ -98,7 +100,7 @@ class StateWriter:
             self._rewrite = None
         self._rewrite = self._rewrite or self._clock.call_later(seconds, self._write_afresh)
 
-    def _write_afresh(self) -> None:
+    def _write_afresh(self, has_stopped: bool = False) -> None:
         if self._rewrite:
             self._rewrite.cancel()
             self._rewrite = None
@@ -110,7 +112,7 @@ class StateWriter:
         endings = _latest_endings(snapshot.endings)
         text = "".join(lines + endings)
         try:
-            self._folder.replace(text)
+            self._folder.replace(text, not snapshot.may_have_lost_moves, has_stopped)
         except OSError as error:
             self._fail(error)
             return
@@ -118,7 +120,7 @@ class StateWriter:
         if self._failing:
             self._failing = False
             log.warning("state: matches are being saved again")
-        if endings:
+        if endings or snapshot.may_have_lost_moves:  # neither lasts beyond the grace
             self._write_afresh_in(self._settings.grace_seconds + 1)
 
     def _fail(self, error: OSError) -> None:

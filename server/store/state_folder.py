@@ -13,8 +13,9 @@ from drawpoker.common.files import (
     replace_files,
     try_lock,
 )
+from drawpoker.server.store.seal import Seal
 
-_JOURNAL, _LOCK = "journal.jsonl", "lock"
+_JOURNAL, _LOCK, _SEAL = "journal.jsonl", "lock", "seal"
 
 
 class StateFolder:
@@ -28,19 +29,22 @@ class StateFolder:
                 raise BadInput(f"{path} holds other files; give --state a new or empty folder")
             make_private_folder(path)
             self._lock = open_private(os.path.join(path, _LOCK))
+            self._seal = Seal(os.path.join(path, _SEAL), self.journal_path)
         except OSError as error:
             raise BadInput(f"cannot keep state in {path}: {cause(error)}") from None
         if not try_lock(self._lock):
-            self._lock.close()
+            self.close()
             raise Failure(
                 f"another dealer is using {path}; stop it, or give --state another folder"
             )
+        self.may_have_lost_moves = not self._seal.holds()
         with suppress(OSError):
             for draft in Path(path).glob(f"{DRAFT_PREFIX}*"):  # of a dealer that was killed
                 draft.unlink()
 
     def close(self) -> None:
         self._close_journal()
+        self._seal.close()
         self._lock.close()
 
     def read(self) -> list[bytes]:
@@ -50,11 +54,14 @@ class StateFolder:
     def append(self, line: str) -> None:
         if self._journal:
             self._journal.append(line)
+            self._seal.extend(len(line))
 
-    def replace(self, text: str) -> None:
+    def replace(self, text: str, is_whole: bool, has_stopped: bool) -> None:
+        """`is_whole`: no match in `text` may have lost moves before the last restart."""
         self._close_journal()  # Windows replaces no file that is open
         replace_files({self.journal_path: text.encode()}, private=True)
         self._journal = LineLog(self.journal_path)
+        self._seal.renew(is_whole, has_stopped)
 
     def discard(self, header: str) -> None:
         """Empty a journal that has fallen behind: it would bring back hands that were played."""

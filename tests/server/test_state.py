@@ -4,7 +4,7 @@ import json
 import os
 import random
 import shutil
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
+from drawpoker.server.store import seal
 from drawpoker.server.store import state as writer
 from drawpoker.server.store.history import History
 from drawpoker.server.store.sink import Sink
@@ -280,6 +281,41 @@ async def test_a_player_who_has_seen_more_than_the_journal_ends_the_match_with_n
     assert verify(tmp_path / "h")["verified"] == 1
 
 
+@pytest.mark.parametrize(
+    ("history", "is_believed"),
+    [
+        ("stop", False),
+        ("kill", False),
+        ("stop, boot", False),
+        ("kill, boot", True),
+        ("stop, start, kill, boot", True),
+        ("kill, boot, start, stop", True),  # nobody came back between
+        ("stop, copy", True),
+    ],
+)
+async def test_lost_moves_are_believed_only_where_they_can_be(
+    tmp_path, monkeypatch, history, is_believed
+):
+    dealer = Dealer(tmp_path, seed=1)
+    keep_all(dealer, ears := dealer.pair(hands=9), 1)
+    for event in history.split(", "):
+        if event == "start":
+            dealer = Dealer(tmp_path)
+        elif event == "boot":
+            monkeypatch.setattr(seal, "_this_boot", lambda: "another")
+        elif event == "copy":  # as from a backup
+            shutil.copytree((tmp_path / "state").rename(tmp_path / "old"), tmp_path / "state")
+        else:
+            with dealer:
+                if event == "stop":
+                    dealer.state_writer.end()
+    with Dealer(tmp_path) as dealer:
+        honest = resume(dealer, ears[0], seen=[1, 0])
+        with suppress(ProtocolError):
+            resume(dealer, ears[1], seen=[999, 0])
+    assert (honest.heard[-1]["type"] == "end") == is_believed
+
+
 @pytest.mark.parametrize("catches_up", [True, False])
 async def test_a_history_that_has_caught_up_goes_on_after_a_restart(
     tmp_path, monkeypatch, catches_up
@@ -351,7 +387,8 @@ def test_the_folder_is_private_and_takes_one_dealer(processes, tmp_path):
     modes = {
         p.name: p.stat().st_mode & 0o777 for p in [tmp_path / "state", *tmp_path.glob("state/*")]
     }
-    assert modes == {"state": 0o700, "lock": 0o600, "journal.jsonl": 0o600, "key.pem": 0o600}
+    files = "lock", "journal.jsonl", "seal", "key.pem"
+    assert modes == {"state": 0o700, **dict.fromkeys(files, 0o600)}
     args = "poker-server", "--host", "127.0.0.1", "--port", 0, "--state"
     assert "another dealer" in refusal(*args, tmp_path / "state", status=1)
     assert "holds other files" in refusal(*args, tmp_path)

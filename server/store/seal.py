@@ -1,0 +1,51 @@
+"""Evidence that the journal has lost nothing, so that no player is believed who says otherwise.
+
+What the dealer has written survives its own death, but not always the machine's. So the seal
+names the journal and its length, and holds until the next boot; after a clean stop, for good.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_FOR_GOOD = "stopped"
+
+
+def _this_boot() -> str | None:
+    with suppress(OSError):  # only Linux tells
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    return None
+
+
+class Seal:
+    def __init__(self, path: str, journal_path: str) -> None:
+        self._fd = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        self._journal_path = journal_path
+        self._boot = _this_boot()
+        self._head = ""
+        self._length = 0
+
+    def close(self) -> None:
+        os.close(self._fd)
+
+    def holds(self) -> bool:
+        try:
+            until, number, length = os.read(self._fd, 200).decode().split()
+            journal = os.stat(self._journal_path)
+            is_same = journal.st_ino == int(number) and journal.st_size >= int(length)
+        except (OSError, ValueError):
+            return False
+        return is_same and until in (_FOR_GOOD, self._boot)
+
+    def renew(self, is_whole: bool, has_stopped: bool) -> None:
+        """The journal has been written afresh."""
+        journal = os.stat(self._journal_path)
+        until = (_FOR_GOOD if has_stopped else self._boot) if is_whole else None
+        self._head, self._length = f"{until or 'unsure'} {journal.st_ino}", journal.st_size
+        self.extend(0)
+        os.fsync(self._fd)  # or a power cut could bring back the seal of the last stop
+
+    def extend(self, count: int) -> None:
+        self._length += count
+        os.lseek(self._fd, 0, os.SEEK_SET)
+        os.write(self._fd, f"{self._head} {self._length}".ljust(100).encode())
