@@ -1,7 +1,7 @@
 """What a connection yields. Pairs are in seat order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self, cast
 
 from drawpoker.common.rules.betting import ACTIONS, limit_spots
@@ -262,6 +262,7 @@ class Rematch:
     """News of your last opponent."""
 
     status: str  # "offered", or "declined" when the other has gone
+    cause: str | None = field(default=None, compare=False)  # why, if the dealer says
 
 
 @dataclass(frozen=True, slots=True)

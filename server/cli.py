@@ -32,7 +32,7 @@ from drawpoker.server.store.history import History
 from drawpoker.server.store.state import StateWriter
 from drawpoker.server.store.state_folder import StateFolder
 
-_SPARE_FILES = MAX_REFUSING + 16
+_SPARE_FILES = MAX_REFUSING + 24
 _EXAMPLES = """\
   poker-server                             deal for anyone who can reach this machine
   poker-server --seed 42 --host 127.0.0.1  the same cards every time, on this machine only

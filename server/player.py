@@ -1,8 +1,9 @@
-"""All that the games need of whoever is at the other end."""
+"""All that the games need of a connection, and a connection of the games."""
 
 from typing import Protocol
 
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.framing import Fields
 
 
 class Player(Protocol):
@@ -13,3 +14,19 @@ class Player(Protocol):
 
     def set_idle(self, idle: bool) -> None:
         """Start or stop the limit on neither waiting nor playing."""
+
+
+class Handler(Protocol):
+    """What a listener is given to make sense of its peers' messages."""
+
+    def handle(self, player: Player, message: Fields) -> None:
+        """Act on a message, or raise ProtocolError."""
+
+    def refused(self, player: Player, error: ProtocolError) -> None: ...
+
+    def lost(self, player: Player) -> None: ...
+
+    def abandon_all(self) -> None: ...
+
+    def has_table(self, player: Player) -> bool:
+        """Are they in a match, or between two with people who are still there?"""

@@ -84,11 +84,13 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         """Leave any match under way, so that the opponent need not wait out the grace."""
-        playing = self._seat is not None
+        is_at_table = self._seat is not None or (self._wants_talk and self._has_played)
+        if is_at_table and not self._seat:
+            self.send_line(encode("leave"))  # so that the opponent hears that it is no drop
         await self.leave()
         self._close_seat(for_good=True)
         try:
-            await self._reconnector.close(gently=playing)
+            await self._reconnector.close(gently=is_at_table)
         finally:
             self._fail(ConnectionFailed("the connection is closed"))
 
@@ -225,7 +227,8 @@ class Connection:
             elif fields["type"] == "said" and self._wants_talk:
                 self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
             elif fields["type"] == "rematch" and self._wants_talk:
-                self._on_rematch(Rematch(read_text(fields["status"])))
+                cause = None if fields.get("cause") is None else read_text(fields["cause"])
+                self._on_rematch(Rematch(read_text(fields["status"]), cause))
             elif fields["type"] == "other_game":
                 self._deliver(OtherGame(read_text(fields["game"])))
             elif self._seat:

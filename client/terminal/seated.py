@@ -48,7 +48,10 @@ _RESULT_SECONDS = 5
 
 
 class Declined(Exception):
-    """The opponent has gone, so there is no rematch."""
+    """There is no rematch."""
+
+    def __init__(self, cause: str | None) -> None:
+        self.cause = cause
 
 
 class SeatedPerson(Prompter):
@@ -119,7 +122,7 @@ class SeatedPerson(Prompter):
     async def until(self, kind: type[T]) -> T | End:
         while not isinstance(message := await self.next(), (kind, End)):
             if isinstance(message, Rematch) and message.status == "declined":
-                raise Declined
+                raise Declined(message.cause)
         return message
 
     async def take_turn(self, turn: Turn | BetTurn) -> Message:

@@ -16,6 +16,13 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.opponents.built_in import DESCRIPTIONS
 from drawpoker.common.tasks import race
 
+_LOST, _JOIN_AGAIN = "The connection was lost", "To play on, you must both join again."
+_GONE: dict[str | None, str] = {
+    "left": "has left the table",
+    "dropped": "has left the table, or lost the connection",
+    "dismissed": "was sent away by the dealer",
+}
+
 
 class MatchSeries:
     """The first of `people` is the one from whose side it is told."""
@@ -38,8 +45,8 @@ class MatchSeries:
                 status = self._show_end(await race(match(), host.handle_commands()))
             except Quit:
                 return int(any(person.input_ran_out for person in people))
-            except Declined:
-                self._lose_opponent()
+            except Declined as declined:
+                self._lose_opponent(declined.cause)
             if status or any(person.leaving for person in people):
                 return status or int(any(person.input_ran_out for person in people))
             self._sum_up()
@@ -74,13 +81,13 @@ class MatchSeries:
         console = self._console
         return console.parting(self._host.state, self._ending, self._reviews(console.style))
 
-    def _lose_opponent(self) -> None:
+    def _lose_opponent(self, cause: str | None) -> None:
         host = self._host
         host.opponent_has_gone = True
         if host.was_cut_off:  # then the dealer cannot say whether the other has left
-            self._console.say("The connection was lost. To play on, you must both join again.")
-        else:
-            self._console.say(f"{host.state.opponent} has left the table.")
+            self._console.say(f"{_LOST}. {_JOIN_AGAIN}")
+        elif cause != "shutdown":  # which we are about to be told ourselves
+            self._console.say(f"{host.state.opponent} {_GONE.get(cause, _GONE['dropped'])}.")
 
     async def _plays_on(self) -> bool:
         # It is asked anew when the opponent goes, so that Enter fetches no stranger unasked.
@@ -114,7 +121,7 @@ class MatchSeries:
                     console.say(console.style.bold(f"{host.state.opponent} wants to play on."))
                 elif isinstance(message, Rematch) and not host.opponent_has_gone:
                     console.close_prompt()
-                    self._lose_opponent()
+                    self._lose_opponent(message.cause)
                     return None
         except ConnectionFailed as failure:
             can_go_on = failure.code in ("idle", None)  # `join` will connect again
@@ -122,7 +129,9 @@ class MatchSeries:
                 await asyncio.Future()
             console.close_prompt()
             if can_go_on:
-                self._lose_opponent()
+                host.opponent_has_gone = True
+                why = "The dealer has closed the idle table" if failure.code else _LOST
+                console.say(f"{why}. {_JOIN_AGAIN}")
                 return None
             console.say(f"No more matches: {failure}.")
             self._ending.append(f"No more matches: {failure}.")

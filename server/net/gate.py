@@ -2,8 +2,8 @@
 
 import asyncio
 import hmac
+from functools import partial
 from hashlib import sha256
-from weakref import WeakValueDictionary
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.text import listed, quoted
@@ -37,12 +37,33 @@ def _digest(password: str) -> bytes:
 
 
 class PasswordCheck:
+    """Judges one wrong guess at a time for each network, so that guessing in parallel is as slow.
+
+    The latest attempt goes first, so guessers who are waiting keep no newcomer out.
+    """
+
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._expected = _digest(settings.password or "")
         self._has_warned = False
         self._clock = clock
         self._delay = settings.guess_seconds
-        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._waiting: dict[str, dict[asyncio.Event, bool]] = {}  # with whether each is right
+
+    async def check(self, network: str, password: object) -> None:
+        if not isinstance(password, str):
+            raise ProtocolError("bad_password", "this dealer needs a password")
+        is_right = hmac.compare_digest(_digest(password), self._expected)
+        is_first = network not in self._waiting
+        attempts = self._waiting.setdefault(network, {})
+        attempts[judged := asyncio.Event()] = is_right
+        if is_first:
+            self._judge(network)
+        try:
+            await judged.wait()
+        finally:
+            attempts.pop(judged, None)  # one who has hung up has learnt nothing
+        if not is_right:
+            raise ProtocolError("bad_password", "the password is wrong")
 
     def warn_of_clear_text(self, address: str) -> None:
         if not self._has_warned:
@@ -52,18 +73,14 @@ class PasswordCheck:
                 address,
             )
 
-    async def check(self, address: str, password: object) -> None:
-        """Judge one attempt at a time for each address, so that guessing in parallel is as slow."""
-        if not isinstance(password, str):
-            raise ProtocolError("bad_password", "this dealer needs a password")
-        queue = self._queues.setdefault(address, asyncio.Lock())
-        await queue.acquire()
-        if hmac.compare_digest(_digest(password), self._expected):
-            queue.release()
-            return
-        # On a timer, so that hanging up does not shorten the wait for the next guess.
-        waited = asyncio.Event()
-        self._clock.call_later(self._delay, queue.release)
-        self._clock.call_later(self._delay, waited.set)
-        await waited.wait()
-        raise ProtocolError("bad_password", "the password is wrong")
+    def _judge(self, network: str) -> None:
+        attempts = self._waiting[network]
+        while attempts:
+            judged, is_right = attempts.popitem()
+            if not is_right:
+                # On a timer, so that hanging up does not shorten the wait for the next guess.
+                self._clock.call_later(self._delay, judged.set)
+                self._clock.call_later(self._delay, partial(self._judge, network))
+                return
+            judged.set()
+        del self._waiting[network]

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections import Counter
 from collections.abc import Coroutine
 from contextlib import suppress
 
@@ -10,7 +9,6 @@ from drawpoker.common.errors import cause
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE, VERSION
-from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.version import __version__
 from drawpoker.server.clock import Clock
@@ -19,16 +17,20 @@ from drawpoker.server.net import sockets
 from drawpoker.server.net.certificates import Certificate
 from drawpoker.server.net.chores import Chores
 from drawpoker.server.net.gate import PasswordCheck
-from drawpoker.server.net.peer import Handler, Peer, Shared
+from drawpoker.server.net.peer import Peer, Shared
+from drawpoker.server.net.room import Room
 from drawpoker.server.net.tls_link import Handshakes
+from drawpoker.server.player import Handler
 from drawpoker.server.settings import Settings
 
 # Connections beyond the limits that may stay open a moment, to read why they are refused.
 MAX_REFUSING = 32
 _ACCEPTS_AT_ONCE = 128  # so that a burst of arrivals does not hold up the games
+_DISPLACED_AT_ONCE = 8
 _HANDSHAKE_STEPS_AT_ONCE = 2
 _CLOSING_SECONDS = 0.5
 _SHUTTING_DOWN = ProtocolError("shutting_down", "the dealer is shutting down")
+_DISPLACED = ProtocolError("server_full", "the dealer is full, and has given your place to another")
 _TLS_REQUIRED = ProtocolError("tls_required", "this port speaks TLS; connect with TLS")
 
 
@@ -83,8 +85,7 @@ class Listener:
         self._encrypted_hello = _hello(settings, False)
         self._sockets: list[socket.socket] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._counted: set[Peer] = set()  # from accept on, so handshakes count too
-        self._per_address: Counter[str] = Counter()
+        self._room = Room(settings)  # from accept on, so handshakes count too
         self._refusing: dict[Peer, ProtocolError] = {}
         self._open: set[Peer] = set()
         self._all_closed = asyncio.Event()
@@ -154,11 +155,7 @@ class Listener:
     def _closed(self, peer: Peer) -> None:
         self._refusing.pop(peer, None)
         self._open.discard(peer)
-        if peer in self._counted:
-            self._counted.remove(peer)
-            self._per_address[peer.address] -= 1
-            if not self._per_address[peer.address]:
-                del self._per_address[peer.address]
+        self._room.leave(peer)
         if not self._open:
             self._all_closed.set()
 
@@ -167,8 +164,11 @@ class Listener:
         failing = False
         while True:
             await sockets.readable(listener)
+            self._room.look_afresh()
             try:
                 for _ in range(_ACCEPTS_AT_ONCE):
+                    if len(self._refusing) >= MAX_REFUSING + _DISPLACED_AT_ONCE:
+                        break  # their sockets close in the next turn
                     sock, address = listener.accept()
                     sock.setblocking(False)
                     self._arrived(sock, address[0])
@@ -183,23 +183,23 @@ class Listener:
                 await asyncio.sleep(0.1)
 
     def _arrived(self, sock: socket.socket, address: str) -> None:
-        peer, settings = Peer(self._shared, address), self._settings
-        if len(self._counted) >= settings.max_connections:
-            full = "the dealer has no room for another connection; try again later"
-        elif self._per_address[address] >= settings.max_per_address and not is_loopback(address):
-            full = f"your address has {settings.max_per_address} connections; close one first"
-        else:
-            self._counted.add(peer)
-            self._per_address[address] += 1
-            self._spawn(self._attach(sock, peer))
-            return
-        refusal = ProtocolError("server_full", full)
-        if len(self._refusing) < MAX_REFUSING:
-            self._refusing[peer] = refusal
-            self._spawn(self._attach(sock, peer))
-        else:
-            with sock, suppress(OSError):
-                sock.send(error_line(refusal).encode())
+        peer = Peer(self._shared, address)
+        try:
+            if displaced := self._room.admit(peer):
+                self._send_away(displaced)
+        except ProtocolError as refusal:
+            if len(self._refusing) >= MAX_REFUSING:
+                with sock, suppress(OSError):
+                    sock.send(error_line(refusal).encode())
+                return
+            self._refusing[peer] = refusal.with_traceback(None)
+        self._spawn(self._attach(sock, peer))
+
+    def _send_away(self, peer: Peer) -> None:
+        peer.refuse(_DISPLACED)
+        if len(self._refusing) >= MAX_REFUSING:
+            peer.abort()
+        self._refusing[peer] = _DISPLACED
 
     async def _attach(self, sock: socket.socket, peer: Peer) -> None:
         sockets.tune(sock)

@@ -5,33 +5,22 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol, cast
+from typing import cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, encode, error_line
+from drawpoker.common.protocol.framing import LineSplitter, decode, encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
 from drawpoker.server.net.chores import Chores
 from drawpoker.server.net.gate import PasswordCheck, may_pass
+from drawpoker.server.net.sockets import network_of
 from drawpoker.server.net.tls_link import Handshakes, TlsLink
-from drawpoker.server.player import Player
+from drawpoker.server.player import Handler
 from drawpoker.server.settings import Settings
 
+_MOST_BEHIND_A_PASSWORD = 16  # lines
 _ENCRYPTING = encode("encrypting")
-
-
-class Handler(Protocol):
-    """What a listener is given to make sense of its peers' messages."""
-
-    def handle(self, player: Player, message: Fields) -> None:
-        """Act on a message, or raise ProtocolError."""
-
-    def refused(self, player: Player, error: ProtocolError) -> None: ...
-
-    def lost(self, player: Player) -> None: ...
-
-    def abandon_all(self) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +50,9 @@ class Peer(asyncio.BufferedProtocol):
         "_flood_ends",
         "_flood_lines",
         "_gone",
+        "_has_idled",
         "_has_spoken",
+        "_is_open",
         "_link",
         "_shared",
         "_splitter",
@@ -70,14 +61,15 @@ class Peer(asyncio.BufferedProtocol):
         "_trusted",
         "_unsent",
         "address",
+        "network",
     )
     _transport: asyncio.Transport
 
     def __init__(self, shared: Shared, address: str) -> None:
-        self.address = address
+        self.address, self.network = address, network_of(address)
         self._shared = shared
         self._link: TlsLink | None = None
-        self._has_spoken = self._closing = False
+        self._is_open = self._has_spoken = self._has_idled = self._closing = False
         self._splitter = LineSplitter(MAX_LINE)
         self._unsent = ""
         self._trusted = shared.settings.password is None
@@ -92,6 +84,7 @@ class Peer(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(self._shared.settings.max_unread_bytes)
+        self._is_open = True
         self.set_idle(True)
         self._shared.on_open(self)
 
@@ -121,6 +114,11 @@ class Peer(asyncio.BufferedProtocol):
     def is_encrypted(self) -> bool:
         return self._link is not None
 
+    @property
+    def is_spare(self) -> bool:
+        """Could it be sent away without breaking up a table that is in use?"""
+        return self._is_open and (self._has_idled or not self._shared.handler.has_table(self))
+
     def shake_hands(self, handshakes: Handshakes) -> None:
         self._has_spoken = True
         self._link = TlsLink(self, self._transport, handshakes)
@@ -138,6 +136,8 @@ class Peer(asyncio.BufferedProtocol):
             return
         if self._backlog is not None:  # Windows hands over the rest of a read, even when paused
             self._backlog += received
+            if self._admission and len(self._backlog) > _MOST_BEHIND_A_PASSWORD:
+                self.refuse(ProtocolError("flooding", "wait for the answer to the password"))
         elif len(received) == 1 and self._trusted:
             self._take(received[0])
         else:
@@ -190,6 +190,7 @@ class Peer(asyncio.BufferedProtocol):
             self._transport.abort()
 
     def set_idle(self, idle: bool) -> None:
+        self._has_idled = False
         if self._timer:
             self._timer.cancel()
             self._timer = None
@@ -203,17 +204,17 @@ class Peer(asyncio.BufferedProtocol):
             if not backlog or self._closing or self._admission:
                 break
             self._take(backlog.popleft())
-        if self._admission or (backlog and not self._closing):
+        if backlog and not self._closing and not self._admission:
             if not self._transport.is_closing():
                 self._transport.pause_reading()
-            if not self._admission:
-                asyncio.get_running_loop().call_soon(self._work)
+            asyncio.get_running_loop().call_soon(self._work)
             return
-        self._backlog = None
-        if self._gone:
-            self._finish()
-        elif not self._transport.is_closing():
-            self._transport.resume_reading()
+        if not self._transport.is_closing():
+            self._transport.resume_reading()  # behind a password too, or we would miss a hang-up
+        if not self._admission:
+            self._backlog = None
+            if self._gone:
+                self._finish()
 
     def _take(self, line: bytes) -> None:
         try:
@@ -252,7 +253,7 @@ class Peer(asyncio.BufferedProtocol):
 
     async def _admit(self, password: object, line: bytes) -> None:
         try:
-            await self._shared.password_check.check(self.address, password)
+            await self._shared.password_check.check(self.network, password)
         except ProtocolError as error:
             self.refuse(error)
         else:
@@ -285,8 +286,12 @@ class Peer(asyncio.BufferedProtocol):
         self._shared.handler.refused(self, error)
 
     def _idled(self) -> None:
-        limit = self._shared.settings.idle_seconds
-        self.refuse(ProtocolError("idle", f"neither waiting nor playing for {limit:g} s"))
+        if self._shared.handler.has_table(self):
+            self.set_idle(True)
+            self._has_idled = True
+        else:
+            limit = self._shared.settings.idle_seconds
+            self.refuse(ProtocolError("idle", f"neither waiting nor playing for {limit:g} s"))
 
     def _drop_unread(self) -> None:
         self._report(ProtocolError("flooding", "it reads nothing"))

@@ -6,7 +6,9 @@ import select
 import socket
 import sys
 from contextlib import suppress
+from ipaddress import IPv6Network
 
+from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.common.protocol.tcp import tune as tune
 
 _BACKLOG = 65_535  # the system cuts it to its own maximum
@@ -42,11 +44,19 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     return listeners
 
 
+def network_of(address: str) -> str:
+    """Return what counts as one address. With IPv6, anyone has a whole /64 to choose from."""
+    if ":" not in address or is_loopback(address):
+        return address
+    return str(IPv6Network((address.partition("%")[0], 64), strict=False))
+
+
 async def readable(sock: socket.socket) -> None:
     loop, ready = asyncio.get_running_loop(), asyncio.Event()
     try:
         loop.add_reader(sock.fileno(), ready.set)
     except NotImplementedError:  # Windows' loop cannot watch a socket, so look now and then
+        await asyncio.sleep(0)  # the tables get their turn, however many arrive
         while not select.select([sock], [], [], 0)[0]:
             await asyncio.sleep(0.01)
         return

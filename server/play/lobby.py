@@ -92,12 +92,15 @@ class Lobby:
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
             self.seating.dismiss(player)
-            self._withdraw(player)
+            self._withdraw(player, "shutdown" if error.code == "shutting_down" else "dismissed")
 
     def lost(self, player: Player) -> None:
         self.seating.drop(player)
         if not self._rematches.hold_offer(player):
-            self._withdraw(player)
+            self._withdraw(player, "dropped")
+
+    def has_table(self, player: Player) -> bool:
+        return isinstance(self.states.of(player), Seated) or self._rematches.is_pausing(player)
 
     def snapshot(self) -> Snapshot:
         tables = self.seating.tables()
@@ -187,7 +190,7 @@ class Lobby:
         match self.states.of(player):
             case Seated(table, seat):
                 table.advance(table.match.forfeit(seat, "left"))
-            case None:
+            case None if not self._rematches.is_pausing(player):
                 raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
             case _:
                 self._withdraw(player)
@@ -213,9 +216,9 @@ class Lobby:
         if not self.states.of(player):
             player.set_idle(True)
 
-    def _withdraw(self, player: Player) -> None:
+    def _withdraw(self, player: Player, cause: str = "left") -> None:
         """Make idle one who has no seat, and part them from their last opponent."""
-        self._rematches.part(player)
+        self._rematches.part(player, cause)
         self._queue.withdraw(player)
         self._spectators.leave(player)
 

@@ -12,7 +12,11 @@ from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player
 
 _OFFERED = encode("rematch", status="offered")
-_DECLINED = encode("rematch", status="declined")
+
+
+def _declined(cause: str | None) -> str:
+    """`cause` is why the opponent is not there, if we know."""
+    return encode("rematch", status="declined", cause=cause)
 
 
 @dataclass(slots=True)
@@ -38,7 +42,8 @@ class Rematches:
             if player and opponent:
                 self._last[player] = LastMatch(opponent, seat, table.match.terms.table, memory)
             elif player and memory.is_told_of_leaving:
-                player.send(_DECLINED)
+                was_sent_away = table.match.ending and table.match.ending.cause == "dismissed"
+                player.send(_declined("dismissed" if was_sent_away else "dropped"))
 
     def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
         """Note any `join`. Return the new seats, if it settles a rematch."""
@@ -71,7 +76,7 @@ class Rematches:
             self.decline(player)
 
     def decline(self, player: Player) -> None:
-        player.send(_DECLINED)
+        player.send(_declined(None))
         self._states.make_idle(player)
 
     def is_away(self, player: Player) -> bool:
@@ -87,12 +92,23 @@ class Rematches:
             self.part(player)
         return memories
 
-    def part(self, player: Player) -> None:
+    def is_pausing(self, player: Player) -> bool:
+        """Are both still at the table, and has either shown that they may play on?"""
+        if not (last := self._last.get(player)):
+            return False
+        both = player, last.opponent
+        states = [self._states.of(one) for one in both]
+        if any(isinstance(state, Waiting) for state in states):  # for anyone
+            return False
+        return any(states) or any(self._last[one].memory.is_told_of_leaving for one in both)
+
+    def part(self, player: Player, cause: str = "left") -> None:
         if player in self._last:
             opponent = self._take(player).opponent
             state, memory = self._states.of(opponent), self._take(opponent).memory
             if isinstance(state, Offering) or (state is None and memory.is_told_of_leaving):
-                opponent.send(_DECLINED)
+                opponent.send(_declined(cause))
+                self._states.make_idle(opponent)  # their time to idle starts now
 
     def hold_offer(self, player: Player) -> bool:
         """Keep an offer through a drop, if a ticket can take it back and the other is there."""
@@ -101,7 +117,7 @@ class Rematches:
             return False
         if self.is_away(self._last[player].opponent):
             return False
-        grace = self._clock.call_later(self._grace_seconds, partial(self.part, player))
+        grace = self._clock.call_later(self._grace_seconds, partial(self.part, player, "dropped"))
         self._states.enter(player, Offering(state.request, grace))
         return True
 

@@ -3,6 +3,7 @@
 import heapq
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from drawpoker.common.match.events import (
     Event,
@@ -21,7 +22,8 @@ from drawpoker.server.play.views import score_fields, views_of
 from drawpoker.server.player import Player
 
 MOST_MATCHES, MOST_STANDINGS = 50, 20  # on the board, which must fit one line
-MOST_NAMES = 1000  # remembered for the standings; the longest unseen goes first
+MOST_NAMES, FORGOTTEN_AT_ONCE = 1000, 100  # for the standings
+KEPT_LEADERS = 200  # who are not forgotten, however long ago they played
 MOST_WATCHERS = 500  # of one match
 
 
@@ -45,11 +47,16 @@ class _WatchedMatch:
         }
 
 
+class _Record(NamedTuple):
+    totals: Totals = Totals()
+    has_played_one_out: bool = False  # which counts for more than the free hands of a forfeit
+
+
 class Spectators:
     def __init__(self, states: States) -> None:
         self._states = states
         self._matches: dict[int, _WatchedMatch] = {}
-        self._totals: dict[tuple[str, str], Totals] = {}  # by name and game
+        self._totals: dict[tuple[str, str], _Record] = {}  # by name and game, the latest last
         # Both are made when someone asks, and kept until they change.
         self._standings: list[Fields] | None = None
         self._board: str | None = None
@@ -75,12 +82,8 @@ class Spectators:
 
     def board(self) -> str:
         if self._standings is None:
-            self._standings = [
-                _standing(name, game, totals)
-                for (name, game), totals in heapq.nlargest(
-                    MOST_STANDINGS, self._totals.items(), _sort_key
-                )
-            ]
+            leaders = self._leaders(MOST_STANDINGS)
+            self._standings = [_standing(*key, self._totals[key].totals) for key in leaders]
         if self._board is None:
             matches = [watched.fields() for watched in islice(self._matches.values(), MOST_MATCHES)]
             self._board = encode(
@@ -112,14 +115,20 @@ class Spectators:
         for seat, name in enumerate(end.terms.players, 1):
             key = name, end.terms.game
             more = match_totals(end.score, seat, end.winner, end.reason)
-            self._totals[key] = self._totals.pop(key, Totals()) + more
-            if len(self._totals) > MOST_NAMES:
-                del self._totals[next(iter(self._totals))]
+            totals, has_played = self._totals.pop(key, _Record())
+            self._totals[key] = _Record(totals + more, has_played or end.reason == "complete")
+        if len(self._totals) > MOST_NAMES:
+            leaders = set(self._leaders(KEPT_LEADERS))
+            for key in [key for key in self._totals if key not in leaders][:FORGOTTEN_AT_ONCE]:
+                del self._totals[key]
+
+    def _leaders(self, count: int) -> list[tuple[str, str]]:
+        return heapq.nlargest(count, self._totals, lambda key: _merit(self._totals[key]))
 
 
-def _sort_key(item: tuple[object, Totals]) -> tuple[int, int, int]:
-    totals = item[1]
-    return totals.matches_won, totals.score.chips, totals.score.wins - totals.score.losses
+def _merit(record: _Record) -> tuple[int, ...]:
+    totals, score = record.totals, record.totals.score
+    return totals.matches_won, record.has_played_one_out, score.chips, score.wins - score.losses
 
 
 def _standing(name: str, game: str, totals: Totals) -> Fields:

@@ -165,23 +165,6 @@ async def test_only_the_idle_are_dropped_as_idle(serve):
     assert await waiter.unread() == []
 
 
-@pytest.mark.parametrize("limit", ["max_connections", "max_per_address"])
-async def test_a_full_dealer_says_so_and_recovers(serve, monkeypatch, limit):
-    monkeypatch.setattr(listener, "is_loopback", lambda address: False)
-    served = serve(**{limit: 2})
-    ann, ben = await served.pair()
-    extras = [await Peer.connect(served.port) for _ in range(listener.MAX_REFUSING + 5)]
-    assert {await extra.dismissed() for extra in extras} == {"server_full"}
-    await ann.drop()
-    await ben.until("opponent")
-    assert await (await served.peer()).unread() == []
-
-
-async def test_loopback_has_no_limit_by_address(serve):
-    ann, _ = await serve(max_per_address=1).pair()
-    assert ann.start["players"] == ["Ann", "Ben"]
-
-
 async def test_passwords(serve):
     served = serve(password="sésame", guess_seconds=0)
     for guess in (None, "", "sesame", 7, "\ud800"):
@@ -201,6 +184,32 @@ async def test_a_new_type_of_message_needs_the_password(serve, monkeypatch):
     monkeypatch.setattr(gate, "MESSAGE_TYPES", (*gate.MESSAGE_TYPES, "challenge"))
     peer.send("challenge")
     assert await peer.dismissed() == "bad_password"
+
+
+async def test_guessers_who_hang_up_or_wait_keep_nobody_out(serve):
+    served = serve(password="right", max_connections=12)
+    bystander = await served.peer()
+    for number in range(40):
+        (guesser := await served.peer()).send("join", name="x", password="wrong")
+        guesser.writer.write(b'{"type":"ping"}\n' * (number % 3 * 20))
+        await bystander.unread()
+        if number % 8:
+            await guesser.drop()
+        await bystander.unread()
+    (ann := await served.peer()).send("join", name="Ann", password="right")
+    await bystander.unread()
+    await bystander.unread()
+    served.clock.advance(0.5)
+    assert (await ann.next())["type"] == "waiting"
+
+
+async def test_lines_behind_a_wrong_password_do_not_pile_up(serve):
+    served = serve(password="right")
+    guesser, bystander = await served.peer(), await served.peer()
+    guesser.send("join", name="x", password="wrong")
+    await bystander.unread()
+    guesser.writer.write(b'{"type":"ping"}\n' * 17)
+    assert await guesser.dismissed() == "flooding"
 
 
 async def test_guesses_from_one_address_take_turns_even_if_the_guesser_hangs_up(serve):

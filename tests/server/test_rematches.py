@@ -133,6 +133,39 @@ async def test_one_who_comes_back_after_the_end_is_told_that_there_is_no_rematch
     assert statuses(await again.unread())[-2:] == ["end", "declined"]
 
 
+@pytest.mark.parametrize("asks", [False, True])
+async def test_a_table_with_people_at_it_is_held(finished, asks):
+    served, ann, ben = await finished(**{} if asks else {"rematch": False})
+    if asks:
+        ann.send("join", name="Ann", rematch=True)
+        await ben.until("rematch")
+    served.clock.advance(86_400)
+    for name, peer in (("Ann", ann), ("Ben", ben))[asks:]:
+        peer.send("join", name=name, rematch=True)
+    assert (await ann.until("start"))["players"] == ["Ben", "Ann"]
+
+
+@pytest.mark.parametrize("cause", ["left", "dropped", "dismissed", "shutdown"])
+async def test_one_who_stays_is_told_why_the_other_has_gone_and_then_idles(finished, cause):
+    served, *peers = await finished(rematch=False)
+    served.clock.advance(599)
+    if cause == "shutdown":
+        await served.listener.close()
+        told = [message for peer in peers for message in await peer.through("error")]
+        assert [message["cause"] for message in told if "status" in message] == [cause]
+        return
+    ann, ben = peers
+    if cause == "dropped":
+        await ben.drop()
+    else:
+        ben.send("leave" if cause == "left" else "join", protocol=2)
+    assert await ann.next() == {"type": "rematch", "status": "declined", "cause": cause}
+    served.clock.advance(299)
+    assert await ann.unread() == []
+    served.clock.advance(1)
+    assert await ann.dismissed() == "idle"
+
+
 async def test_neither_the_speaker_nor_the_listener_is_idle(finished):
     served, ann, ben = await finished()
     for _ in range(2):

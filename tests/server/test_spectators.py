@@ -1,6 +1,7 @@
 import asyncio
 import json
 import socket
+from unittest.mock import Mock
 
 import pytest
 
@@ -47,6 +48,20 @@ async def test_the_standings_show_each_players_own_side(serve):
         ["Ben", 3, 1, 5],
         ["Ann", 1, 3, -5],
     ]
+
+
+async def test_a_crowd_of_new_names_wipes_no_leader_off_the_board(serve):
+    served = serve(spectators=True)
+    ann, ben = await served.pair(hands=3)
+    winner = (await asyncio.gather(ann.play_out(), ben.play_out()))[0][-1]["winner"]
+    one, other = Mock(), Mock()
+    for number in range(1200):
+        for player, name in ((one, f"x{number}"), (other, f"y{number}")):
+            served.lobby.handle(player, {"type": "join", "name": name, "hands": 1000})
+        served.lobby.handle(other, {"type": "leave"})
+    ann.send("list")
+    assert (await ann.next())["standings"][0]["player"] == ann.start["players"][winner - 1]
+    assert len(served.lobby._spectators._totals) <= 1000
 
 
 @pytest.mark.parametrize("kind", ["list", "watch"])

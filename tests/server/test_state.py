@@ -357,7 +357,7 @@ async def test_a_request_to_be_told_is_made_again_after_a_restart(tmp_path):
     with Dealer(tmp_path) as dealer:
         ann = resume(dealer, ann, rematch=False)
         dealer.clock.advance(30)
-    assert ann.heard[-1] == {"type": "rematch", "status": "declined"}
+    assert ann.heard[-1] == {"type": "rematch", "status": "declined", "cause": "dropped"}
 
 
 async def test_format_1_opens_whole(tmp_path):

@@ -52,6 +52,9 @@ class SeatPort:
     def abandon_all(self) -> None:
         self.lobby.abandon_all()
 
+    def has_table(self, player: Player) -> bool:
+        return player is self.player
+
     def _join(self, player: Player, message: Fields) -> None:
         game, referee = read_join(message).game, self.referee
         if referee.over or referee.fault_of(self.seat):
