@@ -1,15 +1,20 @@
 """poker-client."""
 
 import argparse
+import getpass
+import os
+import sys
 
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.run import run
+from drawpoker.common.console.terminal import is_terminal
 from drawpoker.common.errors import BadInput, warn
 from drawpoker.common.opponents.built_in import BOTS_HELP
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted
 
+_ASK = object()
 _EXAMPLES = """\
   poker-client --solo                             play the strongest bot
   poker-client --solo novice --game limit         an easy one, with betting
@@ -78,7 +83,12 @@ def _parser() -> Parser:
     )
     add("--watch", nargs="?", const="", metavar="N", help="the dealer's board, or its match N")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
-    add("--password", help="the dealer's password (default: POKER_PASSWORD)")
+    add(
+        "--password",
+        nargs="?",
+        const=_ASK,
+        help="the dealer's password; with no value, you are asked (default: POKER_PASSWORD)",
+    )
     add("--dealer-key", metavar="KEY", help="refuse any dealer but the one that prints this key")
     add("--no-encrypt", dest="encrypt", action="store_false", help="talk in the clear")
     add("--tls", action="store_true", help="use TLS, trusting the system's authorities")
@@ -148,9 +158,21 @@ def _check(args: argparse.Namespace) -> None:
         raise BadInput("too many --name: give one, or two with --hotseat")
 
 
+def _ask_password() -> str:
+    """Typed here, it is in no process list and no shell's history."""
+    if not is_terminal(sys.stdin):
+        raise BadInput("--password needs a terminal to ask on; set POKER_PASSWORD instead")
+    try:
+        return getpass.getpass("The dealer's password: ")
+    except EOFError:
+        raise BadInput("no password was typed") from None
+
+
 def _main(args: argparse.Namespace) -> int:
     _check_practice(args)
     _check(args)
+    if args.password is _ASK:
+        args.password = os.environ.get("POKER_PASSWORD") or _ask_password()
     if not (args.progress or args.drill):  # those go by the record
         args.game = args.game or "draw"
     # Each way to run imports only its own part, which keeps the start quick.

@@ -33,6 +33,7 @@ from drawpoker.server.store.state import StateWriter
 from drawpoker.server.store.state_folder import StateFolder
 
 _SPARE_FILES = MAX_REFUSING + 24
+_SECONDS_TO_REBOOT = 300
 _EXAMPLES = """\
   poker-server                             deal for anyone who can reach this machine
   poker-server --seed 42 --host 127.0.0.1  the same cards every time, on this machine only
@@ -71,9 +72,7 @@ def _parser() -> Parser:
         ("max-per-address", whole_number(1), "connections from one address, loopback exempt"),
     ):
         default = getattr(defaults, flag.replace("-", "_"))
-        add(
-            f"--{flag}", type=kind, default=default, metavar="N", help=f"{text} (default {default})"
-        )
+        add(f"--{flag}", type=kind, metavar="N", help=f"{text} (default {default})")
     add("--fixed-hands", action="store_true", help="--hands holds, whatever players ask for")
     add("--spectators", action="store_true", help="let anyone who may play watch matches too")
     add("--quiet", action="store_true", help="log warnings only")
@@ -84,18 +83,22 @@ def _parser() -> Parser:
 
 def _settings(args: argparse.Namespace) -> Settings:
     fields = {field.name for field in dataclasses.fields(Settings)}
-    given = {name: value for name, value in vars(args).items() if name in fields}
-    if args.state is not None and not args.grace_seconds:
+    given = {
+        name: value for name, value in vars(args).items() if name in fields and value is not None
+    }
+    if args.state is not None and args.grace_seconds == 0:
         raise BadInput("--state needs --grace-seconds above 0, or nobody could come back")
+    if args.state is not None:
+        given["restart_seconds"] = args.grace_seconds or _SECONDS_TO_REBOOT
     if args.password == "":
         raise BadInput("--password is empty; leave it out to let anyone in")
     given["password"] = args.password or os.environ.get("POKER_PASSWORD") or None
-    files = sockets.raise_file_limit(args.max_connections + _SPARE_FILES)
+    settings = Settings(**given)
+    files = sockets.raise_file_limit(settings.max_connections + _SPARE_FILES)
     room = max(files - _SPARE_FILES, min(files // 2, 16))
-    given["max_connections"] = min(room, args.max_connections)
-    if room < args.max_connections:
+    if room < settings.max_connections:
         log.warning("the limit on open files allows %d connections", room)
-    return Settings(**given)
+    return dataclasses.replace(settings, max_connections=min(room, settings.max_connections))
 
 
 def _certificate(args: argparse.Namespace) -> Certificate | None:
@@ -109,7 +112,7 @@ def _certificate(args: argparse.Namespace) -> Certificate | None:
 def _greeting(host: str, port: int, settings: Settings, certificate: Certificate | None) -> str:
     key = certificate and certificate.dealer_key
     tls = certificate and not key
-    flags = (" --tls" if tls else "") + (" --password ..." if settings.password else "")
+    flags = (" --tls" if tls else "") + (" --password" if settings.password else "")
     with_key = f" --dealer-key {key}{flags}" if key else flags
     if host in ANY_HOST:
         places = [

@@ -14,6 +14,7 @@ class Settings:
 
     turn_seconds: float = 120  # 0: no clock
     grace_seconds: float = 30  # 0: a drop forfeits at once
+    restart_seconds: float = 0  # for which clients should wait for us to be started again
     idle_seconds: float = 300  # 0: no limit
     linger_seconds: float = 2  # for a dismissed peer to read why
     guess_seconds: float = 0.5  # what a wrong password costs its address

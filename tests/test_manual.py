@@ -32,8 +32,8 @@ def page(name):
 
 
 @pytest.mark.parametrize("transcript", blocks("protocol.md", "transcript"), ids=["draw", "limit"])
-async def test_the_transcripts(serve, transcript):
-    served, peers = serve(), {}
+async def test_the_transcripts(serve, own, transcript):
+    served, peers = serve(certificate=own), {}
     for line in transcript.splitlines():
         name, direction, text = line.split(" ", 2)
         if name not in peers:
@@ -57,6 +57,14 @@ def test_the_programs_that_connect(processes, monkeypatch):
         assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
         assert one.out.rest().startswith("wins by seat")
         assert sum(map(int, re.findall(r"=(\d+)", two.out.rest()))) == 100
+
+
+def test_the_upgrade_to_encryption(processes, monkeypatch):
+    server = processes.server()
+    key = re.search(r"--dealer-key (\w+)", server.out.expect("Ctrl-C"))[1]
+    monkeypatch.setenv("POKER_ADDRESS", server.address)
+    printed = processes.popen([sys.executable, "-c", blocks("protocol.md", "python")[2]]).out.rest()
+    assert printed.startswith(f'the dealer\'s key: {key}\n{{"type":"hello"')
 
 
 @pytest.mark.parametrize(

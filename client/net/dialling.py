@@ -23,6 +23,7 @@ NUDGE_SECONDS = 1.0
 HEAD_START_SECONDS = 0.25  # that each address gets before the next is tried too
 
 _BLANK_LINE = "     \n"  # no message, since `encrypt` must be the first
+_TIMES = "grace", "restart_seconds"
 _ADVICE = {
     "bad_password": "give it with --password or POKER_PASSWORD",
     "tls_required": "add --tls or --tls-ca FILE",
@@ -161,6 +162,6 @@ async def _expect(kind: str, endpoint: Endpoint, lines: LineSocket) -> Fields:
         if fields["type"] == "error":
             raise failure_of(fields)
         if fields["type"] == kind and (kind != "hello" or "protocol" in fields):
-            return {**fields, "grace": read_seconds(fields.get("grace"))}
+            return fields | {name: read_seconds(fields.get(name)) for name in _TIMES}
     sent = quoted(line.decode(errors="replace"))
     raise ConnectionFailed(f"{endpoint} is not a poker server: it sent {sent}")

@@ -90,7 +90,8 @@ class Reconnector:
     def _take(self, greeting: Greeting) -> None:
         socket, hello, self.dealer_key = greeting
         self.socket, self.hello = socket, hello
-        self.grace = self.grace if hello["grace"] is None else hello["grace"]
+        if (seconds := hello["restart_seconds"] or hello["grace"]) is not None:
+            self.grace = seconds
         socket.hand_to(SocketOwner(self._heard, self._silent, self._lost))
 
     async def _reconnect(self, greet: Callable[[], None], give_up: GiveUp, why: str) -> None:

@@ -49,6 +49,7 @@ def _hello(settings: Settings, offers_encryption: bool) -> str:
         grace=settings.grace_seconds,
         games=list(VARIANTS),
         features=[feature for feature, is_offered in offers.items() if is_offered],
+        **({"restart_seconds": settings.restart_seconds} if settings.restart_seconds else {}),
     )
 
 

@@ -10,6 +10,7 @@ from tests.bench import (
     best_play,
     bots,
     classroom,
+    encryption,
     exploit,
     grading,
     ladder,
@@ -22,6 +23,7 @@ from tests.bench import (
 
 GROUPS = {
     "speed": [speed.hand_cost, scale.school, speed.contests, library.game, library.strength],
+    "encryption": [encryption.memory, encryption.visits, encryption.handshakes],
     "bots": [bots.expert, best_play.winnings, bots.other_programs],
     "ladder": [ladder.bot_losses],
     "grades": [best_play.against_matches],

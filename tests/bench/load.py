@@ -6,7 +6,10 @@ import select
 import socket
 from contextlib import ExitStack
 
+from tests.support.peers import trusting_context
+
 LINE = b'{"type":"exchange","hand":1234,"discard":["5D","4D","2H"]}\n'
+ENCRYPT, TRUSTING = b'{"type":"encrypt"}\n', trusting_context()
 _TURN = re.compile(rb'"type":"turn","hand":(\d+),"cards":\[.{10}(.{14})\]')
 _BET_TURN = re.compile(rb'"type":"bet_turn","hand":(\d+),.*?"betting":"([^"]*)"')
 
@@ -20,6 +23,16 @@ def answer(data):
     if b'"type":"error"' in data:
         raise RuntimeError(data)
     return None
+
+
+def upgraded(sock):
+    """Encrypt a socket that has been greeted, and read the second greeting."""
+    sock.settimeout(60)
+    sock.send(ENCRYPT)
+    assert b"encrypting" in sock.recv(999)
+    sock = TRUSTING.wrap_socket(sock)
+    assert b"hello" in sock.recv(999)
+    return sock
 
 
 class Crowd(ExitStack):
@@ -53,6 +66,11 @@ class Crowd(ExitStack):
         while len(firsts) < len(self.sockets):
             firsts.update(self.read())
         return sum(b'"hello"' in data and b'"error"' not in data for data in firsts.values())
+
+    def encrypt(self):
+        for fd, sock in self.sockets.items():
+            self.sockets[fd] = self.enter_context(upgraded(sock))
+            self.sockets[fd].setblocking(False)
 
     def join(self, hands=1_000_000, games=("draw",)):
         for i, sock in enumerate(self.sockets.values()):

@@ -32,11 +32,13 @@ def _microseconds_each(server, work, count):
     return 1e6 * (server.cpu() - before) / done
 
 
-def _busy_dealer(stack, game, *flags):
+def _busy_dealer(stack, game, *flags, encrypts=False):
     """Return what measures the CPU for a pair of moves at 100 tables, until the stack closes."""
     server = stack.enter_context(dealer(*flags))
     crowd = stack.enter_context(Crowd(server.port, 200))
     crowd.greeted()
+    if encrypts:
+        crowd.encrypt()
     crowd.join(games=[game])
     crowd.play(20_000)
     return partial(_microseconds_each, server, crowd.play, 3_000)
@@ -50,16 +52,20 @@ def hand_cost():
         for sock in crowd.sockets.values():
             sock.setblocking(True)
             sock.send(LINE)
-        trip, draw, saved, limit = medians(
+        trip, draw, saved, limit, secret_draw, secret_limit = medians(
             15,
             partial(_microseconds_each, server, crowd.bounce, 20_000),
             _busy_dealer(stack, "draw"),
             _busy_dealer(stack, "draw", "--state", folder),
             _busy_dealer(stack, "limit"),
+            _busy_dealer(stack, "draw", encrypts=True),
+            _busy_dealer(stack, "limit", encrypts=True),
         )
     yield "CPU for a hand of `draw`, against an echo", against(draw, trip, "µs", 1)
     yield "CPU for a move of `limit`, against an echo", against(limit / 2, trip, "µs", 1)
     yield "CPU for a hand of `draw` with `--state`, against without", against(saved, draw, "µs", 1)
+    yield "An encrypted hand of `draw`, against a plain one", against(secret_draw, draw, "µs", 1)
+    yield "An encrypted move of `limit`", against(secret_limit / 2, limit / 2, "µs", 1)
 
 
 def _hands_a_second(folder, players, game, hands):

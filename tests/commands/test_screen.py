@@ -132,6 +132,7 @@ def test_a_rematch_that_is_declined_fetches_no_stranger(friends):
     answer(ben, "Exchange")
     answer(ann, "Enter plays on")
     answer(ben, "Ann wants to play on", "q")
+    ann.screen.shows("Ben has left the table.")
     answer(ann, "Enter finds a new opponent", "q")
     assert (ann.wait(PATIENCE), ben.wait(PATIENCE)) == (0, 0)
     assert "The evening, after 1 hand: You 1, Ben 0." in ann.screen.rest()

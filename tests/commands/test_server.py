@@ -1,12 +1,14 @@
 import asyncio
 import fcntl
 import os
+import re
 import resource
 import signal
 import socket
 
 import pytest
 
+from drawpoker.client import Connection
 from drawpoker.common.version import __version__
 from tests.support.commands import SCRIPTS, call, refusal, run
 from tests.support.peers import PATIENCE, Peer, Served
@@ -117,3 +119,28 @@ def test_it_raises_its_own_file_limit(processes):
             socket.create_connection(("127.0.0.1", server.port), PATIENCE)
         )
         assert b"hello" in sock.recv(999)
+
+
+def test_the_printed_command_plays_and_asks_for_the_password(processes):
+    server = processes.server("--password", "sesame", "--spectators")
+    flags = re.search("poker-client (.*)", server.out.expect("Ctrl-C"))[1].split()
+    assert [*map(len, flags[1:])] == [len("--dealer-key"), 20, len("--password")]
+    for more, news in [("--bot=pat", "Waiting"), ("--name=Ann", "Exchange"), ("--watch", "Ann")]:
+        player = processes.log(*flags, more)
+        player.out.expect("password: ")
+        player.type("sesame\n")
+        assert "sesame" not in player.out.expect(news)
+    assert "needs a terminal" in refusal("poker-client", *flags)
+    assert "not the one with the key" in refusal("poker-client", *flags[:2], "a" * 20, status=1)
+    server.terminate()
+    assert "in the clear" not in server.err.rest()
+
+
+@pytest.mark.parametrize(("flags", "seconds"), [((), 300), (("--grace-seconds", 7), 7)])
+async def test_clients_wait_for_a_dealer_that_keeps_its_matches(processes, flags, seconds):
+    server = processes.server("--state", "state", *flags)
+    async with asyncio.timeout(PATIENCE), Connection(server.address) as dealer:
+        await dealer.join("Ann")
+        await dealer.receive()
+        server.terminate()
+        assert (await dealer.receive()).seconds == seconds
