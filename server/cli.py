@@ -173,8 +173,9 @@ async def _serve(
 
 
 def _main(args: argparse.Namespace) -> int:
-    # Play makes no cyclic garbage, yet each sweep of a full house would stall every table.
-    gc.set_threshold(100_000)
+    # Play makes no cyclic garbage, and a sweep of a full house stalls every table. But asyncio
+    # leaves some for each closed connection, so the young are swept often and the rest seldom.
+    gc.set_threshold(10_000, 100)
     with ExitStack() as stack:
         handler = BackgroundLog()
         stack.callback(handler.finish)

@@ -72,7 +72,7 @@ class _FairTimer:
         self._loop = loop
         self._clock = clock
         self._when = clock.time() + delay
-        self._callback = callback
+        self._callback: Callable[[], object] | None = callback
         self._handle = loop.call_later(delay, self._check, False)
 
     def when(self) -> float:
@@ -80,10 +80,11 @@ class _FairTimer:
 
     def cancel(self) -> None:
         self._handle.cancel()
+        self._callback = None  # its owner may keep this timer, and must not be kept by it
 
     def _check(self, has_listened: bool) -> None:
         left = self._when - self._clock.time()
-        if left <= 0 and has_listened:
+        if left <= 0 and has_listened and self._callback:
             self._callback()
         else:
             # Even when it is due, first let the loop read what has come meanwhile.

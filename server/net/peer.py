@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import LineSplitter, decode, encode, error_line
+from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
@@ -42,27 +42,6 @@ class Shared:
 
 
 class Peer(asyncio.BufferedProtocol):
-    __slots__ = (
-        "_admission",
-        "_backlog",
-        "_closing",
-        "_errors",
-        "_flood_ends",
-        "_flood_lines",
-        "_gone",
-        "_has_idled",
-        "_has_spoken",
-        "_is_open",
-        "_link",
-        "_shared",
-        "_splitter",
-        "_timer",
-        "_transport",
-        "_trusted",
-        "_unsent",
-        "address",
-        "network",
-    )
     _transport: asyncio.Transport
 
     def __init__(self, shared: Shared, address: str) -> None:
@@ -147,11 +126,11 @@ class Peer(asyncio.BufferedProtocol):
     def send(self, text: str) -> None:
         if self._closing:
             return
-        if not self._unsent and self._shared.settings.batches_writes:
-            self._shared.outbox.add(self.flush)
-        self._unsent += text
+        was_empty, self._unsent = not self._unsent, self._unsent + text
         if not self._shared.settings.batches_writes:
             self.flush()
+        elif was_empty:
+            self._shared.outbox.add(self.flush)
 
     def flush(self) -> None:
         text, self._unsent = self._unsent, ""
@@ -221,22 +200,28 @@ class Peer(asyncio.BufferedProtocol):
             message = decode(line)
             if message is None:
                 return
-            if message["type"] == "encrypt":
-                self._encrypt()
-                return
-            self._has_spoken = True
-            if not may_pass(message["type"], is_stranger=not self._trusted):
-                if not self._gone:
-                    admission = self._admit(message.get("password"), line)
-                    self._admission = asyncio.create_task(admission)
-                return
-            self._shared.handler.handle(self, message)
+            is_move = message["type"] in ("exchange", "bet")
+            if is_move or self._is_for_the_handler(message, line):
+                self._has_spoken = True
+                self._shared.handler.handle(self, message)
+                self._errors = 0
         except ProtocolError as error:
             self.refuse(error)
         else:
-            self._errors = 0
-            if message["type"] in ("exchange", "bet"):
+            if is_move:
                 self._flood_lines = 0
+
+    def _is_for_the_handler(self, message: Fields, line: bytes) -> bool:
+        """If it is not, act on it here."""
+        if message["type"] == "encrypt":
+            self._encrypt()
+            return False
+        self._has_spoken = True
+        if may_pass(message["type"], is_stranger=not self._trusted):
+            return True
+        if not self._gone:
+            self._admission = asyncio.create_task(self._admit(message.get("password"), line))
+        return False
 
     def _encrypt(self) -> None:
         if not self._shared.handshakes:

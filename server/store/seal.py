@@ -4,6 +4,7 @@ What the dealer has written survives its own death, but not always the machine's
 names the journal and its length, and holds until the next boot; after a clean stop, for good.
 """
 
+import asyncio
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -24,8 +25,10 @@ class Seal:
         self._boot = _this_boot()
         self._head = ""
         self._length = 0
+        self._update: asyncio.Handle | None = None
 
     def close(self) -> None:
+        self._write_if_due()
         os.close(self._fd)
 
     def holds(self) -> bool:
@@ -42,10 +45,20 @@ class Seal:
         journal = os.stat(self._journal_path)
         until = (_FOR_GOOD if has_stopped else self._boot) if is_whole else None
         self._head, self._length = f"{until or 'unsure'} {journal.st_ino}", journal.st_size
-        self.extend(0)
+        self._write()
         os.fsync(self._fd)  # or a power cut could bring back the seal of the last stop
 
     def extend(self, count: int) -> None:
+        """It is written once in a turn of the loop, since a journal may be longer than sealed."""
         self._length += count
+        self._update = self._update or asyncio.get_running_loop().call_soon(self._write_if_due)
+
+    def _write_if_due(self) -> None:
+        if self._update:
+            self._update = None
+            with suppress(OSError):
+                self._write()
+
+    def _write(self) -> None:
         os.lseek(self._fd, 0, os.SEEK_SET)
         os.write(self._fd, f"{self._head} {self._length}".ljust(100).encode())

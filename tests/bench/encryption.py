@@ -39,7 +39,7 @@ def visits():
                 sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 
     with dealer() as server:
-        visit(server.port, 1_000)
+        visit(server.port, 2_000)
         before = server.memory()
         visit(server.port, 10_000)
         after = server.memory()

@@ -1,3 +1,6 @@
+import asyncio
+import weakref
+
 import pytest
 
 from drawpoker.server.clock import FairClock
@@ -46,3 +49,11 @@ def test_what_came_during_a_short_stall_is_read_before_a_timer_rings(loop):
     assert not rang
     loop.advance(0.02)
     assert rang
+
+
+async def test_a_cancelled_timer_lets_go_of_its_owner():
+    owner = weakref.ref(event := asyncio.Event())
+    timer = FairClock(asyncio.get_running_loop()).call_later(1, event.set)
+    del event
+    timer.cancel()
+    assert owner() is None
