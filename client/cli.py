@@ -164,8 +164,8 @@ def _ask_password() -> str:
         raise BadInput("--password needs a terminal to ask on; set POKER_PASSWORD instead")
     try:
         return getpass.getpass("The dealer's password: ")
-    except EOFError:
-        raise BadInput("no password was typed") from None
+    except (EOFError, UnicodeError):
+        raise BadInput("no password could be read; set POKER_PASSWORD instead") from None
 
 
 def _main(args: argparse.Namespace) -> int:

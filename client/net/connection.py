@@ -204,7 +204,7 @@ class Connection:
 
     async def _open(self) -> None:
         self._failure = None
-        await self._reconnector.open()
+        await self._reconnector.open(bool(self._password))
         if self._failure:
             raise self._failure
 

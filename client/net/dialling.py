@@ -60,6 +60,8 @@ async def dial(endpoint: Endpoint, known_key: str | None = None) -> Greeting:
     try:
         async with asyncio.timeout(DIAL_SECONDS):
             greeting = await _greeting(endpoint, lines)
+        if not lines.tls and lines.has_error:  # such as tls_required, which is the better advice
+            await _expect("error", endpoint, lines)
         _check_trust(endpoint, lines, known_key)
         return greeting
     except BaseException as error:
@@ -149,9 +151,13 @@ async def _hello(endpoint: Endpoint, lines: LineSocket) -> Fields:
     # Silence may be a TLS port or a web server. Either answers if we speak first.
     nudge = asyncio.get_running_loop().call_later(NUDGE_SECONDS, lines.send, _BLANK_LINE)
     try:
-        return await _expect("hello", endpoint, lines)
+        hello = await _expect("hello", endpoint, lines)
     finally:
         nudge.cancel()
+    with suppress(*MALFORMED):
+        if "protocol" in hello:
+            return hello | {name: read_seconds(hello.get(name)) for name in _TIMES}
+    raise ConnectionFailed(f"{endpoint} is not a poker server: its greeting makes no sense")
 
 
 async def _expect(kind: str, endpoint: Endpoint, lines: LineSocket) -> Fields:
@@ -161,7 +167,7 @@ async def _expect(kind: str, endpoint: Endpoint, lines: LineSocket) -> Fields:
         fields = decode(line, MAX_DEALER_LINE) or {}
         if fields["type"] == "error":
             raise failure_of(fields)
-        if fields["type"] == kind and (kind != "hello" or "protocol" in fields):
-            return fields | {name: read_seconds(fields.get(name)) for name in _TIMES}
+        if fields["type"] == kind:
+            return fields
     sent = quoted(line.decode(errors="replace"))
     raise ConnectionFailed(f"{endpoint} is not a poker server: it sent {sent}")

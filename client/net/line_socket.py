@@ -78,6 +78,10 @@ class LineSocket(asyncio.BufferedProtocol):
     def has_unread(self) -> bool:
         return bool(self._early) or self._splitter.has_rest
 
+    @property
+    def has_error(self) -> bool:
+        return bool(self._early) and self._early[0].startswith(b'{"type":"error"')
+
     async def next_line(self) -> bytes | None:
         """Until there is an owner. Return None if the socket closes first."""
         if not self._early and not self.closed.is_set():
@@ -106,7 +110,10 @@ class LineSocket(asyncio.BufferedProtocol):
             self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
 
     def send(self, text: str) -> None:
-        self._write(self.tls.encrypt(text.encode()) if self.tls else text.encode())
+        try:
+            self._write(self.tls.encrypt(text.encode()) if self.tls else text.encode())
+        except ssl.SSLError:
+            self.abort()
 
     def listen(self, on: bool) -> None:
         if on != self._listening and not self._transport.is_closing():

@@ -37,10 +37,12 @@ class Reconnector:
     def is_reconnecting(self) -> bool:
         return self._reconnecting is not None
 
-    async def open(self) -> None:
+    async def open(self, has_password: bool = False) -> None:
+        """Between matches a dealer may have a new key, unless we would tell it the password."""
+        known_key = self.dealer_key if has_password else None
         for pause in (0.1, 0.3, None):
             try:
-                self._take_if_new_enough(await dial(self._endpoint))
+                self._take_if_new_enough(await dial(self._endpoint, known_key))
                 return
             except NoGreeting:
                 if pause is None:

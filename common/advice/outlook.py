@@ -19,6 +19,8 @@ from drawpoker.common.solution.ranges import SOLVED, Range
 from drawpoker.common.solution.situation import Situation, situation_of
 from drawpoker.common.solution.solution_file import WIN_SCALE, final_group, read_array
 
+WEAK, GOOD = 0.35, 0.6  # chances to win, below and above those of a middling hand
+
 
 @dataclass(frozen=True, slots=True)
 class Outlook:

@@ -62,6 +62,7 @@ class Tls:
         return text
 
     def encrypt(self, text: bytes) -> bytes:
+        """Raise SSLError after damage, or if the other end has left a TLS message unfinished."""
         self._ssl.write(text)
         return self.output()
 

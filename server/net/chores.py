@@ -17,7 +17,11 @@ class Chores:
     def _do(self) -> None:
         due = self._chores[self._a_turns_worth]
         del self._chores[self._a_turns_worth]
+        loop = asyncio.get_running_loop()
         if self._chores:
-            asyncio.get_running_loop().call_soon(self._do)
+            loop.call_soon(self._do)
         for chore in due:
-            chore()
+            try:
+                chore()
+            except Exception as error:  # the others are for other peers
+                loop.call_exception_handler({"message": "a chore failed", "exception": error})

@@ -6,6 +6,7 @@ from functools import partial
 from hashlib import sha256
 
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.common.text import listed, quoted
 from drawpoker.server.clock import Clock
 from drawpoker.server.log import log
@@ -39,12 +40,13 @@ def _digest(password: str) -> bytes:
 class PasswordCheck:
     """Judges one wrong guess at a time for each network, so that guessing in parallel is as slow.
 
-    The latest attempt goes first, so guessers who are waiting keep no newcomer out.
+    The latest attempt and the oldest take turns, so a newcomer neither queues behind all who are
+    waiting, nor is passed over for ever.
     """
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._expected = _digest(settings.password or "")
-        self._has_warned = False
+        self._warned: set[bool] = set()  # one on this machine must not hide one elsewhere
         self._clock = clock
         self._delay = settings.guess_seconds
         self._waiting: dict[str, dict[asyncio.Event, bool]] = {}  # with whether each is right
@@ -66,21 +68,18 @@ class PasswordCheck:
             raise ProtocolError("bad_password", "the password is wrong")
 
     def warn_of_clear_text(self, address: str) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            log.warning(
-                "a player at %s has sent the password in the clear, where others could read it",
-                address,
-            )
+        if is_loopback(address) not in self._warned:
+            self._warned.add(is_loopback(address))
+            log.warning("a player at %s has sent the password in the clear", address)
 
-    def _judge(self, network: str) -> None:
+    def _judge(self, network: str, latest_first: bool = False) -> None:
         attempts = self._waiting[network]
         while attempts:
-            judged, is_right = attempts.popitem()
-            if not is_right:
+            judged = next(reversed(attempts) if latest_first else iter(attempts))
+            if not attempts.pop(judged):
                 # On a timer, so that hanging up does not shorten the wait for the next guess.
                 self._clock.call_later(self._delay, judged.set)
-                self._clock.call_later(self._delay, partial(self._judge, network))
+                self._clock.call_later(self._delay, partial(self._judge, network, not latest_first))
                 return
             judged.set()
         del self._waiting[network]

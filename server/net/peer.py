@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.framing import Fields, LineSplitter, decode, encode, error_line
+from drawpoker.common.protocol.framing import LineSplitter, decode, encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
@@ -99,7 +99,6 @@ class Peer(asyncio.BufferedProtocol):
         return self._is_open and (self._has_idled or not self._shared.handler.has_table(self))
 
     def shake_hands(self, handshakes: Handshakes) -> None:
-        self._has_spoken = True
         self._link = TlsLink(self, self._transport, handshakes)
 
     def handshake_ended(self, is_encrypted: bool) -> None:
@@ -197,36 +196,26 @@ class Peer(asyncio.BufferedProtocol):
 
     def _take(self, line: bytes) -> None:
         try:
-            message = decode(line)
-            if message is None:
+            if (message := decode(line)) is None:
                 return
-            is_move = message["type"] in ("exchange", "bet")
-            if is_move or self._is_for_the_handler(message, line):
-                self._has_spoken = True
+            kind, has_spoken, self._has_spoken = message["type"], self._has_spoken, True
+            if kind in ("exchange", "bet"):
+                self._shared.handler.handle(self, message)
+                self._errors = self._flood_lines = 0
+            elif kind == "encrypt":
+                self._encrypt(is_first=not has_spoken)
+            elif may_pass(kind, is_stranger=not self._trusted):
                 self._shared.handler.handle(self, message)
                 self._errors = 0
+            elif not self._gone:
+                self._admission = asyncio.create_task(self._admit(message.get("password"), line))
         except ProtocolError as error:
             self.refuse(error)
-        else:
-            if is_move:
-                self._flood_lines = 0
 
-    def _is_for_the_handler(self, message: Fields, line: bytes) -> bool:
-        """If it is not, act on it here."""
-        if message["type"] == "encrypt":
-            self._encrypt()
-            return False
-        self._has_spoken = True
-        if may_pass(message["type"], is_stranger=not self._trusted):
-            return True
-        if not self._gone:
-            self._admission = asyncio.create_task(self._admit(message.get("password"), line))
-        return False
-
-    def _encrypt(self) -> None:
+    def _encrypt(self, is_first: bool) -> None:
         if not self._shared.handshakes:
             raise ProtocolError("wrong_state", "this dealer does not offer encryption")
-        if self._has_spoken:
+        if self._link or not is_first:
             raise ProtocolError("wrong_state", '"encrypt" must be the first message, in the clear')
         # Someone on the way could have added them, and they would pass for encrypted.
         if self._backlog or self._splitter.has_rest:

@@ -64,7 +64,10 @@ class TlsLink:
     def write(self, data: bytes) -> None:
         """Until the handshake is over, nothing can be said."""
         if self._tls and self._tls.is_ready:
-            self._transport.write(self._tls.encrypt(data))
+            try:
+                self._transport.write(self._tls.encrypt(data))
+            except ssl.SSLError:
+                self._give_up("it stopped in the middle of a TLS message")
 
     def write_eof(self) -> None:
         if self._tls and self._tls.is_ready:

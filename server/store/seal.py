@@ -18,6 +18,11 @@ def _this_boot() -> str | None:
     return None
 
 
+def _identity(journal: os.stat_result, until: str | None) -> int:
+    """A copy has another. So has a backup that is written over the journal of a stopped dealer."""
+    return journal.st_ctime_ns if until == _FOR_GOOD else journal.st_ino
+
+
 class Seal:
     def __init__(self, path: str, journal_path: str) -> None:
         self._fd = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
@@ -35,7 +40,7 @@ class Seal:
         try:
             until, number, length = os.read(self._fd, 200).decode().split()
             journal = os.stat(self._journal_path)
-            is_same = journal.st_ino == int(number) and journal.st_size >= int(length)
+            is_same = _identity(journal, until) == int(number) and journal.st_size >= int(length)
         except (OSError, ValueError):
             return False
         return is_same and until in (_FOR_GOOD, self._boot)
@@ -44,7 +49,10 @@ class Seal:
         """The journal has been written afresh."""
         journal = os.stat(self._journal_path)
         until = (_FOR_GOOD if has_stopped else self._boot) if is_whole else None
-        self._head, self._length = f"{until or 'unsure'} {journal.st_ino}", journal.st_size
+        self._head, self._length = (
+            f"{until or 'unsure'} {_identity(journal, until)}",
+            journal.st_size,
+        )
         self._write()
         os.fsync(self._fd)  # or a power cut could bring back the seal of the last stop
 

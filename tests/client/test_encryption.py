@@ -3,13 +3,14 @@
 import asyncio
 import itertools
 import re
+from contextlib import nullcontext
 
 import pytest
 
-from drawpoker.client import ConnectionFailed, Reconnected, Start, Waiting
+from drawpoker.client import Connection, ConnectionFailed, Reconnected, Start, Waiting
 from drawpoker.client.net import dialling, reconnector
 from drawpoker.common.protocol.tls import Tls
-from drawpoker.server.net.certificates import own_certificate
+from drawpoker.server.net.certificates import hosts_certificate, own_certificate
 from tests.client.test_connection import match_of, of_kind, player
 from tests.client.test_notes import kill, notes, sit
 from tests.support.peers import PATIENCE, Served, relay
@@ -108,6 +109,27 @@ async def test_a_player_comes_back_to_no_other_dealer(serve, own, decrypted, has
             async with asyncio.timeout(PATIENCE):
                 [message async for message in dealer]
     assert b"resume" not in heard.up + b"".join(decrypted)
+
+
+@pytest.mark.parametrize("password", [None, "sesame"])
+async def test_between_matches_a_new_key_is_taken_but_gets_no_password(serve, own, password):
+    first, other = serve(certificate=own), serve(certificate=own_certificate())
+    ports = iter([first.port, other.port])
+    async with (
+        relay(lambda: next(ports), Recording()) as address,
+        Connection(address, password=password) as dealer,
+    ):
+        first.clock.advance(300)
+        with pytest.raises(ConnectionFailed, match="neither waiting"):
+            await dealer.receive()
+        with pytest.raises(ConnectionFailed, match="from before") if password else nullcontext():
+            await dealer.join("Ann")
+
+
+async def test_a_far_dealer_that_needs_tls_says_so(serve, certificate, far_away, monkeypatch):
+    monkeypatch.setattr(dialling, "NUDGE_SECONDS", 0)
+    with pytest.raises(ConnectionFailed, match="add --tls"):
+        await player(serve(certificate=hosts_certificate(*certificate)).address)
 
 
 async def test_a_note_gives_its_seat_to_no_other_dealer_and_is_kept(serve, own):

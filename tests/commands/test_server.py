@@ -73,7 +73,7 @@ async def test_the_log_and_matches(serve, processes):
     assert server.wait(PATIENCE) == 0
     assert f"poker-client {server.address}" in server.out.rest()
     assert [line[20:] for line in server.err.rest().splitlines()] == [
-        "a player at 127.0.0.1 has sent the password in the clear, where others could read it",
+        "a player at 127.0.0.1 has sent the password in the clear",
         r'match 1: "Ann" against "Ben" at table "x\" wins", 1 hand',
         'match 1: "Ann" wins (complete), 1-0, 0 ties',
     ]

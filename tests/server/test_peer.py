@@ -199,8 +199,22 @@ async def test_guessers_who_hang_up_or_wait_keep_nobody_out(serve):
     (ann := await served.peer()).send("join", name="Ann", password="right")
     await bystander.unread()
     await bystander.unread()
-    served.clock.advance(0.5)
+    served.clock.advance(1)
     assert (await ann.next())["type"] == "waiting"
+
+
+async def test_a_guesser_who_keeps_coming_keeps_nobody_out():
+    clock = SteppedClock()
+    check = PasswordCheck(Settings(password="right"), clock).check
+    tasks = [asyncio.create_task(check("here", guess)) for guess in ("wrong", "right")]
+    for _ in range(3):
+        tasks.append(asyncio.create_task(check("here", "wrong")))
+        await asyncio.sleep(0)
+        clock.advance(0.5)
+    await asyncio.sleep(0)
+    assert tasks[1].result() is None
+    clock.advance(9)
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def test_lines_behind_a_wrong_password_do_not_pile_up(serve):

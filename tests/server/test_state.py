@@ -290,7 +290,8 @@ async def test_a_player_who_has_seen_more_than_the_journal_ends_the_match_with_n
         ("kill, boot", True),
         ("stop, start, kill, boot", True),
         ("kill, boot, start, stop", True),  # nobody came back between
-        ("stop, copy", True),
+        ("kill, copy", True),
+        ("stop, overwrite", True),
     ],
 )
 async def test_lost_moves_are_believed_only_where_they_can_be(
@@ -305,6 +306,11 @@ async def test_lost_moves_are_believed_only_where_they_can_be(
             monkeypatch.setattr(seal, "_this_boot", lambda: "another")
         elif event == "copy":  # as from a backup
             shutil.copytree((tmp_path / "state").rename(tmp_path / "old"), tmp_path / "state")
+        elif event == "overwrite":
+            journal = tmp_path / "state/journal.jsonl"
+            stopped = journal.stat().st_ctime_ns
+            while journal.stat().st_ctime_ns == stopped:  # a file's clock has coarse steps
+                journal.write_bytes(journal.read_bytes())
         else:
             with dealer:
                 if event == "stop":

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import ssl
+from unittest.mock import Mock
 
 import pytest
 
@@ -120,6 +121,19 @@ async def test_damage_on_the_way_is_a_drop_and_no_forfeit(serve, own):
     with ben.writer.get_extra_info("socket").dup() as raw:
         raw.send(b"\x17\3\3\0\x20" + bytes(32))
     assert (await ann.until("opponent"))["status"] == "away"
+
+
+@pytest.mark.parametrize("is_foreseen", [True, False])
+async def test_a_write_that_fails_silences_nobody_else(serve, own, monkeypatch, is_foreseen):
+    """OpenSSL refuses to write while the peer is in the middle of a KeyUpdate."""
+    served, crashes = serve(certificate=own), []
+    stranger, ann = await encrypted(served), await served.peer()
+    error = ssl.SSLWantReadError if is_foreseen else KeyError
+    monkeypatch.setattr(Tls, "encrypt", Mock(side_effect=error))
+    loop = asyncio.get_running_loop()
+    monkeypatch.setattr(loop, "call_exception_handler", crashes.append)
+    stranger.send("ping")
+    assert (await ann.unread(), len(crashes)) == ([], 0 if is_foreseen else 1)
 
 
 async def test_empty_records_count_as_a_flood(serve, own):
