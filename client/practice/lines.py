@@ -57,7 +57,7 @@ def read_line(text: str) -> RecordLine:
         is_later = version not in (None, RECORD_FORMAT)
         raise ValueError("from a later release" if is_later else "damaged") from None
     cached = _cached(moves, fields.get("cache"))
-    judged = [judge(*move) for move in moves] if cached is None else cached
+    judged = [judge(*move, opponent) for move in moves] if cached is None else cached
     return RecordLine(kind, time, game, judged, opponent)
 
 

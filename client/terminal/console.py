@@ -129,8 +129,9 @@ class Console:
         """Answer what was typed. It may name a card, so it is for that person alone."""
         self.say(text)
 
-    def hint(self, situation: Situation, tip: str = "") -> None:
-        self.say("\n".join(hint_rows(situation, self.style, self.width, tip=tip)))
+    def hint(self, situation: Situation, built_in: str | None = None) -> None:
+        """`built_in` is the opponent, if it is one of our bots."""
+        self.say("\n".join(hint_rows(situation, self.style, self.width, built_in=built_in)))
 
     def open_page(self, title: str, parts: Sequence[str]) -> None:
         """Show something long. Each of its parts is best kept together."""

@@ -1,39 +1,53 @@
 """What `hint` shows: the choices with their costs, and why."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
-from drawpoker.common.advice.advice_text import bet_reasons, makes_texts, percent, range_text
+from drawpoker.common.advice.advice_text import (
+    aim_text,
+    bet_reasons,
+    chances_of,
+    cost_figure,
+    makes_texts,
+    percent,
+    range_text,
+)
+from drawpoker.common.advice.bluffs import is_bluff
 from drawpoker.common.advice.costs import choices_in, sound_moves
-from drawpoker.common.advice.outlook import exchange_wins
+from drawpoker.common.advice.review_text import move_text
+from drawpoker.common.advice.tips import TIPS, tips_against
 from drawpoker.common.console.columns import columns, tabulate, wrap_sentences
 from drawpoker.common.console.style import Style
-from drawpoker.common.opponents.styles import HOW_TO_BEAT
+from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
-from drawpoker.common.solution.draws import kept_by
 from drawpoker.common.solution.situation import Situation
+from drawpoker.common.text import listed
 
 _CHOICES_SHOWN = 4
 _TO_THE_LEFT = ("Type", "To", "Exchange", "Makes")
 _KEYS = {
-    "limit": "Costs: chips, on average. Expert: how often the strongest bot does it.",
-    "draw": "Wins: against expert. Costs: the chance given up against a typical player.",
+    "limit": "Costs: chips lost on average, against expert. Expert: how often that bot does it.",
+    "draw": "Wins: against a typical player. Costs: how much less often than the best.",
 }
 
 
 @lru_cache(maxsize=1)  # the live table asks again for every frame
 def hint_rows(
-    situation: Situation, style: Style, width: int, height: int = 100, tip: str = ""
+    situation: Situation, style: Style, width: int, height: int = 100, built_in: str | None = None
 ) -> list[str]:
     """Return the table, and then as much of the explanation as there is room for."""
-    cells = _columns(situation, style)
+    sound, moves = sound_moves(situation), _moves_shown(situation)
+    cells = _columns(situation, moves, style)
     heads = _heads_that_fit(cells, width)
     rows, reasons = _table(cells, heads), []
     if situation.is_bet:
         reasons = bet_reasons(situation, situation.spot.legal)
     elif "Makes" not in heads and cells["Makes"][0]:
         reasons = [f"The first makes {cells['Makes'][0]}."]
-    parts = [" ".join(reasons), tip, range_text(situation), _KEYS[situation.game]]
-    if len(sound_moves(situation)) > 1:
+    tip = _tip(situation, built_in, style)
+    parts = [tip, _aim(situation, moves), " ".join(reasons), _KEYS[situation.game]]
+    parts += [range_text(situation), "" if tip else _how_to_beat(situation, built_in)]
+    if len(sound) > 1:
         parts.append("There is little to choose among the good moves.")
     for part in filter(None, parts):
         more = wrap_sentences(part, width, height - len(rows))
@@ -42,35 +56,60 @@ def hint_rows(
     return rows
 
 
-def tip_against(opponent: str | None, game: str) -> str:
-    """Against one of the styles, best play is not the way to win most."""
-    if opponent not in HOW_TO_BEAT:
-        return ""
-    if game == "draw":
-        return f"This is best play, which is also the way to beat {opponent}."
-    return f"This is best play. To win most from {opponent}, though, {HOW_TO_BEAT[opponent]}."
+def _moves_shown(situation: Situation) -> list[Move]:
+    sound, choices = sound_moves(situation), choices_in(situation)
+    ranked = [*sound, *(one.move for one in choices if one.move not in sound)]
+    experts = {one.move for one in choices if one.frequency}
+    return [move for place, move in enumerate(ranked) if place < _CHOICES_SHOWN or move in experts]
 
 
-def _columns(situation: Situation, style: Style) -> dict[str, list[str]]:
+def _tip(situation: Situation, built_in: str | None, style: Style) -> str:
+    """Name the move to make against this very bot, if best play's first choice is not that."""
+    for words, moves in tips_against(built_in, situation)[:1]:
+        if sound_moves(situation)[0] not in moves:
+            return f"Against {built_in}, though, {move_text(situation, moves[0], style)}: {words}."
+    return ""
+
+
+def _how_to_beat(situation: Situation, built_in: str | None) -> str:
+    tips = TIPS.get(("limit", built_in or "")) if situation.is_limit else None
+    return f"To beat {built_in}, {listed(tip.words for tip in tips)}." if tips else ""
+
+
+def _aim(situation: Situation, moves: Sequence[Move]) -> str:
+    """Explain a good move that the figures speak against."""
+    sound = [move for move in moves if move in sound_moves(situation)]
+    advised = next((move for move in sound if is_bluff(situation, move)), moves[0])
+    rival = moves[-1]
+    if not situation.is_bet:
+        rival = max([m for m in moves if m != advised], key=chances_of(situation).__getitem__)
+    is_plain = rival in sound and not is_bluff(situation, advised)
+    return "" if is_plain else aim_text(situation, advised, rival)
+
+
+def _columns(situation: Situation, moves: Sequence[Move], style: Style) -> dict[str, list[str]]:
     cards, sound = situation.cards, sound_moves(situation)
     choices = {choice.move: choice for choice in choices_in(situation)}
-    ranked = [*sound, *(move for move in choices if move not in sound)]
-    moves = [m for place, m in enumerate(ranked) if place < _CHOICES_SHOWN or choices[m].frequency]
-    form = "{:.2f}" if situation.is_limit else "{:.1%}"
-    mark = "best" if len(sound) == 1 else "good"
-    figures = {"Costs": [mark if one in sound else form.format(choices[one].cost) for one in moves]}
+
+    def cost(move: Move) -> str:
+        if move not in sound:
+            return cost_figure(situation, move, choices[move].cost)
+        mark = "best" if len(sound) == 1 else "good"
+        return f"{mark}, a bluff" if is_bluff(situation, move) else mark
+
+    figures = {"Costs": [*map(cost, moves)]}
     if situation.is_limit:
         figures["Expert"] = [percent(choices[move].frequency) for move in moves]
     if situation.is_bet:
         words = [choice_text(situation.spot, move) for move in moves if isinstance(move, str)]
         return {"Type": [word[0] for word in words], "To": words, **figures}
     discards = [move for move in moves if not isinstance(move, str)]
-    wins, makes = exchange_wins(situation), makes_texts(cards)
+    chances, makes = chances_of(situation), makes_texts(cards)
     return {
         "Type": [" ".join(str(cards.index(c) + 1) for c in one) or "none" for one in discards],
         "Exchange": [style.cards(one) for one in discards],
         **figures,
-        "Wins": [percent(wins[kept_by(cards, one)], 1) for one in discards],
+        "Wins": [percent(chances[one], 1) for one in discards],
         "Makes": [makes[one] for one in discards],
     }
 

@@ -8,7 +8,6 @@ from drawpoker.client.terminal.news import move_line
 from drawpoker.client.terminal.prompter import Quit
 from drawpoker.client.terminal.seated import SeatedPerson
 from drawpoker.common.advice.review_text import coach_text
-from drawpoker.common.opponents.styles import STYLES
 from drawpoker.common.rules.words import apart_from_you
 from drawpoker.common.tasks import race
 
@@ -21,7 +20,6 @@ async def play_match(person: SeatedPerson, tell_mistakes: bool = False) -> End:
         return start
     state.opponent = apart_from_you(start.opponent)
     console.show(state, start)
-    is_style = state.has_bets and person.built_in in STYLES
     while True:
         message = await person.next()
         if isinstance(message, Turn | BetTurn):
@@ -31,7 +29,7 @@ async def play_match(person: SeatedPerson, tell_mistakes: bool = False) -> End:
         console.show(state, message)
         if isinstance(message, Result):
             judged = person.judge_hand(message)
-            if tell_mistakes and (line := coach_text(judged, console.style, is_style)):
+            if tell_mistakes and (line := coach_text(judged, console.style)):
                 console.say_prose(line)
             await person.pause_on_result(message)
 

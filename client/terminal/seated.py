@@ -27,7 +27,6 @@ from drawpoker.client.messages import (
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.hint import tip_against
 from drawpoker.client.terminal.last_hand import last_hand_parts
 from drawpoker.client.terminal.prompt import LEAVING
 from drawpoker.client.terminal.prompter import Prompter, Quit
@@ -134,7 +133,7 @@ class SeatedPerson(Prompter):
         state, number = self.state, self.review.hands + 1
         record = state.record(result)
         try:
-            moves = judge_hand(self.game, record, result.seat)
+            moves = judge_hand(self.game, record, result.seat, state.opponent)
         except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
             return Review(self.game)
         hand = review_hand(self.game, record, result.seat, f"hand {number}", moves)
@@ -225,7 +224,7 @@ class SeatedPerson(Prompter):
         elif turn is not self.hinted and self.state.is_shared:
             self.console.show_hint_taken(self.name)
         self.hinted = turn
-        self.console.hint(situation_at(turn), tip_against(self.built_in, self.game))
+        self.console.hint(situation_at(turn), self.built_in)
 
     async def _choose(self, turn: Turn | BetTurn) -> NoReturn:
         move = await self.ask_move(turn)

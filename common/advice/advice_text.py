@@ -1,24 +1,28 @@
 """A decision in words: how it came about, and why one move is better than another."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from drawpoker.common.advice.costs import sound_moves
-from drawpoker.common.advice.outlook import exchange_wins, outlook_in, win_unless_folded
+from drawpoker.common.advice.bluffs import is_bluff
+from drawpoker.common.advice.costs import sound_moves, values_of
+from drawpoker.common.advice.outlook import exchange_wins, holdings, outlook_in, win_unless_folded
 from drawpoker.common.rules.betting import steps_of
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import Category
 from drawpoker.common.rules.words import CATEGORY_NAMES, holding_text, mid_sentence, price_text
-from drawpoker.common.solution.adviser import advise
-from drawpoker.common.solution.draws import kept_by
+from drawpoker.common.solution.adviser import OPPONENT_FILE, advise
+from drawpoker.common.solution.draws import thrown
 from drawpoker.common.solution.ranges import SOLVED
 from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import listed
 
 _DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
 _NUMBERS = ("none", "one", "two", "three", "four", "five")
+# Whom the costs are against. Every figure is about the same one, and says so.
+_MODELS = {"draw": "a typical player", "limit": "a strong opponent"}
 _WORTH_A_WORD = 0.1  # the least share of a second kind of hand in a range
 
 
@@ -87,7 +91,7 @@ def _moves_so_far(seen: Seen) -> list[_Told]:
 
 def range_text(situation: Situation) -> str:
     """Return "After a raise and a draw of two, a strong opponent most often has ..."."""
-    shares = sorted(zip(outlook_in(situation).range, Category, strict=True), reverse=True)
+    shares = sorted(zip(holdings(situation, OPPONENT_FILE), Category, strict=True), reverse=True)
     first, second = (f"{holding_text(kind)} ({percent(share)})" for share, kind in shares[:2])
     hands = f"{first} or {second}" if shares[1][0] >= _WORTH_A_WORD else first
     deeds, seen = [], _seen_in(situation)
@@ -97,17 +101,46 @@ def range_text(situation: Situation) -> str:
         deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
     if not deeds:
         return f"The opponent most often has {hands}."
-    return f"After {listed(deeds)}, a strong opponent most often has {hands}."
+    return f"After {listed(deeds)}, {_MODELS[situation.game]} most often has {hands}."
+
+
+@lru_cache(maxsize=1)
+def chances_of(situation: Situation) -> dict[Move, float]:
+    """Return each exchange's chance to win a showdown, as it is shown."""
+    wins = exchange_wins(situation) if situation.is_limit else values_of(situation)
+    return {thrown(situation.cards, kept): win for kept, win in enumerate(wins)}
+
+
+def cost_figure(situation: Situation, move: Move, cost: float) -> str:
+    """With no betting, it is the gap between two chances as they are rounded."""
+    if situation.is_limit:
+        return f"{cost:.2f}"
+    chances = chances_of(situation)
+    best, own = (round(100 * chance, 1) for chance in (max(chances.values()), chances[move]))
+    return f"{best - own:.1f}%"
+
+
+def aim_text(situation: Situation, move: Move, other: Move) -> str:
+    """Say what a good move is for, where its chance to win does not show that."""
+    if isinstance(move, str):
+        word = situation.spot.word_for(move)
+        return f"The {word} is a bluff: it counts on a fold." if is_bluff(situation, move) else ""
+    doing = f"Drawing {_NUMBERS[len(move)]}" if move else "Keeping all five"
+    if is_bluff(situation, move):
+        return f"{doing} prepares a bluff: it looks strong, so a bet can then get a fold."
+    if situation.is_limit and (chances := chances_of(situation))[other] >= chances[move]:
+        return f"{doing} this way wins no more often, but gains more in the last bets."
+    return ""
 
 
 def bet_reasons(situation: Situation, moves: Sequence[Move]) -> list[str]:
     """Return the sentences that bear on a choice among these actions."""
     spot, view = situation.spot, outlook_in(situation)
-    wins = f"wins {percent(view.win)}{'' if spot.after_draw else ' after its best draw'}"
+    wins = f"wins {percent(view.win)} against a strong opponent"
     if "fold" not in moves:
-        reasons = [f"At a showdown this hand {wins}."]
+        reasons = [f"If the cards are shown, this hand {wins}."]
     else:
-        reasons = [f"A call needs to win {percent(view.needed)}, and this hand {wins}."]
+        reasons = [f"A call needs to win {percent(view.needed)}. This hand {wins}."]
         sound = sound_moves(situation)
         if not spot.after_draw and view.win > view.needed and sound[0] == "fold":
             reasons.append("But the bets still to come use up that edge.")
@@ -115,9 +148,9 @@ def bet_reasons(situation: Situation, moves: Sequence[Move]) -> list[str]:
             reasons.append("But the bets still to come make up for that.")
     if "raise" in moves:
         folds = SOLVED.bet_odds(spot.after("raise"), situation.draws)[0]
-        reason = f"A {spot.word_for('raise')} gets a fold {percent(folds)} of the time"
+        reason = f"A strong opponent folds to {percent(folds)} of such {spot.word_for('raise')}s"
         if spot.after_draw:
-            reason += f", and this hand beats {percent(win_unless_folded(situation))} of the rest"
+            reason += f", and otherwise this hand wins {percent(win_unless_folded(situation))}"
         reasons.append(f"{reason}.")
     return reasons
 
@@ -138,16 +171,12 @@ def makes_texts(cards: Cards) -> dict[Move, str]:
 
 def reasons_for(situation: Situation, best: Move, move: Move) -> list[str]:
     """Say why `best` is better than `move`."""
+    aim = [*filter(None, [aim_text(situation, best, move)])]
     if situation.is_bet:
-        return bet_reasons(situation, (best, move))
-    wins, makes = exchange_wins(situation), makes_texts(situation.cards)
-    better, played = (wins[kept_by(situation.cards, one)] for one in (best, move))
-    # With no betting, the cost allows for another opponent, and so is not quite the difference.
-    subject = "The better move" if situation.is_limit else "Against expert the better move"
-    reasons = [
-        f"{who} wins {percent(win, 1)}{f' (it makes {makes[one]})' if makes[one] else ''}."
-        for who, win, one in ((subject, better, best), ("The other", played, move))
+        return [*aim, *bet_reasons(situation, (best, move))]
+    chances, makes = chances_of(situation), makes_texts(situation.cards)
+    subjects = f"Against {_MODELS[situation.game]} the better move", "The other"
+    return aim + [
+        f"{who} wins {percent(chances[one], 1)}{f' (it makes {makes[one]})' if makes[one] else ''}."
+        for who, one in zip(subjects, (best, move), strict=True)
     ]
-    if played >= better and situation.is_limit:
-        reasons.append("But the better move gains more in the betting after the draw.")
-    return reasons

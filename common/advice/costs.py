@@ -1,8 +1,8 @@
 """The cost of a move: the value of the best move there, less its own."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from drawpoker.common.advice.outlook import exchange_wins
 from drawpoker.common.advice_mark import mark_advice
 from drawpoker.common.opponents.expert import expert_mix
 from drawpoker.common.rules.game import Game, Move
@@ -55,17 +55,13 @@ def choices_in(situation: Situation) -> list[Choice]:
     return sorted(choices, key=lambda choice: choice.cost)
 
 
+@lru_cache(maxsize=8)  # one hint or review asks many times
 def sound_moves(situation: Situation) -> list[Move]:
     """Return the moves that `expert` makes, and those as good. The one to advise comes first."""
     margin = MARGIN[situation.game]
     choices = sorted(choices_in(situation), key=lambda one: (one.cost > margin, -one.frequency))
     usual = max(choices, key=lambda one: one.frequency)
     sound = {one.move for one in choices if one.frequency or one.cost <= usual.cost + margin}
-    if not situation.is_limit:
-        # The adviser allows for a careless opponent. What beats `expert` more often is sound too.
-        wins = exchange_wins(situation)
-        least = wins[kept_by(situation.cards, usual.move)]
-        sound |= {thrown(situation.cards, kept) for kept in range(32) if wins[kept] > least}
     return [choice.move for choice in choices if choice.move in sound]
 
 

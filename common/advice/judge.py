@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from drawpoker.common.advice.costs import MARGIN, cost_of, sound_moves
-from drawpoker.common.advice.outlook import win_chance
+from drawpoker.common.advice.outlook import GOOD, WEAK, win_chance
+from drawpoker.common.advice.tips import is_excused
 from drawpoker.common.match.record import HandRecord, replay
 from drawpoker.common.rules.game import Game, Move
 from drawpoker.common.rules.ranking import Category
@@ -15,7 +16,6 @@ from drawpoker.common.solution.situation import Situation, situation_in
 
 WORTH_A_WORD = {"draw": 0.03, "limit": 0.25}  # the least cost that is coached or drilled
 _TOO_SMALL = 1e-9  # what rounding leaves between equal moves
-_WEAK, _GOOD = 0.35, 0.6  # chances to win, below and above those of a middling hand
 _DOES = {
     "fold": "folds",
     "check": "checks",
@@ -58,16 +58,19 @@ class Judged(NamedTuple):
 
 
 @lru_cache(maxsize=2**15)  # graded bots meet the same deals, and often make the same moves
-def judge(situation: Situation, move: Move) -> Judged:
+def judge(situation: Situation, move: Move, opponent: str = "") -> Judged:
+    """The cost is the same against any opponent, but a tip against this one may excuse it."""
     cost, leak = cost_of(situation, move), None
     if cost > MARGIN[situation.game] and move not in (sound := sound_moves(situation)):
-        leak = leak_name(situation, move, sound[0])
+        leak = (
+            None if is_excused(opponent, situation, move) else leak_name(situation, move, sound[0])
+        )
     return Judged(situation, move, cost if cost > _TOO_SMALL else 0, leak)
 
 
-def judge_hand(game: str, record: HandRecord, seat: int) -> list[Judged]:
+def judge_hand(game: str, record: HandRecord, seat: int, opponent: str = "") -> list[Judged]:
     """Judge a seat's moves by what it knew. Raise ValueError or Mismatch for a false record."""
-    return [judge(situation, move) for situation, move in moves_of(game, record, seat)]
+    return [judge(*one, opponent) for one in moves_of(game, record, seat)]
 
 
 def moves_of(name: str, record: HandRecord, seat: int) -> Iterator[tuple[Situation, Move]]:
@@ -106,7 +109,7 @@ def _breaks_up(situation: Situation, discard: Move) -> bool:
 
 def _bet_leak(situation: Situation, move: str, best: str) -> str:
     spot, win = situation.spot, win_chance(situation)
-    hands = "weak" if win < _WEAK else "good" if win > _GOOD else "middling"
+    hands = "weak" if win < WEAK else "good" if win > GOOD else "middling"
     better = "bluffing" if best == "raise" and hands == "weak" else _DOING[spot.word_for(best)]
     when = "after" if spot.after_draw else "before"
     return f"{_DOES[spot.word_for(move)]} {hands} hands {when} the draw, instead of {better}"

@@ -40,7 +40,7 @@ def outlook_in(situation: Situation) -> Outlook:
     if situation.is_bet:
         spot = situation.spot
         needed = spot.to_call / (spot.pot + spot.to_call)
-    return Outlook(win_chance(situation), needed, _holdings(situation))
+    return Outlook(win_chance(situation), needed, holdings(situation))
 
 
 def win_chance(situation: Situation) -> float:
@@ -73,7 +73,8 @@ def _share_beaten(situation: Situation, theirs: Range) -> float:
     return (sum(theirs[:group]) + theirs[group] / 2) / sum(theirs)
 
 
-def _holdings(situation: Situation) -> tuple[float, ...]:
+def holdings(situation: Situation, path: str = EXPERT_FILE) -> tuple[float, ...]:
+    """With no betting, `path` has the opponent's final hands."""
     if situation.is_last_round:
         return _by_category(read_array("final_tops", "I"), _last_range(situation))
     if situation.is_limit:
@@ -81,14 +82,12 @@ def _holdings(situation: Situation) -> tuple[float, ...]:
         return _shares(read_array(f"holds {situation.player}", "f")[start : start + 9])
     if situation.opponent_drew is None:
         return _shares(HANDS_IN_CATEGORY)
-    return _holdings_after(situation.opponent_drew)
+    return _holdings_after(situation.opponent_drew, path)
 
 
 @cache
-def _holdings_after(drew: int) -> tuple[float, ...]:
-    return _by_category(
-        (value for value, _, _ in rank_classes()), opponent_weights(EXPERT_FILE, drew)
-    )
+def _holdings_after(drew: int, path: str) -> tuple[float, ...]:
+    return _by_category((value for value, _, _ in rank_classes()), opponent_weights(path, drew))
 
 
 def _by_category(strengths: Iterable[int], weights: Iterable[float]) -> tuple[float, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from drawpoker.common.advice.judge import Judged, Mistake, judge_hand
+from drawpoker.common.advice.judge import WORTH_A_WORD, Judged, Mistake
 from drawpoker.common.match.record import HandRecord
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.score import hand_score
@@ -90,6 +90,11 @@ class Review:
         return Costs(self.cost, self.squares, max((move.cost for move in self.mistakes), default=0))
 
     @property
+    def costly_mistake(self) -> Mistake | None:
+        """The worst, if it is worth a word."""
+        return next((one for one in self.mistakes if one.cost >= WORTH_A_WORD[self.game]), None)
+
+    @property
     def leaks(self) -> list[Leak]:
         """Each kind of mistake, costliest first."""
         return [Leak(*item) for item in self._per_100(self.by_leak)]
@@ -105,13 +110,13 @@ class Review:
 
 
 def review_hand(
-    game: str, record: HandRecord, seat: int, where: str, moves: Sequence[Judged] | None = None
+    game: str, record: HandRecord, seat: int, where: str, moves: Sequence[Judged]
 ) -> Review:
-    """`moves` are those of `judge_hand`, if the caller has them already."""
+    """`moves` are those of `judge_hand` that count."""
     by_place: defaultdict[tuple[str, str], float] = defaultdict(float)
     by_leak: defaultdict[str, float] = defaultdict(float)
     mistakes = []
-    for one in moves or judge_hand(game, record, seat):
+    for one in moves:
         if one.cost:
             by_place[one.situation.phase, CATEGORY_NAMES[one.situation.category]] += one.cost
         if one.leak:

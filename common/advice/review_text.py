@@ -3,8 +3,8 @@
 from bisect import bisect
 from collections.abc import Iterator
 
-from drawpoker.common.advice.advice_text import range_text, reasons_for, story_text
-from drawpoker.common.advice.judge import WORTH_A_WORD, Mistake
+from drawpoker.common.advice.advice_text import cost_figure, range_text, reasons_for, story_text
+from drawpoker.common.advice.judge import Mistake
 from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Review
 from drawpoker.common.advice.storing import move_fields
 from drawpoker.common.console.columns import fill, tabulate
@@ -36,8 +36,9 @@ def loss_text(game: str, hands: int, loss: float, interval: tuple[float, float])
     return f"Lost against best play: {loss:.1f} {unit_of(game)} per 100 hands ({sure})."
 
 
-def cost_text(cost: float, is_limit: bool) -> str:
-    return f"{cost:.2f} chips" if is_limit else f"{cost:.1%} of a win"
+def cost_text(mistake: Mistake) -> str:
+    cost, _, situation, move = mistake
+    return f"{cost_figure(situation, move, cost)} {'chips' if situation.is_limit else 'of a win'}"
 
 
 def move_text(situation: Situation, move: Move, style: Style) -> str:
@@ -51,7 +52,7 @@ def better_text(mistake: Mistake, style: Style) -> str:
     """Return "to call than to fold, by 1.20 chips"."""
     situation = mistake.situation
     made, best = (move_text(situation, move, style) for move in (mistake.move, mistake.best))
-    return f"to {best} than to {made}, by {cost_text(mistake.cost, situation.is_limit)}"
+    return f"to {best} than to {made}, by {cost_text(mistake)}"
 
 
 def why_text(mistake: Mistake) -> str:
@@ -59,15 +60,13 @@ def why_text(mistake: Mistake) -> str:
     return " ".join([*reasons, range_text(mistake.situation)])
 
 
-def coach_text(hand: Review, style: Style, is_against_a_style: bool = False) -> str:
+def coach_text(hand: Review, style: Style) -> str:
     """Point out a hand's worst move, if it is worth breaking into the game for."""
-    if not hand.mistakes or (worst := hand.mistakes[0]).cost < WORTH_A_WORD[hand.game]:
-        return ""
-    return mistake_text(worst, style, " against best play" if is_against_a_style else "")
+    return mistake_text(worst, style) if (worst := hand.costly_mistake) else ""
 
 
-def mistake_text(mistake: Mistake, style: Style, against: str = "") -> str:
-    when = against or _WHEN[mistake.situation.phase]
+def mistake_text(mistake: Mistake, style: Style) -> str:
+    when = _WHEN[mistake.situation.phase]
     head = f"A mistake{when}: better {better_text(mistake, style)}."
     return " ".join([head, *reasons_for(mistake.situation, mistake.best, mistake.move)])
 

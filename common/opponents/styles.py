@@ -28,13 +28,6 @@ STYLES = {
     "rock": PlayingStyle((1.35, 0, 0), (2.5, 0, -0.8), 0.1, {"draw": 0.25}),
     "regular": PlayingStyle((0, 0.4, 0), (0, 1, 0), 0.1, {"draw": 0.1}, strays=0.4),
 }
-HOW_TO_BEAT = {
-    "novice": "bet your good hands, and seldom bluff",
-    "station": "never bluff, bet any fair hand, and believe its raises",
-    "maniac": "check to it, call with any pair, and raise back with good hands",
-    "rock": "raise and bluff often, and fold when it fights back",
-    "regular": "bluff a little less, and bet fair hands a little more",
-}
 _PLACES = {"fold": 0, "call": 1, "raise": 2}
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import replace
 
+from drawpoker.common.advice.judge import judge_hand
 from drawpoker.common.advice.luck import hand_luck
 from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.advice.review_text import review_json, review_text
@@ -33,7 +34,8 @@ class Reviews:
         where = f"match {match.place}, hand {hand.hand}"
         for seat, name in wanted.items():
             so_far = self._reviews.get((name, match.game), Review(match.game))
-            review = review_hand(match.game, hand.record, seat, where)
+            moves = judge_hand(match.game, hand.record, seat, match.players[2 - seat])
+            review = review_hand(match.game, hand.record, seat, where, moves)
             luck = hand_luck(match.game, hand.record, seat)
             self._reviews[name, match.game] = so_far + replace(review, luck=luck)
 

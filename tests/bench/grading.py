@@ -6,9 +6,10 @@ from functools import cache
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.builtin import BOTS
 from drawpoker.client.bots.local import play_locally, seeded_match
-from drawpoker.common.advice.review import Review, review_hand
+from drawpoker.common.advice.review import Review
 from drawpoker.common.match.events import HandEnded
 from drawpoker.common.stats import tiers_of
+from tests.support.losses import reviewed
 
 GAMES = ("draw", "limit")
 POOL = 100_000
@@ -25,7 +26,7 @@ def _pool(game, rate):
 
     bot = Bot(lambda turn: player().exchange(turn), lambda turn: player().bet(turn))
     events = play_locally(seeded_match(game, POOL, 1), [bot, BOTS["expert"]])
-    return [review_hand(game, one.record(), 1, "") for one in events if isinstance(one, HandEnded)]
+    return [reviewed(game, one.record(), 1, "") for one in events if isinstance(one, HandEnded)]
 
 
 def _grade(game, rate, hands):

@@ -123,12 +123,6 @@ def test_sound_moves_are_those_of_expert_and_the_cheap_ones(name):
         assert all(choices[move].cost < 1 for move in sound)
 
 
-def test_with_no_betting_what_beats_a_pat_expert_is_no_mistake():
-    hand = situation("9S 9C 7S 4S 2S", "", None, 0, False)
-    usual, *others = sound_moves(hand)
-    assert usual == hand.cards[2:] and tuple(parse_cards("9C")) in others
-
-
 def test_the_tables_are_small_and_read_only_when_needed():
     assert (ROOT / "common/solution/limit.zip").stat().st_size < 2e6
     program = (

@@ -6,11 +6,12 @@ import pytest
 from drawpoker.common import parse_cards, shuffle_deck
 from drawpoker.common.advice.judge import Mistake, leak_name
 from drawpoker.common.advice.luck import hand_luck
-from drawpoker.common.advice.review import Review, review_hand
+from drawpoker.common.advice.review import Review
 from drawpoker.common.advice.review_text import coach_text, review_text
 from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import HandRecord, SeatRecord
 from drawpoker.common.rules.words import YOU
+from tests.support.losses import reviewed
 from tests.support.positions import situation
 
 GAMES = [("draw", ""), ("limit", "cc/cc")]
@@ -24,7 +25,7 @@ def seat(dealt, thrown="", new=""):
 def folded_kings():
     """Seat 1 has the big blind, and folds three kings to a bet."""
     seats = seat("KS KC KD 4H 2S", "4H 2S", "9D 7C"), SeatRecord(drew=3)
-    return review_hand("limit", HandRecord(1, seats, "rrc/crf", 2, -6), 1, "hand 1")
+    return reviewed("limit", HandRecord(1, seats, "rrc/crf", 2, -6), 1, "hand 1")
 
 
 def test_a_review_keeps_the_worst_moves_and_adds_up():
@@ -44,7 +45,7 @@ def test_a_review_keeps_the_worst_moves_and_adds_up():
 def test_a_player_who_was_away_is_judged_only_as_far_as_they_saw():
     def phases(mine, theirs):
         record = HandRecord(2, (mine, theirs), "rrc/rf", 2, -6)
-        return {phase for phase, _ in review_hand("limit", record, 1, "").by_place}
+        return {phase for phase, _ in reviewed("limit", record, 1, "").by_place}
 
     drew_one = seat("AS AC AD KH KS", "AS", "9C")
     assert phases(drew_one, SeatRecord(drew=1)) == {"first bets", "draw", "last bets"}
@@ -55,7 +56,7 @@ def test_a_player_who_was_away_is_judged_only_as_far_as_they_saw():
 def test_a_move_within_the_margin_counts_in_the_loss_but_is_no_mistake():
     def review(deck):
         record = HandRecord(1, (SeatRecord(), SeatRecord(deck[:5])), "f", 1, 1)
-        return review_hand("limit", record, 2, "")
+        return reviewed("limit", record, 2, "")
 
     folds = [review(shuffle_deck(seed)) for seed in range(300)]
     small = [one for one in folds if 0 < one.cost <= 0.05]
@@ -70,7 +71,7 @@ def test_a_mistake_can_be_understood_by_itself():
         "raised to 4, you raised to 6, the opponent called 2. You drew 2, the opponent drew 3. "
         "You checked, the opponent bet 4. Better to raise than to fold, by "
     ) in text
-    assert "A call needs to win 20%, and this hand wins 9" in text
+    assert "A call needs to win 20%. This hand wins 9" in text
     assert "After a raise, a call, a draw of three and a bet, a strong opponent most often" in text
     line = coach_text(folded_kings(), Style())
     assert line.startswith("A mistake after the draw: better to raise") and "needs to win" in line

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from drawpoker.client import sentences
 from drawpoker.client.screen.colour import BAND, BOLD, FAINT, GOLD, colour
 from drawpoker.client.terminal.state import PastHand, TableState
-from drawpoker.common.advice.review_text import cost_text, move_text
+from drawpoker.common.advice.review_text import move_text
 from drawpoker.common.console.columns import clip, fit, wrap
 from drawpoker.common.console.style import Style
 
@@ -57,5 +57,4 @@ def _lines(hand: PastHand, state: TableState, style: Style) -> Iterator[str]:
         )
     for one in hand.moves if not state.is_shared else ():  # the other can see this too
         if one.is_costly:
-            cost = cost_text(one.cost, state.has_bets)
-            yield f"    {colour('!', BOLD)} {move_text(one.situation, one.move, style)} cost {cost}"
+            yield f"    {colour('A mistake:', BOLD)} {move_text(one.situation, one.move, style)}"

@@ -71,7 +71,7 @@ class LiveTable(Console):
         self._has_rung = False
         self._result: Result | None = None
         self._complaint = self._waiting = ""
-        self._hint: tuple[Situation, str] | None = None
+        self._hint: tuple[Situation, str | None] | None = None
         self._summary: Sequence[str] = ()
         self._said: deque[str] = deque(maxlen=40)
         self._panel: list[str] = []
@@ -143,8 +143,8 @@ class LiveTable(Console):
     def complain(self, text: str) -> None:
         self._complaint, self._complained_at = text, monotonic()
 
-    def hint(self, situation: Situation, tip: str = "") -> None:
-        self._hint = situation, tip
+    def hint(self, situation: Situation, built_in: str | None = None) -> None:
+        self._hint = situation, built_in
 
     def open_page(self, title: str, parts: Sequence[str]) -> None:
         self._pages = Pages(title, parts)
@@ -303,8 +303,8 @@ class LiveTable(Console):
             rows = summary_rows(self._summary, inner, len(top) + len(upper) + len(lower))
             top, upper, lower = [], rows[:1], rows[1:]
         elif self._hint:
-            situation, tip = self._hint
-            rows = hint_rows(situation, self._felt_style, inner, len(upper), tip)
+            situation, built_in = self._hint
+            rows = hint_rows(situation, self._felt_style, inner, len(upper), built_in)
             upper = hint_block(rows, len(upper))
         table = table_border([*top, *upper, *lower], width, self.style)
         if height < 20:

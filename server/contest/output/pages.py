@@ -246,7 +246,7 @@ def _mistake(name: str, opponent: str, mistake: Mistake) -> str:
     where = f"{mistake.where.capitalize()} against <bdi>{escape(opponent)}</bdi>"
     story = story_text(situation, f"<bdi>{escape(name)}</bdi>")
     return (
-        f'<div class="move"><h3>Cost {cost_text(mistake.cost, situation.is_limit)} '
+        f'<div class="move"><h3>Cost {cost_text(mistake)} '
         f'<small>{where}</small></h3><p class="told">{story}</p>{sides}'
         f'<p class="told">{escape(why_text(mistake))}</p></div>'
     )

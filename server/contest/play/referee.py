@@ -5,6 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
+from drawpoker.common.advice.judge import judge_hand
 from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.match.events import (
     BetMade,
@@ -50,7 +51,9 @@ class Referee:
                 self.hands.add(event.winner, event.won)
                 if self._review:
                     where = f"hand {event.deal.hand}"
-                    self._review += review_hand(terms.game, event.record(), 1, where)
+                    record = event.record()
+                    moves = judge_hand(terms.game, record, 1, terms.players[1])
+                    self._review += review_hand(terms.game, record, 1, where, moves)
                     self._moves.update(f"{event.spot.betting}{event.held[0][0]}".encode())
             case CardsDrawn() | BetMade():
                 if event.timed_out:
