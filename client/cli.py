@@ -72,7 +72,7 @@ def _parser() -> Parser:
         help="repeatable cards, for --solo, --hotseat, --invite and --drill",
     )
     add("--history", metavar="FILE", help="record those games, for poker-replay")
-    add("--progress", action="store_true", help="show your loss over time, and your leaks")
+    add("--progress", action="store_true", help="show your skill over time, and your habits")
     add("--json", action="store_true", help="with --progress: a line of JSON for each game")
     add("--drill", action="store_true", help="practise your mistakes, or fresh positions")
     add("--record", metavar="FILE", help="where your own moves are kept, for those two")

@@ -17,6 +17,7 @@ from drawpoker.common.rules.words import ending_text, score_text, winner_text
 from drawpoker.common.solution.situation import Situation
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
+SEEDED = "Practice game: the cards repeat (--seed), so others could know them."
 _CAUSES = {
     "left": "left the match",
     "dropped": "did not come back",
@@ -31,9 +32,8 @@ def notice(message: Message, opponent: str) -> str | None:
         case Waiting(table, game):
             place = f" at table {table}" if table else ""
             how = "capitals matter in a table's name; " if table else ""
-            return (
-                f"Waiting for an opponent{place} to play {GAME_TITLES[game]}... ({how}Ctrl-C quits)"
-            )
+            play = "" if game == "draw" else " to play with betting"
+            return f"Waiting for an opponent{place}{play}... ({how}Ctrl-C quits)"
         case OtherGame(game):
             return (
                 f"Someone at this table has asked for {GAME_TITLES.get(game, game)}. "
@@ -101,7 +101,7 @@ def fairness_line(end: End) -> str:
     if end.mismatch:
         return f"WARNING: THE DEAL DOES NOT MATCH THE DEALER'S COMMITMENT: {end.mismatch}."
     if end.deal == "seeded":
-        return "This was a seeded practice deal: whoever knows the seed knows the cards."
+        return SEEDED
     return "Deal verified: nobody could choose the cards."
 
 

@@ -7,6 +7,7 @@ import re
 import stat
 import sys
 import tokenize
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,7 +16,6 @@ from typing import BinaryIO, Literal
 from drawpoker.common.errors import BadInput, cause
 
 LONGEST_LINE = 65_536
-DRAFT_PREFIX = ".draft-"
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def replace_files(contents: Mapping[str, bytes], private: bool = False) -> None:
 @contextmanager
 def draft_of(path: Path, chunks: Iterable[bytes], private: bool) -> Iterator[Path]:
     """Yield a file that is on the disk and ready to replace `path`. If unused, it is removed."""
-    draft = path.with_name(DRAFT_PREFIX + os.urandom(8).hex())
+    draft = path.with_name(_draft_prefix(path) + os.urandom(8).hex())
     mode = 0o600 if private or path.exists() else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -103,6 +103,17 @@ def draft_of(path: Path, chunks: Iterable[bytes], private: bool) -> Iterator[Pat
         yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    return f".draft-{zlib.crc32(os.fsencode(path.name)):08x}-"  # the name itself may be too long
+
+
+def remove_drafts(path: Path) -> None:
+    """Clear up after a process that was killed while it replaced `path`."""
+    with suppress(OSError):
+        for draft in path.parent.glob(f"{_draft_prefix(path)}*"):
+            draft.unlink()
 
 
 def users_folder(variable: str, usual: str) -> str:

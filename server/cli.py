@@ -129,7 +129,7 @@ def _greeting(host: str, port: int, settings: Settings, certificate: Certificate
     if tls:
         rows.append("With a self-signed certificate, players need it as --tls-ca FILE.")
     if settings.seed is not None:
-        rows.append("Seeded cards can be guessed: use them for practice and tests.")
+        rows.append("With --seed the cards repeat, and can be guessed. Use it for practice only.")
     return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])
 
 

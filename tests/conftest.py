@@ -31,11 +31,7 @@ def environment(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / ".dev" / "import"))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path_factory.mktemp("state")))
-    # With a record there already, no screen has the line that announces it.
-    record = tmp_path_factory.mktemp("data") / "drawpoker/record.jsonl"
-    record.parent.mkdir()
-    record.touch()
-    monkeypatch.setenv("XDG_DATA_HOME", os.fspath(record.parents[1]))
+    monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path_factory.mktemp("data")))
     monkeypatch.setenv("TERM", "xterm")
 
 

@@ -65,6 +65,8 @@ class BotLog(AbstractContextManager["BotLog"]):
             case Start():
                 self.opponent, self._seat = message.opponent, message.seat
                 self._hands = message.hands
+                if message.seeded:
+                    self.say(sentences.SEEDED)
             case Acted(timed_out=True, seat=self._seat):
                 self.say(f"Hand {message.hand}: the bot ran out of time to bet.")
             case Drawn(timed_out=True, seat=self._seat):
@@ -179,6 +181,6 @@ def play(
     with BotLog() as log:
         end = play_as_bot(connection, bot, name, request, None if quiet else log.hear)
     raise_unless_fair_and_finished(end)
-    if not quiet:
+    if not quiet and end.deal != "seeded":  # which was said at the start
         log.say(sentences.fairness_line(end))
     return end

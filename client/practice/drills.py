@@ -47,7 +47,8 @@ class Drills:
         self.game = game or "draw"
         progress = {name: Progress(name) for name in VARIANTS}
         for line in lines:
-            self._learn(line)
+            # By a wrong clock, a mistake would not be due until that day came.
+            self._learn(line if line.time <= now + HOUR else line._replace(time=0))
             self.game = game or line.game
             if line.kind == "hand":
                 progress[line.game].add(line)

@@ -1,9 +1,11 @@
-"""The built-in bots by strength: which one a player is like, and whom to play next."""
+"""The built-in bots by strength: which one a player is like, has outplayed, or should play next."""
 
 from collections.abc import Sequence
 from math import dist, sqrt
 
-from drawpoker.common.advice.review import Review
+from drawpoker.common.advice.review import LEAST_HANDS
+from drawpoker.common.opponents.built_in import DESCRIPTIONS
+from drawpoker.common.stats import Estimate
 
 KINDS_OF_MOVE = ("fold", "call", "raise", "exchange")
 # What each loses against expert in 100 hands, by kind of move. tests/bench/ladder.py measures it.
@@ -31,8 +33,12 @@ BOT_LOSSES: dict[str, dict[str, Sequence[float]]] = {
         "expert": (0, 0, 0, 0.1),
     },
 }
-LADDER = ("novice", "station", "maniac", "rock", "regular", "expert")  # weakest first
-_HANDS_TO_JUDGE = 10
+# The skill of those to practise with, in the same hands. The weakest come first.
+BOT_SKILLS = {
+    "draw": {"novice": 50, "station": 64, "maniac": 74, "rock": 83, "regular": 92, "expert": 100},
+    "limit": {"novice": 48, "rock": 63, "station": 75, "maniac": 75, "regular": 94, "expert": 100},
+}
+_FEWEST_HANDS = 10
 
 
 def most_like(game: str, losses: Sequence[float]) -> str:
@@ -41,11 +47,21 @@ def most_like(game: str, losses: Sequence[float]) -> str:
     return min(bots, key=lambda name: dist(mine, [*map(sqrt, bots[name])]))
 
 
-def next_opponent(opponent: str, review: Review) -> str:
-    """Return the weakest other bot that plays better than the player, but one step up at most."""
-    losses = {name: sum(parts) for name, parts in BOT_LOSSES[review.game].items()}
-    others = [name for name in LADDER if name != opponent]
-    step_up = next((name for name in others if losses[name] < losses[opponent]), others[-1])
-    if review.hands < _HANDS_TO_JUDGE:
-        return step_up
-    return next(name for name in others if losses[name] < review.loss or name == step_up)
+def next_opponent(game: str, hands: int, skill: Estimate | None) -> str | None:
+    """Return the weakest bot that plays better, once the hands leave little doubt of that."""
+    if not skill or hands < _FEWEST_HANDS:
+        return None
+    value, low, high = (
+        next((name for name, its in BOT_SKILLS[game].items() if its > own), "expert")
+        for own in skill
+    )
+    return value if hands >= LEAST_HANDS or low == high else None
+
+
+def suggestion_text(game: str, name: str) -> str:
+    if game == "draw":
+        return f"A good opponent for you now: poker-client --solo {name}"
+    return (
+        f"A good opponent for you now is {name}, which {DESCRIPTIONS[name]}:\n"
+        f"  poker-client --solo {name} --game limit"
+    )

@@ -13,6 +13,7 @@ from drawpoker.common.rules.game import Move
 from drawpoker.common.solution.situation import Situation
 
 RECORD_FORMAT = 1
+LATEST_TIME = 2**34
 KINDS = ("hand", "drill")
 
 
@@ -22,6 +23,8 @@ class RecordLine(NamedTuple):
     game: str
     moves: Sequence[Judged]
     opponent: str = ""
+    player: str | None = None  # none in a line from before names were kept
+    id: str | None = None  # tells it from a copy of itself; none before then, either
 
 
 def line_text(line: RecordLine) -> str:
@@ -31,6 +34,8 @@ def line_text(line: RecordLine) -> str:
         "time": line.time,
         "game": line.game,
         "opponent": line.opponent,
+        **({} if line.player is None else {"player": line.player}),
+        **({} if line.id is None else {"id": line.id}),
         "moves": [move_fields(one.situation, one.move) for one in line.moves],
         "cache": {
             "advice": advice_id(),
@@ -43,22 +48,26 @@ def line_text(line: RecordLine) -> str:
 
 def read_line(text: str) -> RecordLine:
     """Its costs are today's. ValueError says why it is no line."""
-    version = None
+    why = "damaged"
     try:
         fields = json.loads(text)
-        if (version := read_whole(fields["format"], 1)) != RECORD_FORMAT:
-            raise ValueError
+        if "moves" not in fields and "id" in fields:
+            why = "from a history of games"
+        elif read_whole(fields["format"], 1) != RECORD_FORMAT:
+            why = "from a later release"
         kind, game = fields["type"], fields["game"]
         moves = [read_move(move, VARIANTS[game].has_bets) for move in fields["moves"]]
-        if kind not in KINDS:
+        if kind not in KINDS or why != "damaged":
             raise ValueError
-        time, opponent = read_whole(fields["time"], 0, 2**34), read_text(fields["opponent"])
+        time, opponent = read_whole(fields["time"], 0, LATEST_TIME), read_text(fields["opponent"])
+        player, id_ = (
+            read_text(fields[key]) if key in fields else None for key in ("player", "id")
+        )
     except (*MALFORMED, RecursionError):
-        is_later = version not in (None, RECORD_FORMAT)
-        raise ValueError("from a later release" if is_later else "damaged") from None
+        raise ValueError(why) from None
     cached = _cached(moves, fields.get("cache"))
     judged = [judge(*move, opponent) for move in moves] if cached is None else cached
-    return RecordLine(kind, time, game, judged, opponent)
+    return RecordLine(kind, time, game, judged, opponent, player, id_)
 
 
 def _cached(moves: Sequence[tuple[Situation, Move]], cache: Any) -> list[Judged] | None:

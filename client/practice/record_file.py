@@ -3,11 +3,13 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
-from drawpoker.client.practice.lines import RecordLine, line_text, read_line
+from drawpoker.client.practice.lines import KINDS, RecordLine, line_text, read_line
+from drawpoker.client.practice.survey import Survey, same_name
 from drawpoker.common.advice.storing import advice_id
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import (
@@ -15,12 +17,16 @@ from drawpoker.common.files import (
     draft_of,
     make_private_folder,
     read_lines,
+    remove_drafts,
     try_lock,
     users_folder,
 )
+from drawpoker.common.text import listed
 
-_OPENING = b'{"format":1,"type":"'
+# A history starts alike, but has no time there.
+_OPENINGS = [b'{"format":1,"type":"%s","time":' % kind.encode() for kind in KINDS]
 _LOCK_TRIES = 50
+_DAY = 86_400
 
 
 def default_record() -> str:
@@ -28,22 +34,21 @@ def default_record() -> str:
 
 
 def begin_record(path: str) -> bool:
-    """Make sure that lines can be added, and say whether the file is new.
+    """Make sure that lines can be added, and say whether there are none yet.
 
     Raise OSError if they cannot, and BadInput if the file holds something else.
     """
-    is_new = not os.path.exists(path)
     if not os.path.isdir(folder := os.path.dirname(path) or "."):
         make_private_folder(folder)
     LineLog(path).close()
     _check_is_record(path)
-    return is_new
+    return not os.path.getsize(path)
 
 
 def _check_is_record(path: str) -> None:
     if os.path.isfile(path):
         with closing(LineLog(path, read_only=True)) as log:
-            if not log.is_ours(_OPENING):
+            if not any(map(log.is_ours, _OPENINGS)):
                 raise BadInput(
                     f"{path} is not a record of moves, in UTF-8; name another file with --record"
                 )
@@ -69,28 +74,71 @@ def _locked(path: str) -> LineLog:
     return LineLog(path)
 
 
-def read_record(path: str, say: Callable[[str], None]) -> Iterator[RecordLine]:
-    """Yield its lines, with today's costs. `say` is told of those that are skipped."""
-    if not os.path.exists(path):
-        return
-    if os.path.isfile(path) and any(_renewed(text) != text for _, text in read_lines(path)):
-        say("the advice has changed, so your moves are being judged again")
-        with suppress(OSError, ValueError):  # then it is done each time
-            _renew(os.path.realpath(path))
-    skipped: dict[str, tuple[int, int]] = {}  # by reason: the first line's number, and how many
-    has_lines = False
-    for number, text in read_lines(path):
-        try:
-            yield read_line(text or "")
+class Record:
+    """A record to be read. `say` is told of all in it that is not as it should be."""
+
+    def __init__(self, path: str, say: Callable[[str], None]) -> None:
+        self._path = path
+        self._say = say
+        self._texts: Callable[[], Iterable[tuple[int, str | None]]] = partial(read_lines, path)
+        if os.path.isfile(path):
+            self._renew_if_stale()
+        else:  # a pipe can be read only once
+            self._texts = [*(read_lines(path) if os.path.exists(path) else ())].copy
+        self._survey = Survey(self._texts())
+
+    def choose(self, wanted: str | None, login: str) -> str:
+        """Return whose lines to read: by default the login name's, or else the latest player's."""
+        players = self._survey.players
+        latest = max(players.values())[1] if players else login
+        chosen = wanted or (login if same_name(login) in players else latest)
+        others = sorted(name for key, (_, name) in players.items() if key != same_name(chosen))
+        if others and (not wanted or same_name(wanted) not in players):
+            names = listed([*others[:5], "others"][: len(others)])
+            self._say(f"this is for {chosen}; the record has {names} too, and --name chooses")
+        return chosen
+
+    def lines_of(self, player: str) -> Iterator[RecordLine]:
+        """Yield theirs and those with no name, each once, by time and with today's costs."""
+        survey, copies, texts = self._survey, set(self._survey.copies), self._texts()
+        if survey.first_step_back:
+            texts = sorted(texts, key=lambda line: survey.times.get(line[0], 0))
+        skipped: dict[str, list[int]] = {"a copy of an earlier one": survey.copies}
+        has_lines = False
+        for number, text in texts:
+            try:
+                line = None if number in copies else read_line(text or "")
+            except ValueError as why:
+                skipped.setdefault(str(why), []).append(number)
+                continue
             has_lines = True
-        except ValueError as why:
-            first, count = skipped.get(str(why), (number, 0))
-            skipped[str(why)] = first, count + 1
-    if skipped and not has_lines:
-        _check_is_record(path)
-    for reason, (first, count) in skipped.items():
-        more = f", and so are {count - 1:,} more" if count > 1 else ""
-        say(f"line {first} of {path} is {reason}, and is skipped{more}")
+            if line and same_name(line.player or player) == same_name(player):
+                yield line
+        if not has_lines:
+            _check_is_record(self._path)
+        self._report(skipped)
+
+    def _report(self, skipped: dict[str, list[int]]) -> None:
+        path, survey = self._path, self._survey
+        for reason, numbers in skipped.items():
+            more = f", and so are {len(numbers) - 1:,} more" if len(numbers) > 1 else ""
+            if numbers:
+                self._say(f"line {min(numbers)} of {path} is {reason}, and is skipped{more}")
+        if survey.first_step_back:
+            self._say(
+                f"line {survey.first_step_back} of {path} is dated before the line above it, so "
+                "the hands are put in order by date; if a clock was wrong, a trend may be too"
+            )
+        elif max(survey.times.values(), default=0) > time.time() + _DAY:
+            self._say(f"{path} has lines that are dated in the future; a clock was wrong")
+
+    def _renew_if_stale(self) -> None:
+        real = os.path.realpath(self._path)
+        remove_drafts(Path(real))
+        if any(_renewed(text) != text for _, text in self._texts()):
+            self._say("the advice has changed, so your moves are being judged again")
+            with suppress(OSError, ValueError):  # then it is done each time
+                _renew(real)
 
 
 def _renewed(text: str | None) -> str | None:

@@ -2,32 +2,34 @@
 
 from datetime import datetime
 
-from drawpoker.client.practice.trends import Progress
+from drawpoker.client.practice.ladder import BOT_SKILLS, next_opponent, suggestion_text
+from drawpoker.client.practice.trends import Period, Progress
 from drawpoker.common.advice.review import LEAST_HANDS
-from drawpoker.common.advice.review_text import loss_text, unit_of
+from drawpoker.common.advice.review_text import loss_text, skill_line, unit_of
 from drawpoker.common.console.columns import fill, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
-from drawpoker.common.text import counted
+from drawpoker.common.text import counted, listed, safe
 
 _TRENDS = {"shrinking": "improving", "growing": "worsening", "unclear": "unclear"}
 _LONGEST_BAR = 30
 
 
-def progress_text(progress: Progress, style: Style, width: int) -> str:
-    whole, unit = progress.whole, unit_of(progress.game)
-    loss = whole.loss()
-    lines = [
-        style.bold(f"Your progress in {progress.game}, over {counted(whole.hands, 'hand')}"),
-        loss_text(progress.game, whole.hands, loss.value, loss.interval),
-    ]
+def progress_text(progress: Progress, player: str, style: Style, width: int) -> str:
+    game, whole, unit = progress.game, progress.whole, unit_of(progress.game)
+    title = f"Progress in {game}, for {safe(player)}, over {counted(whole.hands, 'hand')}"
+    lines = [style.bold(title), skill_line(whole.hands, whole.skill())]
     if whole.hands < LEAST_HANDS:
-        lines.append(f"From {LEAST_HANDS} hands on, this also shows a chart and your leaks.")
+        lines.append(loss_text(game, whole.hands, whole.loss().value))
         return fill(lines, width)
-    lines += ["", *_chart(progress, style, width), "", _trend_text(progress)]
+    lines += ["", *_chart(progress, style, width), "", _trend_text(progress), ""]
     lines.append(f"Of the built-in bots, you play most like {progress.plays_like}.")
+    lines.append(_outplayed_text(progress))
+    recent = progress.recent
+    if name := next_opponent(game, recent.hands, recent.skill()):
+        lines.append(suggestion_text(game, name))
     if leaks := progress.leaks:
-        lines += ["", f"Your greatest leaks, in {unit} per 100 hands:"]
+        lines += ["", f"Your greatest leaks (costly habits), in {unit} per 100 hands:"]
         words = {"unclear": "no clear change"}
         rows = [
             [f"{one.loss:.2f}", f"{one.name} ({words.get(one.trend, one.trend)})"] for one in leaks
@@ -37,17 +39,21 @@ def progress_text(progress: Progress, style: Style, width: int) -> str:
     return fill(lines, width)
 
 
+def _skill(period: Period) -> float:
+    skill = period.skill()
+    return skill.value if skill else 100  # with no move, nothing was lost
+
+
 def _chart(progress: Progress, style: Style, width: int) -> list[str]:
     periods, first = progress.periods, 1
-    rows = [["Hands", "From", "Loss"]]
+    rows = [["Hands", "From", "Skill"]]
     for period in periods:
         span, day = f"{first:,}-{first + period.hands - 1:,}", datetime.fromtimestamp(period.time)
-        rows.append([span, f"{day:%Y-%m-%d}", f"{period.loss().value:.1f}"])
+        rows.append([span, f"{day:%Y-%m-%d}", f"{_skill(period):.0f}"])
         first += period.hands
     head, *lines = tabulate(rows, left=[1]).splitlines()
     room = max(1, min(_LONGEST_BAR, width - len(head) - 4))
-    longest = max(period.loss().value for period in periods) or 1
-    bars = (style.bar(1, round(room * period.loss().value / longest)) for period in periods)
+    bars = (style.bar(1, round(room * _skill(period) / 100)) for period in periods)
     return [f"  {head}", *(f"  {a}  {b}".rstrip() for a, b in zip(lines, bars, strict=True))]
 
 
@@ -56,18 +62,25 @@ def _trend_text(progress: Progress) -> str:
         return f"A trend needs at least {2 * LEAST_HANDS} hands."
     before, after = halves
     change = (
-        f"{before.loss().value:.1f} in your first {before.hands:,} hands, "
-        f"and {after.loss().value:.1f} since"
+        f"your skill was {_skill(before):.0f} in your first {before.hands:,} hands, "
+        f"and {_skill(after):.0f} since"
     )
     return {
-        "shrinking": f"You are getting better: you lost {change}.",
-        "growing": f"You have slipped: you lost {change}.",
-        "unclear": f"No clear trend: you lost {change}, which may be chance.",
+        "shrinking": f"You are getting better: {change}.",
+        "growing": f"You have slipped: {change}.",
+        "unclear": f"No clear trend: {change}, which may be chance.",
     }[progress.trend()]
 
 
-def progress_json(progress: Progress) -> Fields:
-    loss = progress.whole.loss()
+def _outplayed_text(progress: Progress) -> str:
+    if names := progress.outplayed:
+        skills = BOT_SKILLS[progress.game]
+        return f"You have outplayed {listed(f'{name} (skill {skills[name]})' for name in names)}."
+    return f"You have outplayed none yet: that takes {LEAST_HANDS} hands with more skill than its."
+
+
+def progress_json(progress: Progress, player: str) -> Fields:
+    loss, skill = progress.whole.loss(), progress.whole.skill()
     return {
         "game": progress.game,
         "hands": progress.whole.hands,
@@ -78,4 +91,8 @@ def progress_json(progress: Progress) -> Fields:
             {"name": one.name, "loss": one.loss, "trend": one.trend} for one in progress.leaks
         ],
         "plays_like": progress.plays_like,
+        "player": player,
+        "skill": skill and skill.value,
+        "skill_interval": skill and skill.interval,
+        "outplayed": progress.outplayed,
     }

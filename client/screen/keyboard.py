@@ -19,12 +19,16 @@ if sys.platform == "win32":
     from ctypes import wintypes
 
     _kernel = ctypes.WinDLL("kernel32")
+    _ENABLE_VIRTUAL_TERMINAL_INPUT = 0x200
     _VIRTUAL_ARROWS = {0x25: "\x1b[D", 0x26: "\x1b[A", 0x27: "\x1b[C", 0x28: "\x1b[B"}
     _decoder = codecs.getincrementaldecoder("utf-16-le")("ignore")
 
     def take_keyboard() -> Callable[[], None]:
-        """A console's events can be read in any mode, so there is nothing to give back."""
-        return lambda: None
+        """Return what gives it back. A console marks pastes only for one who takes escapes."""
+        handle, before = wintypes.HANDLE(msvcrt.get_osfhandle(0)), wintypes.DWORD()
+        _kernel.GetConsoleMode(handle, ctypes.byref(before))
+        _kernel.SetConsoleMode(handle, before.value | _ENABLE_VIRTUAL_TERMINAL_INPUT)
+        return lambda: _kernel.SetConsoleMode(handle, before.value)
 
     async def _typed(seconds: float) -> str:
         handle, count = wintypes.HANDLE(msvcrt.get_osfhandle(0)), wintypes.DWORD()

@@ -11,7 +11,7 @@ from drawpoker.client.bots.loader import bot_name, command_in, load_bot
 from drawpoker.client.bots.program import play_as_program
 from drawpoker.client.bots.remote import JoinRequest
 from drawpoker.client.options import as_name, connection_for, login_name
-from drawpoker.client.practice.recorder import Recorder, record_to_keep
+from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.screen.display import has_screen
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.drill import drill_for
@@ -37,10 +37,11 @@ async def _play(args: argparse.Namespace) -> int:
     args.record = args.record and os.path.abspath(args.record)  # a bot may change the folder
     command = args.solo and command_in(args.solo)
     bot = None if args.solo is None or command else load_bot(args.solo, args.game)
-    record, news = record_to_keep(args, log.interactive)
-    for shown_on in {log, console} if news else ():
-        shown_on.say_prose(news)
-    recorder = Recorder(record, console.say_prose)
+    name = args.name[0] if args.name else login_name()
+    recorder = Recorder(name, console.say_prose)
+    if trouble := recorder.begin(args, log.interactive):
+        for shown_on in {log, console}:
+            shown_on.say_prose(trouble)
     if args.drill:
         return await console.run(drill_for(args, console, recorder).run())
     with ExitStack() as stack:
@@ -70,7 +71,6 @@ async def _play(args: argparse.Namespace) -> int:
         if args.hotseat:
             names = [*args.name, *("Player 1", "Player 2")[len(args.name) :]]
             return await console.run(modes.hotseat(names))
-        name = args.name[0] if args.name else login_name()
         if command:
             return await console.run(modes.solo(name, partial(play_as_program, command, address)))
         if bot:

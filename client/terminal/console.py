@@ -12,13 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from drawpoker.client.messages import BetTurn, End, Message, Result, Turn
+from drawpoker.client import sentences
+from drawpoker.client.messages import BetTurn, End, Message, Result, Start, Turn
 from drawpoker.client.terminal.help import lesson_parts, reminder_text
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.log_lines import log_lines
-from drawpoker.client.terminal.news import evening_lines
+from drawpoker.client.terminal.news import total_lines
 from drawpoker.client.terminal.state import TableState
-from drawpoker.common.console.columns import fill, wrap
+from drawpoker.common.console.columns import wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.console.terminal import (
     is_terminal,
@@ -40,8 +41,8 @@ class Console:
         self.has_talk = False
         self.exit_parts: Callable[[], list[str]] = list  # what to leave behind, however play ends
         self._has_secrets = False
-        self._scored = -1  # the hands after which the evening's score was last printed
-        self._summed_up: Sequence[str] = ()
+        self._scored = -1  # the hands after which the total score was last printed
+        self._has_told_of_seed = False
         self._prompt: str | None = None
         self._reading: asyncio.Future[bytes] | None = None
         self._writer: ThreadPoolExecutor | None = None
@@ -68,14 +69,23 @@ class Console:
 
     def show(self, state: TableState, message: Message) -> None:
         """Show a step of the match, which `state` has just seen."""
-        for line in log_lines(state, message, self.style):
+        for line in log_lines(state, message, self.style, self.interactive):
             self.say(line)
         if isinstance(message, Result) and message.theirs.cards:
             self._has_secrets = False
         elif isinstance(message, End) and self.interactive:
-            for line in evening_lines(state, self.style, with_past=False):
+            for line in total_lines(state, self.style, with_past=False):
                 self.say(line)
             self._scored = state.played
+
+    def tell_of_seed(self, start: Start) -> None:
+        if start.seeded and not self._has_told_of_seed:
+            self.say_prose(sentences.SEEDED)
+        self._has_told_of_seed = start.seeded
+
+    def ring(self) -> None:
+        if self.interactive and is_terminal(sys.stdout):
+            self._write("\a")
 
     def show_drill(self, state: TableState, title: str, story: str) -> None:
         self.say(f"\n{self.style.bold(title)}")
@@ -99,15 +109,10 @@ class Console:
     async def hold(self, until: Callable[[], Awaitable[None]]) -> None:
         """Keep what has been shown in view, until that returns. A log keeps it anyway."""
 
-    def parting(
-        self, state: TableState, ending: Sequence[str], reviews: Sequence[Sequence[str]]
-    ) -> list[str]:
-        """Return as much of the evening's outcome as is not in the scrollback already."""
-        scores = []
-        if self.interactive and (state.past or self._scored != state.played):
-            scores = evening_lines(state, self.style, with_past=True)
-        unseen = [fill(review, self.width) for review in reviews if review != self._summed_up]
-        return ["\n".join(scores), *unseen]
+    def parting(self, state: TableState, ending: Sequence[str]) -> str:
+        """Return as much of the outcome as is not in the scrollback already."""
+        is_news = self.interactive and (state.past or self._scored != state.played)
+        return "\n".join(total_lines(state, self.style, with_past=True)) if is_news else ""
 
     def say_prose(self, text: str) -> None:
         self.say("\n".join(wrap(text, self.width)))
@@ -136,11 +141,6 @@ class Console:
     def open_page(self, title: str, parts: Sequence[str]) -> None:
         """Show something long. Each of its parts is best kept together."""
         self.say_prose("\n".join(parts))
-
-    def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
-        """Show the review at the end of a match."""
-        self._summed_up = parts(self.style)
-        self.say_prose("\n".join(["", *self._summed_up]))
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         """Show the help on what to type, or with none the rules."""

@@ -2,12 +2,15 @@
 
 import argparse
 import time
+from collections.abc import Iterable
 from functools import partial
 from random import Random
 
 from drawpoker.client.messages import BetTurn, Turn, turn_at
+from drawpoker.client.options import login_name
 from drawpoker.client.practice.drills import HOUR, Drill, Drills
-from drawpoker.client.practice.record_file import default_record, read_record
+from drawpoker.client.practice.lines import RecordLine
+from drawpoker.client.practice.record_file import Record, default_record
 from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.prompter import Prompter, Quit
@@ -28,8 +31,11 @@ _SOURCES = {
 
 
 def drill_for(args: argparse.Namespace, console: Console, recorder: Recorder) -> "Pupil":
-    say = partial(warn, "poker-client")
-    lines = () if args.no_record else read_record(args.record or default_record(), say)
+    lines: Iterable[RecordLine] = ()
+    if not args.no_record:
+        record = Record(args.record or default_record(), partial(warn, "poker-client"))
+        recorder.player = record.choose(next(iter(args.name), None), login_name())
+        lines = record.lines_of(recorder.player)
     drills = Drills(args.game, lines, int(time.time()), Random(args.seed))
     return Pupil(console, drills, recorder, args.hands or _POSITIONS)
 
@@ -99,4 +105,4 @@ class Pupil(Prompter):
         text = f"You got {self._right} of {answers} right."
         if (due := self._drills.due) and self._recorder.is_keeping:
             text += f" {counted(due, 'mistake')} still to practise: run the drill again."
-        return [text]
+        return [text, self._recorder.news]

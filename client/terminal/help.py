@@ -6,6 +6,8 @@ from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.cards import BY_CODE
 
+HOW_TO_EXCHANGE = "Type their numbers, like 1 3."
+
 _AIM = """\
 You and your opponent each get five cards, which the other cannot see. Each in turn may \
 exchange any of them, once, for new ones from the deck: that is the draw. Then both show their \
@@ -42,7 +44,7 @@ Between two hands of one kind the higher ranks win: 2 is low, then 3 to 10, Jack
 and Ace. An Ace may also start the straight A 2 3 4 5. Suits never break a tie."""
 
 _EXCHANGES = [
-    ("1 3", "exchange those cards"),
+    ("1 3", "exchange the cards with those numbers"),
     ("kc 10h", "the same, by name"),
     ("keep 1 2", "exchange the others"),
     ("all", "exchange all five"),

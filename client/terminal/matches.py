@@ -1,6 +1,7 @@
 """Play one match: a person against whoever has the other seat, or two at one keyboard."""
 
 import asyncio
+from time import monotonic
 from typing import cast
 
 from drawpoker.client.messages import Acted, BetTurn, Drawn, End, Message, Result, Start, Turn
@@ -11,15 +12,20 @@ from drawpoker.common.advice.review_text import coach_text
 from drawpoker.common.rules.words import apart_from_you
 from drawpoker.common.tasks import race
 
+SECONDS_TO_LOOK_AWAY = 3  # after so long a wait, a bell says that the opponent has come
+
 
 async def play_match(person: SeatedPerson, tell_mistakes: bool = False) -> End:
     """Show the match that the person has joined, and ask for their moves."""
     console, state = person.console, person.state
-    start = await person.until(Start)
+    since, start = monotonic(), await person.until(Start)
     if isinstance(start, End):
         return start
+    if monotonic() - since > SECONDS_TO_LOOK_AWAY:
+        console.ring()
     state.opponent = apart_from_you(start.opponent)
     console.show(state, start)
+    console.tell_of_seed(start)
     while True:
         message = await person.next()
         if isinstance(message, Turn | BetTurn):
@@ -40,6 +46,7 @@ async def play_hotseat(one: SeatedPerson, two: SeatedPerson) -> End:
     start = await one.until(Start)
     if isinstance(start, End):
         return start
+    console.tell_of_seed(start)
     held: dict[SeatedPerson, Message] = {}  # read from a connection, and not yet used
     looking: SeatedPerson | None = None  # who has the keyboard
     news: list[str] = []

@@ -33,12 +33,12 @@ def fairness_line(end: End, style: Style) -> str:
     return style.bold(line) if end.mismatch else line
 
 
-def evening_lines(state: TableState, style: Style, *, with_past: bool) -> list[str]:
+def total_lines(state: TableState, style: Style, *, with_past: bool) -> list[str]:
     """Return the score against this opponent, and `with_past` against those before."""
     totals = [*(state.past if with_past else ()), (state.opponent, state.total)]
     return [
         style.bold(
-            f"The evening, after {counted(total.hands, 'hand')}: "
+            f"Score after {counted(total.hands, 'hand')}: "
             f"{score_text((state.name, opponent), total, state.game)}."
         )
         for opponent, total in totals

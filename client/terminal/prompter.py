@@ -5,7 +5,7 @@ from time import monotonic
 
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.terminal.console import Console
-from drawpoker.client.terminal.help import keys_text
+from drawpoker.client.terminal.help import HOW_TO_EXCHANGE, keys_text
 from drawpoker.client.terminal.prompt import (
     LEAVING,
     bet_choices,
@@ -72,10 +72,9 @@ class Prompter:
 
     def _question(self, turn: Turn | BetTurn) -> str:
         deadline = self.state.deadline
-        clock = "" if deadline is None else f"; {max(0, deadline - monotonic()):.0f} s"
+        clock = "" if deadline is None else f"; {max(0, deadline - monotonic()):.0f} s left"
         if isinstance(turn, BetTurn):
-            question = f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? ("
+            question = f"Pot {turn.pot}. {bet_choices(limit_spots()[turn.betting])}? "
         else:
-            example = self.console.style.card(turn.cards[4])
-            question = f"Exchange which cards? (like 1 3 or {example}; Enter keeps all; "
-        return f"{question}? for help{clock}) > "
+            question = f"Exchange which cards? {HOW_TO_EXCHANGE} Enter alone keeps all five.\n"
+        return f"{question}(? for help{clock}) > "

@@ -4,6 +4,8 @@ import asyncio
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from time import monotonic
 from typing import NoReturn, TypeVar
 
@@ -36,10 +38,9 @@ from drawpoker.common.advice.judge import judge_hand
 from drawpoker.common.advice.luck import hand_luck
 from drawpoker.common.advice.review import Review, review_hand
 from drawpoker.common.advice.review_text import review_parts
-from drawpoker.common.console.style import Style
 from drawpoker.common.match.record import Mismatch
 from drawpoker.common.rules.words import YOU
-from drawpoker.common.solution.situation import situation_at
+from drawpoker.common.solution.situation import Situation, situation_at
 from drawpoker.common.tasks import race
 
 T = TypeVar("T")
@@ -68,7 +69,10 @@ class SeatedPerson(Prompter):
         self.talk = Chat(console, connection, self.state)
         self.built_in: str | None = None  # the opponent, if it is a built-in bot in --solo
         self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
-        self._recorder = recorder or Recorder()
+        self.recorder = recorder or Recorder()
+        self._helped_from: Situation | None = None  # the first hint of the hand under way
+        self._has_had_help = False
+        self._hands = 0
         self.leaving = False
         self.has_rematches = False  # with a stranger or a friend, unless the answers are piped
         self.opponent_has_gone = False
@@ -82,7 +86,7 @@ class SeatedPerson(Prompter):
             await self._read()
         message, arrived = self._ahead.popleft()
         if isinstance(message, Deal | Start):
-            self.was_cut_off = False
+            self.was_cut_off, self._helped_from = False, None
             if self.state.result or self.state.end:
                 self.console.clear_news()
         self.state.see(message, arrived)
@@ -129,22 +133,29 @@ class SeatedPerson(Prompter):
         return await race(self.next(), self._choose(turn))
 
     def judge_hand(self, result: Result) -> Review:
-        """Add a hand to the review, and return the review of that hand alone."""
-        state, number = self.state, self.review.hands + 1
-        record = state.record(result)
+        """Add a hand to the review and the record, up to any hint. Return its whole review."""
+        state, record = self.state, self.state.record(result)
+        helped_from, self._helped_from = self._helped_from, None
         try:
             moves = judge_hand(self.game, record, result.seat, state.opponent)
         except (Mismatch, ValueError):  # the dealer's nonsense, which the audit reports
             return Review(self.game)
-        hand = review_hand(self.game, record, result.seat, f"hand {number}", moves)
-        self.review += replace(hand, luck=hand_luck(self.game, record, result.seat))
-        state.past_hands.appendleft(PastHand(number, state.opponent, result, moves))
-        if record.seats[result.seat - 1].dealt and not state.was_late:
-            self._recorder.add("hand", self.game, moves, state.opponent)
-        return hand
+        self._hands += 1
+        state.past_hands.appendleft(PastHand(self._hands, state.opponent, result, moves))
+        review_of = partial(review_hand, self.game, record, result.seat, f"hand {self._hands}")
+        own = [*takewhile(lambda move: move.situation != helped_from, moves)]
+        if own or not helped_from:
+            self.review += replace(review_of(own), luck=hand_luck(self.game, record, result.seat))
+            if record.seats[result.seat - 1].dealt and not state.was_late:
+                self.recorder.add("hand", self.game, own, state.opponent)
+        self._has_had_help |= bool(helped_from)
+        return review_of(moves)
 
-    def review_parts(self, style: Style) -> list[str]:
-        return review_parts(self.review, self.name, style, saw_both=False)
+    def _review_parts(self) -> list[str]:
+        parts = []
+        if self.review.hands:
+            parts = review_parts(self.review, self.name, self.console.style, saw_both=False)
+        return [*parts, "Moves made after a hint are left out."] if self._has_had_help else parts
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
@@ -195,7 +206,7 @@ class SeatedPerson(Prompter):
         elif word == "last":
             console.open_page("The last hand", last_hand_parts(hands[0], self.name, console.style))
         elif word == "review":
-            console.open_page("The review so far", self.review_parts(console.style))
+            console.open_page("The review so far", self._review_parts())
         elif word in ("say", "talk", "mute", "unmute"):
             await self.talk.run_command(command)
         else:
@@ -212,7 +223,7 @@ class SeatedPerson(Prompter):
         return [
             *words,
             ("rules", "how to play"),
-            ("q", "leave, and forfeit" if self.state.is_playing else "leave"),
+            ("q", "leave, and lose this match" if self.state.is_playing else "leave"),
         ]
 
     async def _hint(self, turn: Turn | BetTurn | None) -> None:
@@ -223,7 +234,7 @@ class SeatedPerson(Prompter):
             await self.talk.send(HINT_NOTICE)
         elif turn is not self.hinted and self.state.is_shared:
             self.console.show_hint_taken(self.name)
-        self.hinted = turn
+        self.hinted, self._helped_from = turn, self._helped_from or situation_at(turn)
         self.console.hint(situation_at(turn), self.built_in)
 
     async def _choose(self, turn: Turn | BetTurn) -> NoReturn:

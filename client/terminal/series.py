@@ -1,19 +1,21 @@
 """Match after match until someone stops, and what is left on the terminal afterwards."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from drawpoker.client import sentences
 from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import End, Rematch
-from drawpoker.client.practice.ladder import next_opponent
+from drawpoker.client.practice.ladder import next_opponent, suggestion_text
 from drawpoker.client.terminal import news
 from drawpoker.client.terminal.prompter import Quit
 from drawpoker.client.terminal.seated import Declined, SeatedPerson
-from drawpoker.common.advice.review import Review
-from drawpoker.common.console.style import Style
-from drawpoker.common.opponents.built_in import DESCRIPTIONS
+from drawpoker.common.advice.review import LEAST_HANDS
+from drawpoker.common.advice.review_text import lesson_text
+from drawpoker.common.advice.skill import skill_text
+from drawpoker.common.console.columns import fill
+from drawpoker.common.rules.words import YOU
 from drawpoker.common.tasks import race
 
 _LOST, _JOIN_AGAIN = "The connection was lost", "To play on, you must both join again."
@@ -32,7 +34,7 @@ class MatchSeries:
         self._host = people[0]
         self._console = self._host.console
         self._ending: list[str] = []  # of the last match
-        self._reviewed = 0  # the hands after which the review was last shown
+        self._reviewed = 0  # the hands after which the review was last offered
         self._console.show_for(self._host.state)
         self._console.exit_parts = self._exit_parts
 
@@ -49,7 +51,7 @@ class MatchSeries:
                 self._lose_opponent(declined.cause)
             if status or any(person.leaving for person in people):
                 return status or int(any(person.input_ran_out for person in people))
-            self._sum_up()
+            self._offer_review()
             if not await self._plays_on():
                 return 0
             del self._ending[:-1]
@@ -63,23 +65,30 @@ class MatchSeries:
         self._ending = [*verdict, news.fairness_line(end, style)]
         return sentences.exit_status(end)
 
-    def _sum_up(self) -> None:
-        """After one hand, the coach's line is review enough. In hotseat it would show bluffs."""
-        start, hands = self._host.state.start, self._host.review.hands
-        if start and start.hands > 1 and hands > self._reviewed and len(self._people) == 1:
-            self._reviewed = hands
-            self._console.sum_up(lambda style: self._reviews(style)[0])
-
-    def _reviews(self, style: Style) -> list[list[str]]:
-        host = self._host
-        reviews = [person.review_parts(style) for person in self._people if person.review.hands]
-        if reviews and host.built_in:
-            reviews[0][-1] += f"\n{_suggestion(host.built_in, host.review)}"
-        return reviews
+    def _offer_review(self) -> None:
+        """One hand is not worth it. In hotseat it would show bluffs."""
+        start, review = self._host.state.start, self._host.review
+        if start and start.hands > 1 and review.hands > self._reviewed and len(self._people) == 1:
+            self._reviewed = review.hands
+            self._console.say("Type review to see how well you have played.")
 
     def _exit_parts(self) -> list[str]:
-        console = self._console
-        return console.parting(self._host.state, self._ending, self._reviews(console.style))
+        host, console = self._host, self._console
+        lessons = fill(self._lessons(), console.width)
+        return [console.parting(host.state, self._ending), lessons, host.recorder.news]
+
+    def _lessons(self) -> Iterator[str]:
+        """Yield the skill if it is known, one mistake, and whom to play next."""
+        host, style = self._host, self._console.style
+        for person in self._people:
+            if person.review.hands >= LEAST_HANDS and (skill := person.review.skill):
+                yield ("" if person.name is YOU else f"{person.name}. ") + skill_text(skill)
+        mistakes = [(m, one.name) for one in self._people if (m := one.review.costly_mistake)]
+        if mistakes:
+            yield lesson_text(*max(mistakes, key=lambda pair: pair[0].cost), style)
+        name = next_opponent(host.game, host.review.hands, host.review.skill)
+        if host.built_in and name and name != host.built_in:
+            yield suggestion_text(host.game, name)
 
     def _lose_opponent(self, cause: str | None) -> None:
         host = self._host
@@ -136,12 +145,3 @@ class MatchSeries:
             console.say(f"No more matches: {failure}.")
             self._ending.append(f"No more matches: {failure}.")
             return False
-
-
-def _suggestion(opponent: str, review: Review) -> str:
-    name = next_opponent(opponent, review)
-    if review.game == "draw":
-        return f"To play {name} next: poker-client --solo {name}"
-    return (
-        f"Next, try {name}, which {DESCRIPTIONS[name]}:\n  poker-client --solo {name} --game limit"
-    )

@@ -1,4 +1,4 @@
-"""What one person knows of the table, and the score of the evening."""
+"""What one person knows of the table, and the score of all their matches."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ class TableState:
         self._earlier = self._score = NO_SCORE
         self.clear_hand()
 
-    def _new_evening(self) -> None:
+    def _new_opponent(self) -> None:
         self.past.append((self.opponent, self.total))
         self._earlier = self._score = NO_SCORE
         self.clear_hand()
@@ -127,7 +127,7 @@ class TableState:
         match message:
             case Start():
                 if self.start and self.start.opponent != message.opponent:
-                    self._new_evening()
+                    self._new_opponent()
                 self._earlier, self._score = self.total, message.score
                 self.start, self.end, self.away_until = message, None, None
                 self.result, self._deal = None, None

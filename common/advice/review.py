@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from drawpoker.common.advice.judge import WORTH_A_WORD, Judged, Mistake
+from drawpoker.common.advice.skill import skill_of
 from drawpoker.common.match.record import HandRecord
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.score import hand_score
@@ -16,7 +17,7 @@ K = TypeVar("K")
 _BLUNDER = {"draw": 0.3, "limit": 4}  # what a bad move that has not shown yet may cost
 MOST_MISTAKES = 5
 LEAKS_SHOWN = 3
-LEAST_HANDS = 50  # from which a loss says something of the player
+LEAST_HANDS = 50  # from which a skill or a leak says something of the player
 
 
 class Leak(NamedTuple):
@@ -47,6 +48,13 @@ class Costs:
         ends = sum_of_costs(self.total, spread, max(_BLUNDER[game], self.worst))
         return Estimate(*(100 * end / hands for end in ends))
 
+    def skill(self, game: str, hands: int, moves: int) -> Estimate | None:
+        """Return None if no move was made."""
+        if not moves:
+            return None
+        value, low, high = (loss / 100 * hands / moves for loss in self.estimate(game, hands))
+        return Estimate(*(skill_of(game, cost) for cost in (value, high, low)))
+
 
 @dataclass(frozen=True, slots=True)
 class Review:
@@ -61,6 +69,7 @@ class Review:
     mistakes: tuple[Mistake, ...] = ()  # the costliest, worst first
     result: float = 0.0  # with no betting, 0.5, 0 or -0.5 for a win, a tie or a loss
     luck: float = 0.0  # a grade has no use for it, so `review_hand` leaves it to `hand_luck`
+    moves: int = 0  # nor for this, so a saved one has none
 
     def __add__(self, other: "Review") -> "Review":
         costs = self.costs + other.costs
@@ -74,6 +83,7 @@ class Review:
             mistakes=_costliest(*self.mistakes, *other.mistakes),
             result=self.result + other.result,
             luck=self.luck + other.luck,
+            moves=self.moves + other.moves,
         )
 
     @property
@@ -84,6 +94,10 @@ class Review:
     @property
     def estimate(self) -> Estimate:
         return self.costs.estimate(self.game, self.hands)
+
+    @property
+    def skill(self) -> Estimate | None:
+        return self.costs.skill(self.game, self.hands, self.moves)
 
     @property
     def costs(self) -> Costs:
@@ -133,6 +147,7 @@ def review_hand(
         by_leak=dict(by_leak),
         mistakes=_costliest(*mistakes),
         result=score.chips if VARIANTS[game].has_bets else score.share - 0.5,
+        moves=len(moves),
     )
 
 

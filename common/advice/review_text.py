@@ -1,11 +1,19 @@
 """A review in words, and as JSON."""
 
-from bisect import bisect
 from collections.abc import Iterator
 
-from drawpoker.common.advice.advice_text import cost_figure, range_text, reasons_for, story_text
+from drawpoker.common.advice.advice_text import (
+    aim_text,
+    chances_of,
+    cost_figure,
+    percent,
+    range_text,
+    reasons_for,
+    story_text,
+)
 from drawpoker.common.advice.judge import Mistake
 from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Review
+from drawpoker.common.advice.skill import skill_text
 from drawpoker.common.advice.storing import move_fields
 from drawpoker.common.console.columns import fill, tabulate
 from drawpoker.common.console.style import Style
@@ -14,15 +22,13 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import codes
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import fast_strength
-from drawpoker.common.rules.words import describe, mid_sentence
+from drawpoker.common.rules.words import describe, mid_sentence, possessive
 from drawpoker.common.solution.situation import Situation
+from drawpoker.common.stats import Estimate
 from drawpoker.common.text import counted
 
 MISTAKES_SHOWN = 3
 _WIDTH = 80
-# A loss per 100 hands below each limit gets that word.
-_LEVELS = {"draw": (0.3, 1.5, 4, 10), "limit": (3, 10, 25, 60)}
-_WORDS = ("close to best play", "strong", "sound, with some leaks", "casual", "beginner")
 _WHEN = {"first bets": " before the draw", "draw": "", "last bets": " after the draw"}
 
 
@@ -30,10 +36,19 @@ def unit_of(game: str) -> str:
     return "chips" if VARIANTS[game].has_bets else "wins"
 
 
-def loss_text(game: str, hands: int, loss: float, interval: tuple[float, float]) -> str:
-    low, high = interval
-    sure = f"{low:.1f} to {high:.1f}" if hands >= LEAST_HANDS else "a rough figure, from so few"
-    return f"Lost against best play: {loss:.1f} {unit_of(game)} per 100 hands ({sure})."
+def skill_line(hands: int, skill: Estimate | None) -> str:
+    if skill and hands >= LEAST_HANDS:
+        return skill_text(skill)
+    return f"Skill, from 0 to 100, is shown after {LEAST_HANDS} hands."
+
+
+def loss_text(game: str, hands: int, loss: float) -> str:
+    """`loss` is per 100 hands."""
+    total, unit = loss * hands / 100, "chips" if VARIANTS[game].has_bets else "hands"
+    if total < 0.05:
+        return "No other moves would have done noticeably better."
+    rate = f", or {loss:.1f} in every 100 hands" if hands >= LEAST_HANDS else ""
+    return f"On average, the best moves would have won {total:,.1f} more {unit}{rate}."
 
 
 def cost_text(mistake: Mistake) -> str:
@@ -45,7 +60,9 @@ def move_text(situation: Situation, move: Move, style: Style) -> str:
     """Return "raise", "keep all five" or "exchange 5♦ 2♥"."""
     if isinstance(move, str):
         return situation.spot.word_for(move)
-    return f"exchange {style.cards(move)}" if move else "keep all five"
+    if len(move) in (0, 5):
+        return f"{'exchange' if move else 'keep'} all five"
+    return f"exchange {style.cards(move)}"
 
 
 def better_text(mistake: Mistake, style: Style) -> str:
@@ -71,6 +88,18 @@ def mistake_text(mistake: Mistake, style: Style) -> str:
     return " ".join([head, *reasons_for(mistake.situation, mistake.best, mistake.move)])
 
 
+def lesson_text(mistake: Mistake, name: str, style: Style) -> str:
+    """Tell a mistake in few words, for someone who may never have played."""
+    _, where, situation, move = mistake
+    made, best = (move_text(situation, one, style) for one in (move, mistake.best))
+    held = f"A tip from {where}: {mid_sentence(name)} held {style.cards(situation.cards)}."
+    text = f"{held} It was better to {best} than to {made}"
+    if situation.is_limit:
+        return f"{text}. {aim_text(situation, mistake.best, move)}".rstrip()
+    better, own = (percent(chances_of(situation)[one]) for one in (mistake.best, move))
+    return f"{text}: that wins about {better} of the time, not {own}."
+
+
 def faults_text(review: Review, name: str, style: Style) -> str:
     """Return the greatest leaks, and the costliest mistakes. `name` may be YOU."""
     return fill(_faults(review, name, style), _WIDTH)
@@ -80,7 +109,9 @@ def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
     if review.hands >= LEAST_HANDS:  # or one slip would pass for a habit
         leaks = [[f"{loss:.2f}", leak] for leak, loss in review.leaks[:LEAKS_SHOWN]]
         rows = [f"  {line}" for line in tabulate(leaks, left=[1]).splitlines()]
-        yield "\n".join([f"The greatest leaks, in {unit_of(review.game)} per 100 hands:", *rows])
+        yield "\n".join(
+            [f"The greatest leaks (costly habits), in {unit_of(review.game)} per 100 hands:", *rows]
+        )
     for place, mistake in enumerate(review.mistakes[:MISTAKES_SHOWN]):
         cards = mistake.situation.cards
         hand = f"{style.cards(cards)} ({describe(fast_strength(cards))})"
@@ -94,21 +125,20 @@ def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
 
 
 def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> list[str]:
-    """Return the loss, each fault and the result. `saw_both`: its luck counts both hands."""
-    hands = counted(review.hands, "hand")
+    """Return the skill and the loss, each fault, and the luck. `saw_both`: of both hands."""
     rows = [
-        style.bold(f"Review of {hands} of {review.game}, for {mid_sentence(name)}"),
-        loss_text(review.game, review.hands, review.loss, review.estimate.interval),
+        style.bold(
+            f"Review of {counted(review.hands, 'hand')} of {review.game}, for {mid_sentence(name)}"
+        ),
+        skill_line(review.hands, review.skill),
+        loss_text(review.game, review.hands, review.loss),
     ]
-    if review.hands >= LEAST_HANDS:
-        rows.append(f"Level so far: {_WORDS[bisect(_LEVELS[review.game], review.loss)]}.")
-    luck = f"{review.luck:+z,.1f} {unit_of(review.game)}"
-    if saw_both:
-        luck = f"Luck of both players' deals and draws: {luck}."
-    else:
-        luck = f"Luck of own deals and draws: {luck}. The opponent's cannot be known."
     faults = _faults(review, name, style) if review.mistakes else ()
-    return ["\n".join(rows), *faults, f"{_result_text(review)}\n{luck}"]
+    return [
+        "\n".join(rows),
+        *faults,
+        f"{_result_text(review)} {_luck_text(review, name, saw_both)}",
+    ]
 
 
 def review_text(review: Review, name: str, style: Style, *, saw_both: bool) -> str:
@@ -118,11 +148,20 @@ def review_text(review: Review, name: str, style: Style, *, saw_both: bool) -> s
 def _result_text(review: Review) -> str:
     if VARIANTS[review.game].has_bets:
         return f"Result: {review.result:+z,.0f} {'chip' if abs(review.result) == 1 else 'chips'}."
-    won = f"{review.result + review.hands / 2:,.10g} of {counted(review.hands, 'hand')} won"
-    if not review.result:
-        return f"Result: {won}, which is just half."
-    more = "fewer" if review.result < 0 else "more"
-    return f"Result: {won}, which is {abs(review.result):,.10g} {more} than half."
+    won = review.result + review.hands / 2
+    ties = ", with a tie as half" if won % 1 else ""
+    return f"Result: {won:,.10g} of {counted(review.hands, 'hand')} won{ties}."
+
+
+def _luck_text(review: Review, name: str, saw_both: bool) -> str:
+    rival, size = "the opponent's" if saw_both else "average", abs(review.luck)
+    cards = f"{possessive(name)} cards were"
+    if size < 0.05:
+        return f"{cards} no luckier or unluckier than {rival}."
+    unit = "chips" if VARIANTS[review.game].has_bets else "hands"
+    if review.luck > 0:
+        return f"{cards} luckier than {rival}, which tends to win {size:,.1f} more {unit}."
+    return f"{cards} unluckier than {rival}, which tends to cost {size:,.1f} {unit}."
 
 
 def mistake_json(mistake: Mistake) -> Fields:

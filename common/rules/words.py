@@ -66,7 +66,7 @@ def describe(value: int) -> str:
 
 
 def explain(one: Sequence[int], two: Sequence[int]) -> str:
-    """Say what decides between two hands: "the Six kicker decides"."""
+    """Say what decides between two hands: "Jacks beat Eights"."""
     worse, better = sorted(map(fast_strength, (one, two)))
     if better == worse:
         return "the ranks are equal, and suits never break a tie"
@@ -78,7 +78,7 @@ def explain(one: Sequence[int], two: Sequence[int]) -> str:
         return f"{_plural(high)} beat {_plural(low)}"
     if high == ranks[0]:
         return f"{RANK_NAMES[high]} high beats {RANK_NAMES[low]} high"
-    return f"the {RANK_NAMES[high]} kicker decides"
+    return f"the next card decides, and {RANK_NAMES[high]} beats {RANK_NAMES[low]}"
 
 
 def showdown_entry(cards: Sequence[int]) -> dict[str, Any]:
@@ -140,7 +140,7 @@ def bet_text(name: str, betting: str, timed_out: bool = False) -> str:
 def draw_text(name: str, count: int, timed_out: bool = False) -> str:
     if timed_out:
         return f"{name} ran out of time and kept all five."
-    return f"{name} took {counted(count, 'card')}." if count else f"{name} kept all five."
+    return f"{name} exchanged {counted(count, 'card')}." if count else f"{name} kept all five."
 
 
 def winner_text(names: Sequence[str], winner: int, chips: int = 0) -> str:

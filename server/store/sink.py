@@ -98,4 +98,5 @@ class Sink:
         rows = [row.strip() for row in head if row.strip()]
         # The first record may follow lines that were torn within their first bytes.
         first = next((row for row in rows if not OPENING.startswith(row)), None)
-        return first is None or bool(re.match(r'\{.*"format":\s*\d', first))
+        # A player's record starts alike, but has moves.
+        return first is None or bool(re.match(r'(?!.*"moves":)\{.*"format":\s*\d', first))

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import (
-    DRAFT_PREFIX,
     LineLog,
     make_private_folder,
     open_private,
+    remove_drafts,
     replace_files,
     try_lock,
 )
@@ -38,9 +38,7 @@ class StateFolder:
                 f"another dealer is using {path}; stop it, or give --state another folder"
             )
         self.may_have_lost_moves = not self._seal.holds()
-        with suppress(OSError):
-            for draft in Path(path).glob(f"{DRAFT_PREFIX}*"):  # of a dealer that was killed
-                draft.unlink()
+        remove_drafts(Path(self.journal_path))
 
     def close(self) -> None:
         self._close_journal()

@@ -25,7 +25,7 @@ GROUPS = {
     "speed": [speed.hand_cost, scale.school, speed.contests, library.game, library.strength],
     "encryption": [encryption.memory, encryption.visits, encryption.handshakes],
     "bots": [bots.expert, best_play.winnings, bots.other_programs],
-    "ladder": [ladder.bot_losses],
+    "ladder": [ladder.bot_losses, ladder.tips],
     "grades": [best_play.against_matches],
     "intervals": [
         bots.coverage,

@@ -89,7 +89,7 @@ async def test_play(table, capsys):
     assert [(turn.hand, turn.opponent_drew) for turn in turns] == [(1, 0), (2, None), (3, 0)]
     assert [turn.score for turn in turns[1:]] + [end.score] == [result.score for result in results]
     assert set(turns[0].cards) & set(results[0].mine.cards) == set(turns[0].cards[:2])
-    assert "seeded practice deal" in capsys.readouterr().err
+    assert "Practice game" in capsys.readouterr().err
     with pytest.raises(dataclasses.FrozenInstanceError):
         turns[0].hand = 2
 

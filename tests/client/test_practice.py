@@ -13,19 +13,22 @@ import pytest
 from drawpoker.client.practice import lines as record_lines
 from drawpoker.client.practice import record_file
 from drawpoker.client.practice.drills import HOUR, Drills
-from drawpoker.client.practice.ladder import BOT_LOSSES, LADDER, next_opponent
+from drawpoker.client.practice.ladder import BOT_LOSSES, BOT_SKILLS, next_opponent
 from drawpoker.client.practice.lines import RecordLine, line_text, read_line
-from drawpoker.client.practice.record_file import add_line, begin_record, read_record
+from drawpoker.client.practice.record_file import Record, add_line, begin_record
 from drawpoker.client.practice.trends import progress_in
 from drawpoker.common.advice.costs import choices_in, sound_moves
 from drawpoker.common.advice.judge import judge
 from drawpoker.common.advice.review import Review
 from drawpoker.common.advice.storing import advice_id
 from drawpoker.common.errors import BadInput
+from drawpoker.common.files import draft_of
 from drawpoker.common.stats import chance_of_gap
+from drawpoker.server.store.history import History
 from tests.support.losses import recorded_hands
 from tests.support.positions import situation
 
+LADDER = list(BOT_SKILLS["draw"])
 SAMPLE = Path(__file__).with_name("record-format-1.jsonl")
 ACES, FULL_HOUSE = situation("AS AC 9D 5H 2S"), situation("KS KC KD 5H 5S", "rc/r", 2, 3)
 
@@ -39,9 +42,15 @@ def line(position, move, kind="hand", time=0):
     return RecordLine(kind, time, position.game, [judge(position, move)])
 
 
-def read(path):
+def read(path, name=None):
     notes = []
-    return list(read_record(str(path), notes.append)), notes
+    record = Record(str(path), notes.append)
+    return list(record.lines_of(record.choose(name, "login"))), notes
+
+
+def write(path, lines):
+    path.write_text("".join(map(line_text, lines)))
+    return path
 
 
 @pytest.mark.parametrize("name", LADDER)
@@ -49,6 +58,9 @@ def test_each_bot_loses_what_the_ladder_says_and_is_recognised(name):
     (progress,) = progress_in(hands_of(name))
     assert progress.whole.loss().low <= sum(BOT_LOSSES["limit"][name]) <= progress.whole.loss().high
     assert progress.plays_like == name
+    assert (
+        progress.whole.skill().low <= BOT_SKILLS["limit"][name] <= progress.whole.skill().high + 1
+    )
     assert recorded_hands(name, "limit", 20) == hands_of(name)[:20]
 
 
@@ -69,19 +81,91 @@ def test_each_style_shows_in_twenty_hands():
     assert share("maniac", "raise") > 0.7 > 0.5 > share("expert", "raise")
 
 
+@pytest.mark.parametrize(("game", "cost"), [("draw", 0.052), ("limit", 0.21)])
+def test_skill_halves_with_each_novices_cost_of_a_move(game, cost):
+    for halvings, skill in enumerate((100, 50, 25)):
+        each_hand = 3 * cost * halvings
+        review = Review(game, 200, 200 * each_hand, 200 * each_hand**2 * 2, moves=600)
+        assert review.skill.low < review.skill.value == pytest.approx(skill)
+        assert review.skill.value <= review.skill.high <= 100
+    assert Review(game, 60).skill is None
+
+
 @pytest.mark.parametrize(
-    ("opponent", "hands", "loss", "suggested"),
+    ("plays_as", "game", "hands", "suggested"),
     [
-        ("novice", 20, 1, "station"),
-        ("expert", 20, 40, "station"),
-        ("expert", 20, 0, "regular"),
-        ("rock", 20, 90, "novice"),
-        ("rock", 2, 90, "regular"),
-        ("pat", 20, 90, "novice"),
+        ("pat", "draw", 8, None),
+        ("pat", "draw", 12, "novice"),
+        ("expert", "draw", 20, None),
+        ("expert", "draw", 50, "expert"),
+        ("textbook", "limit", 400, "regular"),
     ],
 )
-def test_whom_to_play_next(opponent, hands, loss, suggested):
-    assert next_opponent(opponent, Review("limit", hands, loss * hands / 100)) == suggested
+def test_whom_to_play_next(plays_as, game, hands, suggested):
+    (progress,) = progress_in(hands_of(plays_as, game)[:hands])
+    assert next_opponent(game, hands, progress.whole.skill()) == suggested
+
+
+def test_a_bot_is_outplayed_by_more_skill_in_enough_hands_against_it():
+    against = {"novice": 50, "station": 49, "rock": 200, "regular": 200, "Ann": 200}
+    hands = [
+        hand._replace(opponent=name)
+        for name, count in against.items()
+        for hand in [
+            *hands_of("pat", "draw")[: 300 * (name == "rock")],
+            *hands_of("textbook", "draw")[:count],
+        ]
+    ]
+    assert progress_in(hands)[0].outplayed == ["novice", "rock"]
+
+
+def test_each_name_has_its_own_lines_and_those_from_before(tmp_path):
+    names = [None, "Zoë", "Ben", "zoe\u0308"]
+    lines = [line(ACES, "call", time=at)._replace(player=name) for at, name in enumerate(names)]
+    path = write(tmp_path / "record", lines)
+    lines = [*map(read_line, map(line_text, lines))]
+    assert read(path, "ZOË") == ([lines[0], lines[1], lines[3]], [])
+    assert read(path, "Ben") == ([lines[0], lines[2]], [])
+    latest, (note,) = read(path)
+    assert len(latest) == 3 and "has Ben too, and --name chooses" in note
+    assert read(path, "Cy")[0] == lines[:1] and "Ben and zoe" in read(path, "Cy")[1][0]
+    write(path, [lines[2]._replace(player="login"), lines[3]])
+    assert [one.player for one in read(path)[0]] == ["login"]
+
+
+def test_joined_and_repeated_records_give_each_hand_once_and_in_order(tmp_path):
+    """Without ids, as before, and with hands that have no move, several in a second."""
+    lines = [
+        hand._replace(time=at // 5 * 60, moves=hand.moves if at % 5 < 3 else [])
+        for at, hand in enumerate(hands_of("station", "draw"))
+    ]
+    clean, notes = read(write(tmp_path / "clean", lines))
+    assert (len(clean), notes) == (400, [])
+    joined, notes = read(write(tmp_path / "joined", lines[200:] + lines[:200] + lines[210:]))
+    assert joined == clean
+    assert "line 401 of" in notes[0] and "a copy" in notes[0] and "put in order" in notes[1]
+    twins = [line(ACES, "fold")._replace(id=id_) for id_ in "aba"]
+    assert len(read(write(tmp_path / "twins", twins))[0]) == 2
+
+
+def test_a_clock_that_was_ahead_is_noted_and_puts_off_no_drill(tmp_path):
+    lines, (note,) = read(write(tmp_path / "record", [line(ACES, "fold", time=2**33)]))
+    assert "dated in the future" in note and Drills(None, lines, 10**9, Random(1)).due == 1
+
+
+def test_a_move_that_follows_a_tip_is_no_mistake_when_it_is_judged_again(tmp_path):
+    checked = line(situation("QS 8D 6D 4S 2S", "crc/", 0, 4), "call")
+    lines = [checked._replace(opponent=name) for name in ("station", "Ann")]
+    path = write(tmp_path / "record", lines)
+    path.write_text(path.read_text().replace(advice_id(), "older"))
+    assert [bool(one.moves[0].leak) for one in read(path)[0]] == [False, True]
+
+
+def test_a_kill_while_it_is_judged_again_leaves_nothing_behind(tmp_path):
+    path = write(tmp_path / "record", [line(ACES, "fold")])
+    drafts = [draft_of(target, [b"half"], True) for target in (path, tmp_path / "other")]
+    mine, other = (draft.__enter__() for draft in drafts)
+    assert len(read(path)[0]) == 1 and not mine.exists() and other.exists()
 
 
 def test_a_record_of_format_1_opens_whole(tmp_path):
@@ -140,28 +224,42 @@ def test_a_move_that_no_game_could_give_is_damage(change):
 
 def test_writers_at_once_and_after_a_kill(tmp_path):
     path, hand = tmp_path / "deep/record.jsonl", line(ACES, "raise")
-    assert begin_record(str(path)) and not begin_record(str(path))
+    assert begin_record(str(path))
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
     path.write_text('{"format":2}\n' + line_text(hand)[:40])
 
-    def write():
-        for _ in range(20):
-            add_line(str(path), hand)
+    def add(writer):
+        for number in range(20):
+            add_line(str(path), hand._replace(id=f"{writer} {number}"))
 
-    writers = [threading.Thread(target=write) for _ in range(3)]
+    writers = [threading.Thread(target=add, args=[writer]) for writer in range(3)]
     for step in (threading.Thread.start, threading.Thread.join):
         for writer in writers:
             step(writer)
     lines, (later, torn) = read(path)
-    assert lines == [hand] * 60
+    assert [one._replace(id=None) for one in lines] == [hand] * 60
     assert "line 1" in later and "later release" in later and "line 2" in torn
 
 
-def test_another_file_is_never_taken_for_a_record(tmp_path):
-    (path := tmp_path / "mybot.py").write_text("def exchange(turn): return []\n")
+@pytest.mark.parametrize(
+    "name", ["conftest.py", *(f"server/history-format-{n}.jsonl" for n in "12")]
+)
+def test_another_file_is_never_taken_for_a_record(tmp_path, name):
+    (path := tmp_path / "other").write_bytes(data := (SAMPLE.parents[1] / name).read_bytes())
     for use in (lambda: begin_record(str(path)), lambda: read(path)):
         with pytest.raises(BadInput, match="not a record"):
             use()
+    assert path.read_bytes() == data
+
+
+def test_a_record_and_a_history_are_not_mixed(tmp_path):
+    path = write(tmp_path / "record", [line(ACES, "fold")])
+    with pytest.raises(BadInput, match="not a history"):
+        History(str(path))
+    with path.open("a") as file:
+        file.write((SAMPLE.parents[1] / "server/history-format-2.jsonl").read_text())
+    lines, notes = read(path)
+    assert len(lines) == 1 and "line 2 of" in notes[0] and "from a history" in notes[0]
 
 
 def test_a_trend_is_claimed_only_where_there_is_one():

@@ -13,7 +13,7 @@ from tests.support.commands import blocks, call, plain, refusal, run
 def test_two_people_bet_bluff_and_fold(processes):
     server = processes.server("--seed", 42)
     ann = processes.log(server.address, "--name", "Ann", "--game", "limit")
-    ann.out.expect("to play limit, with betting")
+    ann.out.expect("to play with betting")
     ben = processes.log(server.address, "--name", "Ben", "--game", "limit")
     assert "Hand 1 of 20" in ben.out.expect("Pot 3. Fold, call 1 or raise to 4?")
     for person, typed, answer in [

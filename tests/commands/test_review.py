@@ -30,28 +30,34 @@ def grades(*args, **options):
 
 def test_hint_names_cards_by_the_numbers_to_type():
     text = run("poker-client", "--solo", "--seed", 42, input="hint\n\n").stdout
-    assert "3 4 5 5♦ 4♦ 2♥ best 37.1% One Pair 41%, Two Pair 4%" in " ".join(text.split())
+    assert "3 4 5 5♦ 4♦ 2♥ best 40.4% One Pair 41%, Two Pair 4%" in " ".join(text.split())
     assert "A mistake: better to exchange 5♦ 4♦ 2♥ than to keep all five, by " in text
+    text = run("poker-client", "--solo", "--seed", 42, input="\nreview\n").stdout
     assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥ (" in text.partition("Review of 1 hand of draw, for you")[2]
 
 
 def test_hint_at_every_prompt_of_limit_and_the_same_review_from_the_history(tmp_path):
     args = "--solo", "pat", "--seed", 42, "--game", "limit", "--name", "Ann", "--history", "h"
-    text = run("poker-client", *args, input="hint\nc\nhint\nall\nhint\nb\n", cwd=tmp_path).stdout
-    assert text.count("Costs: chips, on average") == 3
+    assert (
+        run("poker-client", *args[:-2], input="hint\nc\nhint\nall\nhint\nb\n").stdout.count(
+            "Costs: chips lost"
+        )
+        == 3
+    )
+    text = run("poker-client", *args, input="c\nall\nb\nreview\n", cwd=tmp_path).stdout
     live = " ".join(text.partition("for you\n")[2].split())
     saved = call("poker-replay", tmp_path / "h", "--review", "--player", "Ann").stdout
     saved = " ".join(saved.partition("\n")[2].replace("Match 1, hand", "Hand").split())
-    live, own_luck = live.lower().split("luck")
-    saved, all_luck = saved.lower().split("luck")
+    live, own_luck = live.lower().split("your cards were")
+    saved, all_luck = saved.lower().split("ann's cards were")
     assert saved.replace("ann ", "you ") == live
-    assert "opponent's cannot be known" in own_luck and "both players'" in all_luck
+    assert "than average" in own_luck and "than the opponent's" in all_luck
     assert "no such hand" in refusal("poker-replay", tmp_path / "h", "--review", "--player", "Cy")
 
 
-def test_hotseat_reviews_both_and_never_points_out_a_mistake_during_play():
+def test_hotseat_points_out_a_mistake_only_at_the_end():
     text = run("poker-client", "--hotseat", "--seed", 42, input="\n\n").stdout
-    assert ("A mistake" in text, text.count("Review of 1 hand")) == (False, 2)
+    assert ("A mistake" in text, text.count("A tip from")) == (False, 1)
 
 
 @pytest.mark.parametrize("game", ["draw", "limit"])

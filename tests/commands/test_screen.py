@@ -50,18 +50,18 @@ def friends(processes):
         ann = processes.screen(server.address, "--name", "Ann", "--table", "ours", **options)
         ann.screen.shows("capitals")
         ben = processes.screen(server.address, "--name", second, "--table", "ours", **options)
-        ben.screen.shows("Waiting for Ann to draw")
+        ben.screen.shows("Waiting for Ann to exchange")
         return server, ann, ben
 
     return seat
 
 
 @pytest.mark.parametrize(("width", "colour"), [(80, True), (40, False)])
-def test_an_evening_of_draw(processes, monkeypatch, width, colour):
+def test_two_hands_of_draw(processes, monkeypatch, width, colour):
     monkeypatch.setenv("NO_COLOR", "" if colour else "1")
     you = processes.screen(*SOLO, size=(width, 24))
     screen = you.screen
-    text = ready(you, "K♣", "2♥", "High Card", "You 0, expert 0", "You draw first")
+    text = ready(you, "K♣", "2♥", "High Card", "You 0, expert 0", "You exchange first")
     assert (text.count("░░░░░"), "8♣" in text) == (15, False)
     assert ("38;5;160" in screen.colour_of("Q♥")) == colour
     you.type("keep 1 2")
@@ -69,12 +69,13 @@ def test_an_evening_of_draw(processes, monkeypatch, width, colour):
     assert screen.find("5♦")[0] == screen.find("K♣")[0] - 1
     you.type("\r")
     assert "░" not in answer(you, "Jacks beat Eights")
-    answer(you, "expert draws first", "hint")
-    assert "K♠" in answer(you, "88.2%", "all")
+    answer(you, "expert exchanges first", "hint")
+    assert "K♠" in answer(you, "Wins", "all")
     answer(you, "A mistake: better to")
     assert "mistake" not in answer(you, "Exchange which", "q")
     assert you.wait(PATIENCE) == 0
-    assert re.search(r"(?s)The evening, after 2 hands: You \d.*Review of 2 hands", screen.rest())
+    left = screen.rest()
+    assert "Score after 2 hands" in left and "A tip" not in left  # that move had a hint
     assert screen.is_restored and is_cooked(you)
     assert (plain(screen.raw) != screen.raw) == colour
 
@@ -119,11 +120,11 @@ def test_keys_pressed_early_or_twice_make_no_move(friends):
     ben.type(" 2\r")
     answer(ben, "typed before your turn", "5")
     answer(ben, "Enter plays on")
-    assert "Ben took 1 card" in ann.screen.shows("One Pair beats High Card")
+    assert "Ben exchanged 1 card" in ann.screen.shows("One Pair beats High Card")
     ready(ann, "Ben wants to play on")
     ann.type("\r")
-    answer(ben, "You draw first", "1 2")
-    ann.screen.shows("Ben took 2 cards", "You 1, Ben 0", "Hand 2")
+    answer(ben, "You exchange first", "1 2")
+    ann.screen.shows("Ben exchanged 2 cards", "You 1, Ben 0", "Hand 2")
 
 
 def test_a_rematch_that_is_declined_fetches_no_stranger(friends):
@@ -135,7 +136,7 @@ def test_a_rematch_that_is_declined_fetches_no_stranger(friends):
     ann.screen.shows("Ben has left the table.")
     answer(ann, "Enter finds a new opponent", "q")
     assert (ann.wait(PATIENCE), ben.wait(PATIENCE)) == (0, 0)
-    assert "The evening, after 1 hand: You 1, Ben 0." in ann.screen.rest()
+    assert "Score after 1 hand: You 1, Ben 0." in ann.screen.rest()
 
 
 def test_talk_help_and_leaving_work_while_waiting(friends):
@@ -156,7 +157,7 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
     ben.type("\r")
     ben.screen.shows("Full House", "8♠  8♦  8♥  K♣  K♦")
     ben.type("q")
-    ben.screen.shows("Enter leaves, and forfeits the match")
+    ben.screen.shows("Enter leaves, and you lose this match")
     ben.type("\r")
     assert ben.wait(PATIENCE) == 0
     ann.screen.shows("has left the table")
@@ -165,7 +166,7 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
 
 def test_the_clock_warns_and_runs_for_both(friends):
     _, ann, _ = friends("--turn-seconds", 2)
-    ann.screen.shows("0:01!")
+    ann.screen.shows("0:01 left!")
     assert "\a" in ann.screen.raw
     ann.screen.shows("You ran out of time", "0:02")
     assert ann.screen.find("0:02")[0] < ann.screen.find("K♣")[0]
@@ -284,7 +285,34 @@ def test_the_smallest_window_has_room_for_a_forfeit(friends):
     _, ann, ben = friends(size=(40, 18))
     ben.type("q\r")
     text = ready(ann, "Enter finds a new opponent", "Ben left the match. You win by forfeit.")
-    assert "draw first" not in text
+    assert "exchange first" not in text
+
+
+@pytest.mark.parametrize("size", [(40, 18), (80, 24)])
+def test_a_first_game_shows_only_the_game(friends, size):
+    _, ann, ben = friends(size=size)
+    screens = []
+    for player in (ann, ben):
+        screens.append(" ".join(answer(player, "Exchange which", "1 2 3").split()))
+        assert "Type their numbers, like 1 3. Enter alone keeps all five." in screens[-1]
+        assert "practice" in screens[-1]
+    screens.append(answer(ann, "Enter plays on", "q"))
+    assert ann.wait(PATIENCE) == 0
+    left = " ".join(plain(ann.screen.rest()).split())
+    assert "Score after 1 hand" in left and left.count("A tip from hand 1") == 1
+    assert "record.jsonl" in left and "record" not in "".join(screens)
+    assert not re.search("(?i)evening|seeded|per 100|luck|kicker", " ".join([left, *screens]))
+
+
+@pytest.mark.parametrize("flags", [(), ("--plain",)])
+@pytest.mark.parametrize("patience", [0, PATIENCE])
+def test_a_bell_rings_when_an_opponent_comes_after_a_wait(processes, flags, patience):
+    server = processes.server()
+    prelude = f"from drawpoker.client.terminal import matches; matches.SECONDS_TO_LOOK_AWAY = {patience}; "
+    ann = processes.screen(server.address, *flags, prelude=prelude)
+    assert "\a" not in ann.out.expect("Waiting for an opponent")
+    processes.start("poker-client", server.address, "--bot", "pat")
+    assert ("\a" in ann.out.expect("Exchange which")) == (not patience)
 
 
 def test_ascii(processes, monkeypatch):
@@ -310,7 +338,7 @@ def test_every_way_out_restores_the_terminal(processes, tmp_path, way, status):
     you.type(way) if isinstance(way, str) else you.send_signal(way)
     assert you.wait(PATIENCE) == status
     left = you.screen.rest()
-    assert all(text in left for text in ("thinking", "The evening, after 2", "Review of 2 hands"))
+    assert all(text in left for text in ("thinking", "Score after 2", "moves are saved"))
     assert ("ZeroDivisionError" in left) == (status == 1)
     assert you.screen.is_restored and is_cooked(you)
 
@@ -322,7 +350,7 @@ def test_ctrl_z_gives_the_terminal_back_until_fg(processes):
     ready(shell, "Enter plays on")
     shell.type("\x1a")
     shell.screen.until(lambda: "Stopped" in shell.screen.scrollback)
-    assert shell.screen.is_restored and "Review of 1 hand" in shell.screen.scrollback
+    assert shell.screen.is_restored and "Score after 1 hand" in shell.screen.scrollback
     shell.screen.resize(80, 24)
     shell.type("fg\r")
     answer(shell, "Jacks beat Eights")
@@ -393,15 +421,14 @@ def test_a_dumb_terminal_gets_the_log(processes, monkeypatch):
 
 def test_looking_back_in_a_wide_window(processes):
     flags = "--solo", "pat", "--seed", 42, "--game", "limit", "--hands", 2
-    quick = QUICK_TABLE + "table._LAST_RESULT_SECONDS = 0.1; "
-    you = processes.screen(*flags, size=(130, 24), prelude=quick)
+    you = processes.screen(*flags, size=(130, 24))
     answer(you, "None yet", "?")
     assert "check, c" in you.screen.shows("How to play").splitlines()[2]
     you.type("r")
     answer(you, "[Raise to 4]")
     answer(you, "Exchange which", "1 2")
     answer(you, "Bet 4", "b")
-    text = answer(you, "! exchange K♣ Q♥ cost", "last")
+    text = answer(you, "A mistake: exchange K♣ Q♥", "last")
     assert "pat calls 1 · You raise to 4 · pat calls 2  │  You bet 4 · pat calls 4" in text
     you.screen.shows("The last hand", "You had the big blind", "raise to 4", "Better to exchange")
     you.type("review")
@@ -410,7 +437,7 @@ def test_looking_back_in_a_wide_window(processes):
     you.type("y")
     answer(you, "Enter deals the next hand")
     answer(you, "Call 1", "f")
-    ready(you, "Review of 2 hands", "Next, try novice", "Enter plays on", "You folded")
+    ready(you, "Type review to see", "Enter plays on", "You folded")
 
 
 def test_a_hint_is_told_to_a_person_even_one_who_has_muted_talk(friends):

@@ -24,7 +24,7 @@ def seated(processes):
         ben = processes.log(server.address, "--name", "Ben")
         ann.out.expect(PROMPT)
         ann.out.expect("> ")
-        ben.out.expect("Waiting for Ann to draw")
+        ben.out.expect("Waiting for Ann to exchange")
         return server, ann, ben
 
     return seat
@@ -36,23 +36,23 @@ def test_two_people_play_two_matches(seated):
     assert "\x1b[31m Q♥" in ann.out.text
     ben.type("all\n1 2")
     ben.out.expect("1 2")  # typed before his turn
-    for typed, answer in [("as", "You do not hold AS"), ("?", "keep all five"), ("hint", "37.1%")]:
+    for typed, answer in [("as", "You do not hold AS"), ("?", "keep all five"), ("hint", "40.4%")]:
         ann.type(typed + "\n")
         assert answer in ann.out.expect("> ")
     ann.type("5d 4♦ 5\n")
     assert "One Pair, Jacks\n" in plain(ann.out.expect("Waiting for Ben"))
-    assert "Ann took 3 cards" in ben.out.expect("> ")
+    assert "Ann exchanged 3 cards" in ben.out.expect("> ")
     assert "J♠" not in ben.out.text
     ben.type("hint\n")
     assert "After a draw of three" in ben.out.expect("> ")
     ben.type("5\n")
-    assert "Ben took 1 card." in ann.out.expect("One Pair beats High Card")
-    assert "Score: You 0, Ann 1." in ben.out.expect("seeded practice deal")
+    assert "Ben exchanged 1 card." in ann.out.expect("One Pair beats High Card")
+    ben.out.expect("Score after 1 hand: You 0, Ann 1.")
     for player in (ann, ben):
         player.out.expect("Enter plays on; q stops. > ")
         player.type("\n")
-    assert "Ben draws first" in ann.out.expect("first.")
-    assert "The evening, after 1 hand: You 1, Ben 0." in plain(ann.out.text)
+    assert "Ben goes first" in ann.out.expect("first.")
+    assert "Score after 1 hand: You 1, Ben 0." in plain(ann.out.text)
 
 
 @pytest.mark.parametrize(("keys", "status"), [("\x03", 130), ("\x04", 0), ("q\n", 0)])
@@ -81,7 +81,7 @@ def test_news_does_not_wipe_what_is_being_typed(seated):
     ben.kill()
     ann.out.expect("> ")
     ann.type(" 5\n")
-    assert "You took 3 cards" in ann.out.expect("Final hand")
+    assert "You exchanged 3 cards" in ann.out.expect("The cards are now")
 
 
 @pytest.mark.parametrize("body", ["1 / 0", "return ['AS', 'AS']"])
@@ -96,7 +96,7 @@ def test_a_solo_bot_that_hangs_freezes_nothing(processes, tmp_path):
     player = processes.log("--solo", "hang.py")
     player.out.expect("> ")
     player.type("\n")
-    player.out.expect("Waiting for hang to draw")
+    player.out.expect("Waiting for hang to exchange")
     player.type("\x03")
     assert player.wait(PATIENCE) == 130
 
@@ -110,11 +110,22 @@ def test_piped_answers(processes):
     server = processes.server("--matches", 1)
     bot = processes.start("poker-client", server.address, "--bot", "expert")
     text = run("poker-client", server.address, input="3 4 5\n").stdout
-    assert "You took 3 cards" in text
+    assert "You exchanged 3 cards" in text
     assert "Deal verified" in text
     assert "\x1b" not in text
     assert (bot.wait(PATIENCE), server.wait(PATIENCE)) == (0, 0)
     assert "expert scored" in bot.out.rest()
+
+
+@pytest.mark.parametrize("mode", ["--solo", "--hotseat", "--bot"])
+def test_a_seed_is_told_before_the_first_move(processes, mode):
+    if mode == "--bot":
+        server = processes.server("--seed", 1)
+        processes.start("poker-client", server.address, "--bot", "pat")
+        text = run("poker-client", server.address, "--bot", "pat").stderr
+    else:
+        text = run("poker-client", mode, "--seed", 1, input="q\n").stdout.partition(PROMPT)[0]
+    assert text.count("the cards repeat (--seed)") == 1
 
 
 def test_answers_that_run_out():
@@ -147,7 +158,7 @@ def test_hotseat_piped():
     assert "A seed is a whole number" in before
     assert "One Pair, Jacks" in before
     assert "7♦" not in before
-    assert "J♠" not in after[: after.index("Final hand")]
+    assert "J♠" not in after[: after.index("The cards are now")]
     assert "Player 1 wins: One Pair beats High Card.\nScore: Player 1: 1, Player 2: 0." in after
     assert "Player 1 wins the match: Player 1: 1, Player 2: 0." in after
 
@@ -274,7 +285,7 @@ def _program(folder, source):
 def test_a_program_is_an_opponent_and_takes_turns_to_draw_first(processes, tmp_path):
     source = blocks("protocol.md", "python")[0].replace('name="pairs"', 'name="js", table="x"')
     client = processes.log("--solo", _program(tmp_path, source), "--seed", 42)
-    for order in ("You draw first.", "js draws first."):
+    for order in ("You go first.", "js goes first."):
         client.out.expect(order)
         client.out.expect("? for help) > ")
         client.type("3 4 5\n")
@@ -305,7 +316,7 @@ def test_in_hotseat_nobody_looks_back_at_the_others_cards():
     played = run("poker-client", "--hotseat", "--seed", 42, "--hands", 2, input=keys).stdout
     before, _, after = played.partition("ask at your own turn")
     assert "Player 2's moves:" in before and "Review of" not in before
-    assert after.count("Review of 2 hands") == 2
+    assert after.count("A tip from") == 1
 
 
 def test_an_opponent_called_you_does_not_pass_for_the_player(tmp_path):

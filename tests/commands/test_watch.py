@@ -13,7 +13,7 @@ async def test_a_match_is_followed_to_its_end_as_a_log(serve, processes):
     watcher.out.expect("Match 1: Ann against Ben.\nHand 1 of 1.\n")
     await asyncio.gather(ann.play_out(3), ben.play_out())
     assert watcher.out.rest().splitlines() == [
-        "Ann took 3 cards.",
+        "Ann exchanged 3 cards.",
         "Ben kept all five.",
         "Ann wins: JS JC KC QH 7H (One Pair, Jacks) against 7D 6S 4C 3C 2S (High Card, Seven).",
         "Ann wins the match: 1 : 0.",

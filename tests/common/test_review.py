@@ -78,11 +78,11 @@ def test_a_mistake_can_be_understood_by_itself():
 
 
 @pytest.mark.parametrize(("hands", "is_judged"), [(49, False), (50, True)])
-def test_a_level_and_leaks_take_enough_hands(hands, is_judged):
+def test_skill_and_leaks_take_enough_hands(hands, is_judged):
     review = folded_kings() + Review("limit", hands - 1)
     text = review_text(review, "Ann", Style(), saw_both=True)
     leak = "folds good hands after the draw, instead of raising"
-    assert ("Level" in text, leak in text) == (is_judged, is_judged)
+    assert ("Skill: " in text, leak in text) == (is_judged, is_judged)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from drawpoker.client import Connection, ConnectionFailed, Result, Turn
-from drawpoker.common.files import LineLog
+from drawpoker.common.files import LineLog, draft_of
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.server.play import lobby
 from drawpoker.server.play.lobby import Lobby
@@ -233,7 +233,8 @@ async def test_a_full_disk_stops_no_game_and_brings_no_hand_back(
 
 async def test_a_draft_that_a_killed_dealer_left_is_removed(tmp_path):
     with Dealer(tmp_path):
-        (draft := tmp_path / "state/.draft-0").write_text("secrets")
+        interrupted = draft_of(tmp_path / "state/journal.jsonl", [b"secrets"], True)
+        draft = interrupted.__enter__()
     with Dealer(tmp_path):
         assert not draft.exists()
 

@@ -85,7 +85,7 @@ def a_console_that_obeys_no_escapes_gets_the_log():
     console.expect("(?s)Waiting.*deal.*K♣.*Exchange.*help")
     assert b"[31m" not in console.data, "Wine stores escape sequences as text"
     console.type("5♦ 4 5\r")
-    console.expect("(?s)Jacks beat Eights.*evening.*plays on")
+    console.expect("(?s)Jacks beat Eights.*Score after.*plays on")
     console.type("\x03")
     assert console.status() == 130
     assert b"Review" in console.data, console.data

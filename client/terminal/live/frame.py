@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from drawpoker.client.messages import BetTurn, Turn
 from drawpoker.client.screen.colour import BADGE, BAND, BOLD, FAINT, GOLD, PALE, colour
+from drawpoker.client.terminal.help import HOW_TO_EXCHANGE
 from drawpoker.client.terminal.prompt import read_action_word, read_discard
 from drawpoker.client.terminal.state import TableState
-from drawpoker.common.console.columns import clip, columns, fit, spread, wrap, wrap_sentences
+from drawpoker.common.console.columns import clip, columns, fit, spread, wrap_sentences
 from drawpoker.common.rules.betting import Spot, limit_spots
 from drawpoker.common.rules.words import choice_text, score_text
 from drawpoker.common.text import counted
@@ -28,11 +29,13 @@ def score_band(state: TableState, width: int) -> str:
     names = [clip(name, 14 if is_wide else 6) for name in (state.name, state.opponent)]
     score = colour(score_text(names, state.total, state.game), BOLD)
     if is_wide:
-        deal = "seeded" if start.seeded else "deal verified" if state.end else ""
+        deal = "practice game" if start.seeded else "deal verified" if state.end else ""
         if state.end and state.end.mismatch:
             deal = ""
         hand = f"{title}   {hand}  {colour(deal, PALE)}"
-        score = f"{colour('Evening', PALE)}  {score}"
+        score = f"{colour('Chips' if state.has_bets else 'Hands won', PALE)}  {score}"
+    elif start.seeded and columns(f"{hand}  practice  {score}") <= width - 2:
+        hand = f"{hand}  {colour('practice', PALE)}"
     return colour(f" {spread(hand, score, width - 2)} ", BAND)
 
 
@@ -50,24 +53,6 @@ def event_rows(events: Sequence[str], width: int, room: int, fades: bool) -> lis
     return ([""] * room + rows[:room])[-room:]
 
 
-def summary_rows(parts: Sequence[str], width: int, height: int) -> list[str]:
-    """Fit a review on the table: its first and last parts, and as many others as fit."""
-    head, last = wrap(parts[0], width), wrap(parts[-1], width)
-    foot = ["", *wrap("Type review for all of it, or last for the last hand.", width)]
-    for fault in parts[1:-1]:
-        room = height - len(head) - len(last) - len(foot)
-        whole, short = wrap(fault, width), wrap(fault.rpartition("\n")[0], width)
-        if len(whole) > room:
-            head += short if len(short) <= room else []  # a mistake's last line says why
-            break
-        head += whole
-    rows = [*head, *last][:height]
-    if len(rows) + len(foot) <= height:
-        rows += [""] * (height - len(rows) - len(foot)) + foot
-    rows += [""] * (height - len(rows))
-    return [fit(row, width) for row in rows]
-
-
 def hint_block(rows: Sequence[str], height: int) -> list[str]:
     """Fill the height, so that our own cards stay where they are."""
     block = [colour(rows[0], GOLD), *rows[1:], *[""] * (height - len(rows))]
@@ -80,9 +65,10 @@ def tips_text(state: TableState, is_turn: bool, has_talk: bool, is_wide: bool) -
         tips.append("hint")
     elif is_wide and state.past_hands and not state.is_shared:
         tips += ["last", "review"]
-    if is_wide and has_talk:
-        tips.append("say TEXT")
-    return " · ".join([*tips, "? help", "q leave"])
+    if is_wide and has_talk and state.start:
+        tips.append("say hi")
+    words = " · ".join([*tips, "? for help", "q to leave"])
+    return f"You can type:  {words}" if is_wide else words
 
 
 def entry_row(text: str, is_open: bool, tips: str, width: int) -> str:
@@ -106,12 +92,13 @@ def _exchange_question(typed: str, cards: Sequence[int], is_wide: bool) -> str:
     """Ask for the exchange, and say what Enter would now do."""
     try:
         count = len(read_discard(typed.strip(), cards))
-        does = f"Enter exchanges {counted(count, 'card')}." if count else "Enter keeps all five."
+        does = (
+            f"Enter exchanges {counted(count, 'card')}." if count else "Enter alone keeps all five."
+        )
     except ValueError:
-        count, does = 0, ""
-    if is_wide:
-        return f"{colour('Exchange which cards?', BOLD)} Type 1 3, or arrows and space. {does}"
-    return does if count else f"{colour('Exchange which?', BOLD)} {does}"
+        does = ""
+    question = "Exchange which cards?" if is_wide else "Exchange which?"
+    return f"{colour(question, BOLD)} {HOW_TO_EXCHANGE} {does}"
 
 
 def _bet_buttons(spot: Spot, typed: str) -> str:

@@ -60,8 +60,11 @@ class Picture:
     def welcome(self) -> list[str]:
         """Return the table before the first deal, with the deck face down."""
         title = colour("♠ ♥  FIVE-CARD DRAW  ♦ ♣", GOLD)
-        game = colour("with betting" if self.state.has_bets else "the better hand wins", PALE)
-        return [title, game, *self._margin, *hand_rows([None] * 5, self.style, self.tall), ""]
+        how = "Exchange any of your cards, once."
+        if self.state.has_bets:
+            how = "Bet, exchange cards once, bet again."
+        rules = [colour(row, PALE) for row in (how, "The better five cards win.")]
+        return [title, *rules, *self._margin, *hand_rows([None] * 5, self.style, self.tall)]
 
     def theirs(self) -> list[str]:
         result = self.state.result
@@ -104,8 +107,8 @@ class Picture:
         if state.has_bets:
             chips = "●" * min(ceil(state.spot.pot / 2), 24)
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
-        order = does(state.name if state.is_first else state.opponent, "draw")
-        return [colour("Showdown" if result else f"·  {order} first  ·", PALE), ""]
+        order = does(state.name if state.is_first else state.opponent, "exchange")
+        return ["" if result else colour(f"·  {order} first  ·", PALE), ""]
 
     def history(self) -> str:
         """Return all this hand's bets in one row, as fully as there is room for."""
@@ -133,9 +136,9 @@ class Picture:
             if before.after_draw == spot.after_draw
         ]
         if self.state.is_drawing:
-            return "the draw"
+            return "time to exchange"
         shown = steps[-2 if self.width < WIDE else 0 :]
-        return " · ".join(shown) or ("last bets" if spot.after_draw else "blinds 1 and 2")
+        return " · ".join(shown) or ("last bets" if spot.after_draw else "forced bets: 1 and 2")
 
     def _has_lost(self, me: bool) -> bool:
         result = self.state.result
@@ -162,14 +165,14 @@ class Picture:
         name = colour(f"» {name}", GOLD) if state.my_move is me else colour(name, BOLD)
         kind = describe(fast_strength(shown)) if shown else ""
         drew = state.drew if me else state.opponent_drew
-        took = "" if drew is None else f"took {drew}" if drew else "kept all five"
+        took = "" if drew is None else f"exchanged {drew}" if drew else "kept all five"
         first, second = state.spot.stakes
         stake = f"{first if state.is_first == me else second} in the pot" if state.has_bets else ""
         if self.width < WIDE:
             left = " ".join(filter(None, (fit(name, 12).rstrip(), self.clock(me, 0))))
             return rows, [spread(left, kind or colour(took, PALE), 39)]
         side = (self.width - 4 - 39) // 2 - 3
-        lefts = [name, self.clock(me, 7) or colour(took, PALE), colour(stake, PALE)]
+        lefts = [name, self.clock(me, side - 11) or colour(took, PALE), colour(stake, PALE)]
         kind, _, detail = kind.partition(", ")
         rights = [colour(kind, BOLD), *wrap(detail, side), ""]
         margin = self._margin
@@ -187,11 +190,7 @@ class Picture:
         if state.my_move is not me or not state.turn_seconds:
             return ""
         left = ((me and state.deadline) or state.since + state.turn_seconds) - self.now
-        text = (
-            f"{self.style.bar(max(0, min(1, left / state.turn_seconds)), bar)} {minutes_text(left)}"
-        )
-        return (
-            colour(f" {text.strip()}!", ALARM)
-            if is_short(state, left)
-            else colour(text.strip(), PALE)
-        )
+        if is_short(state, left):
+            return colour(f" {minutes_text(left)} left!", ALARM)
+        share = max(0, min(1, left / state.turn_seconds))
+        return colour(f"{self.style.bar(share, bar)} {minutes_text(left)} left".strip(), PALE)

@@ -23,7 +23,6 @@ from drawpoker.client.terminal.live.frame import (
     hint_block,
     move_question,
     score_band,
-    summary_rows,
     tips_text,
 )
 from drawpoker.client.terminal.live.guard import EnterGuard
@@ -44,7 +43,6 @@ T = TypeVar("T")
 
 _FRAME_SECONDS = 0.06
 _COMPLAINT_SECONDS = 6  # then the question shows again
-_LAST_RESULT_SECONDS = 5  # then the review takes its place
 _WIDEST = 100
 _PAGE_STEPS: dict[Key, int] = {" ": 1, "down": 1, "right": 1, "up": -1, "left": -1}
 
@@ -72,7 +70,6 @@ class LiveTable(Console):
         self._result: Result | None = None
         self._complaint = self._waiting = ""
         self._hint: tuple[Situation, str | None] | None = None
-        self._summary: Sequence[str] = ()
         self._said: deque[str] = deque(maxlen=40)
         self._panel: list[str] = []
         self._felt_style = Style(unicode=self.style.unicode)  # red cannot be read on the green
@@ -115,11 +112,11 @@ class LiveTable(Console):
     async def hold(self, until: Callable[[], Awaitable[None]]) -> None:
         await until()
 
-    def parting(
-        self, state: TableState, ending: Sequence[str], reviews: Sequence[Sequence[str]]
-    ) -> list[str]:
-        lines = [*ending, *news.evening_lines(state, self.style, with_past=True)]
-        return ["\n".join(lines), *(fill(review, self.width) for review in reviews)]
+    def parting(self, state: TableState, ending: Sequence[str]) -> str:
+        return fill([*ending, *news.total_lines(state, self.style, with_past=True)], self.width)
+
+    def ring(self) -> None:
+        self._display.ring()
 
     def say(self, text: str) -> None:
         self._events += filter(None, text.split("\n"))
@@ -135,7 +132,6 @@ class LiveTable(Console):
 
     def clear_news(self) -> None:
         self._events.clear()
-        self._summary = ()
 
     def wait_with(self, text: str) -> None:
         self._waiting = text
@@ -148,9 +144,6 @@ class LiveTable(Console):
 
     def open_page(self, title: str, parts: Sequence[str]) -> None:
         self._pages = Pages(title, parts)
-
-    def sum_up(self, parts: Callable[[Style], Sequence[str]]) -> None:
-        self._summary = parts(self._felt_style)
 
     def teach(self, has_bets: bool, keys: str = "") -> None:
         parts = lesson_parts(has_bets, small_cards, self._display.size[0] >= 80)
@@ -275,7 +268,7 @@ class LiveTable(Console):
         deadline = self._state.deadline if self._turn else None
         is_late = deadline is not None and is_short(self._state, deadline - now)
         if is_late and not self._has_rung:
-            self._display.ring()
+            self.ring()
             self._pages = None
         self._has_rung = is_late or (self._has_rung and self._state.deadline is not None)
 
@@ -299,9 +292,6 @@ class LiveTable(Console):
         inner = width - 6 if width >= 48 else width
         if not self._state.cards:
             upper, lower = picture.welcome(), []
-        elif self._summary and picture.age > _LAST_RESULT_SECONDS:
-            rows = summary_rows(self._summary, inner, len(top) + len(upper) + len(lower))
-            top, upper, lower = [], rows[:1], rows[1:]
         elif self._hint:
             situation, built_in = self._hint
             rows = hint_rows(situation, self._felt_style, inner, len(upper), built_in)
@@ -325,12 +315,12 @@ class LiveTable(Console):
         if self._complaint and picture.now < self._complained_at + _COMPLAINT_SECONDS:
             return colour(f" {self._complaint} ", ALARM)
         if self._entry.text.strip().lower() in LEAVING:
-            forfeit = ", and forfeits the match" if state.is_playing else ""
+            forfeit = ", and you lose this match" if state.is_playing else ""
             return colour(f"Enter leaves{forfeit}.", BOLD)
         if turn:
             return move_question(turn, self._entry.text, picture.width >= WIDE)
         if not self._question and state.my_move is False:
-            verb = "draw" if state.is_drawing else "bet"
+            verb = "exchange" if state.is_drawing else "bet"
             return f"Waiting for {clip(state.opponent, 15)} to {verb}..."
         if not self._question and (state.end or not state.start):
             return self._waiting
