@@ -24,6 +24,7 @@ from drawpoker.common.solution.situation import Situation
 from drawpoker.common.text import listed
 
 _CHOICES_SHOWN = 4
+_ROWS_FOR_ALL = 8  # with fewer, a tip needs the room of the last choices
 _TO_THE_LEFT = ("Type", "To", "Exchange", "Makes")
 _KEYS = {
     "limit": "Costs: chips lost on average, against expert. Expert: how often that bot does it.",
@@ -36,7 +37,8 @@ def hint_rows(
     situation: Situation, style: Style, width: int, height: int = 100, built_in: str | None = None
 ) -> list[str]:
     """Return the table, and then as much of the explanation as there is room for."""
-    sound, moves = sound_moves(situation), _moves_shown(situation)
+    sound, tip = sound_moves(situation), _tip(situation, built_in, style)
+    moves = _moves_shown(situation, 2 if tip and height < _ROWS_FOR_ALL else _CHOICES_SHOWN)
     cells = _columns(situation, moves, style)
     heads = _heads_that_fit(cells, width)
     rows, reasons = _table(cells, heads), []
@@ -44,7 +46,6 @@ def hint_rows(
         reasons = bet_reasons(situation, situation.spot.legal)
     elif "Makes" not in heads and cells["Makes"][0]:
         reasons = [f"The first makes {cells['Makes'][0]}."]
-    tip = _tip(situation, built_in, style)
     parts = [tip, _aim(situation, moves), " ".join(reasons), _KEYS[situation.game]]
     parts += [range_text(situation), "" if tip else _how_to_beat(situation, built_in)]
     if len(sound) > 1:
@@ -56,11 +57,11 @@ def hint_rows(
     return rows
 
 
-def _moves_shown(situation: Situation) -> list[Move]:
+def _moves_shown(situation: Situation, count: int) -> list[Move]:
     sound, choices = sound_moves(situation), choices_in(situation)
     ranked = [*sound, *(one.move for one in choices if one.move not in sound)]
     experts = {one.move for one in choices if one.frequency}
-    return [move for place, move in enumerate(ranked) if place < _CHOICES_SHOWN or move in experts]
+    return [move for place, move in enumerate(ranked) if place < count or move in experts]
 
 
 def _tip(situation: Situation, built_in: str | None, style: Style) -> str:

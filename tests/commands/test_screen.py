@@ -308,7 +308,7 @@ def test_a_first_game_shows_only_the_game(friends, size):
 @pytest.mark.parametrize("patience", [0, PATIENCE])
 def test_a_bell_rings_when_an_opponent_comes_after_a_wait(processes, flags, patience):
     server = processes.server()
-    prelude = f"from drawpoker.client.terminal import matches; matches.SECONDS_TO_LOOK_AWAY = {patience}; "
+    prelude = f"import drawpoker.client.terminal.matches as m; m.SECONDS_TO_LOOK_AWAY={patience};"
     ann = processes.screen(server.address, *flags, prelude=prelude)
     assert "\a" not in ann.out.expect("Waiting for an opponent")
     processes.start("poker-client", server.address, "--bot", "pat")

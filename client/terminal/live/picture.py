@@ -64,7 +64,7 @@ class Picture:
         if self.state.has_bets:
             how = "Bet, exchange cards once, bet again."
         rules = [colour(row, PALE) for row in (how, "The better five cards win.")]
-        return [title, *rules, *self._margin, *hand_rows([None] * 5, self.style, self.tall)]
+        return [title, *rules, *self._margin, *hand_rows([None] * 5, self.style, self.tall), ""]
 
     def theirs(self) -> list[str]:
         result = self.state.result
