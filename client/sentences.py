@@ -17,7 +17,7 @@ from drawpoker.common.rules.words import ending_text, score_text, winner_text
 from drawpoker.common.solution.situation import Situation
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
-SEEDED = "Practice game: the cards repeat (--seed), so others could know them."
+SEEDED = "Practice game: the shuffle is fixed by --seed, so the cards can be predicted."
 _CAUSES = {
     "left": "left the match",
     "dropped": "did not come back",
@@ -102,7 +102,7 @@ def fairness_line(end: End) -> str:
         return f"WARNING: THE DEAL DOES NOT MATCH THE DEALER'S COMMITMENT: {end.mismatch}."
     if end.deal == "seeded":
         return SEEDED
-    return "Deal verified: nobody could choose the cards."
+    return "Deal verified: nobody could have rigged the shuffle."
 
 
 def exit_status(end: End) -> int:

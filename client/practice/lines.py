@@ -51,7 +51,7 @@ def read_line(text: str) -> RecordLine:
     why = "damaged"
     try:
         fields = json.loads(text)
-        if "moves" not in fields and "id" in fields:
+        if "moves" not in fields and "id" in fields and "format" in fields:
             why = "from a history of games"
         elif read_whole(fields["format"], 1) != RECORD_FORMAT:
             why = "from a later release"

@@ -1,5 +1,6 @@
 """The file of a player's record, which several clients may have in use at once."""
 
+import json
 import os
 import sys
 import time
@@ -21,12 +22,12 @@ from drawpoker.common.files import (
     try_lock,
     users_folder,
 )
+from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.text import listed
 
 # A history starts alike, but has no time there.
 _OPENINGS = [b'{"format":1,"type":"%s","time":' % kind.encode() for kind in KINDS]
 _LOCK_TRIES = 50
-_DAY = 86_400
 
 
 def default_record() -> str:
@@ -85,7 +86,7 @@ class Record:
             self._renew_if_stale()
         else:  # a pipe can be read only once
             self._texts = [*(read_lines(path) if os.path.exists(path) else ())].copy
-        self._survey = Survey(self._texts())
+        self._survey = Survey(self._texts(), time.time())
 
     def choose(self, wanted: str | None, login: str) -> str:
         """Return whose lines to read: by default the login name's, or else the latest player's."""
@@ -94,8 +95,8 @@ class Record:
         chosen = wanted or (login if same_name(login) in players else latest)
         others = sorted(name for key, (_, name) in players.items() if key != same_name(chosen))
         if others and (not wanted or same_name(wanted) not in players):
-            names = listed([*others[:5], "others"][: len(others)])
-            self._say(f"this is for {chosen}; the record has {names} too, and --name chooses")
+            names = listed([*others[:5], "others"][: len(others)], "or")
+            self._say(f"showing the record of {chosen}; for that of {names}, add --name")
         return chosen
 
     def lines_of(self, player: str) -> Iterator[RecordLine]:
@@ -129,8 +130,8 @@ class Record:
                 f"line {survey.first_step_back} of {path} is dated before the line above it, so "
                 "the hands are put in order by date; if a clock was wrong, a trend may be too"
             )
-        elif max(survey.times.values(), default=0) > time.time() + _DAY:
-            self._say(f"{path} has lines that are dated in the future; a clock was wrong")
+        if line := survey.first_in_future:
+            self._say(f"line {line} of {path} is dated in the future, so a clock was wrong")
 
     def _renew_if_stale(self) -> None:
         real = os.path.realpath(self._path)
@@ -144,7 +145,8 @@ class Record:
 def _renewed(text: str | None) -> str | None:
     if text and advice_id() not in text:
         with suppress(ValueError):
-            return line_text(read_line(text)).rstrip()
+            cache = json.loads(line_text(read_line(text)))["cache"]
+            return to_json(json.loads(text) | {"cache": cache})  # with any fields that we lack
     return text
 
 

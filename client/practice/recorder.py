@@ -48,7 +48,8 @@ class Recorder:
         if not (self._path and self._is_new and self._has_written):
             return ""
         path = _short(self._path)
-        return f"Your moves are saved in {path}, for --progress. --no-record stops that."
+        flags = "poker-client --progress shows how you are doing, and --no-record saves nothing"
+        return f"Your moves are saved in {path}. {flags}."
 
     def add(self, kind: str, game: str, moves: Sequence[Judged], opponent: str = "") -> RecordLine:
         now, id_ = int(time.time()), os.urandom(6).hex()

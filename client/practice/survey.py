@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
-from drawpoker.client.practice.lines import LATEST_TIME
+from drawpoker.client.practice.lines import KINDS, LATEST_TIME, RECORD_FORMAT
 from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
+from drawpoker.common.protocol.framing import Fields
 
+_DAY = 86_400
 _SECONDS_OF_SLACK = 5  # two clients that write at once may swap their lines
 
 
@@ -17,34 +19,40 @@ def same_name(name: str) -> str:
 
 
 class Survey:
-    def __init__(self, lines: Iterable[tuple[int, str | None]]) -> None:
-        self.times: dict[int, int] = {}  # by line number, of all but copies
+    def __init__(self, lines: Iterable[tuple[int, str | None]], now: float) -> None:
+        self.times: dict[int, int] = {}  # to sort by, for the number of each line but copies
         self.copies: list[int] = []
         self.first_step_back: int | None = None  # a line that is dated before the one above it
+        self.first_in_future: int | None = None
         self.players: dict[str, tuple[int, str]] = {}  # with when each played last, and as whom
+        self._tomorrow = now + _DAY
         self._seen: set[int] = set()
         self._last_mark = self._last_time = 0
         for number, text in lines:
             with suppress(*MALFORMED, RecursionError):  # whoever reads the line says why
-                self._look_at(number, text or "")
+                fields = json.loads(text or "")
+                if fields["format"] == RECORD_FORMAT and fields["type"] in KINDS:
+                    self._look_at(number, fields)
 
-    def _look_at(self, number: int, text: str) -> None:
-        fields = json.loads(text)
-        time, is_bare = (
-            read_whole(fields["time"], 0, LATEST_TIME),
-            not fields["moves"] and "id" not in fields,
-        )
-        # Two hands with no move and no id can be alike, so those go by what came before them.
-        fields["cache"] = self._last_mark if is_bare else None
-        self._last_mark = hash(repr(sorted(fields.items())))
-        if self._last_mark in self._seen:
+    def _look_at(self, number: int, fields: Fields) -> None:
+        time = read_whole(fields["time"], 0, LATEST_TIME)
+        if self._is_copy(fields):
             self.copies.append(number)
             return
-        self._seen.add(self._last_mark)
-        if time < self._last_time - _SECONDS_OF_SLACK:
+        if time > self._tomorrow:  # it keeps its place in the file
+            self.first_in_future, time = self.first_in_future or number, self._last_time
+        elif time < self._last_time - _SECONDS_OF_SLACK:
             self.first_step_back = self.first_step_back or number
         self.times[number] = self._last_time = time
         if "player" in fields:
-            name = read_text(fields["player"])
-            key = same_name(name)
+            key = same_name(name := read_text(fields["player"]))
             self.players[key] = max(self.players.get(key, (0, "")), (time, name))
+
+    def _is_copy(self, fields: Fields) -> bool:
+        # Two hands with no move and no id can be alike, so those go by what came before them.
+        before = None if fields["moves"] or "id" in fields else self._last_mark
+        facts = sorted(item for item in fields.items() if item[0] != "cache")
+        self._last_mark = hash((repr(facts), before))
+        is_copy = self._last_mark in self._seen
+        self._seen.add(self._last_mark)
+        return is_copy

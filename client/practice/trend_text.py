@@ -4,8 +4,8 @@ from datetime import datetime
 
 from drawpoker.client.practice.ladder import BOT_SKILLS, next_opponent, suggestion_text
 from drawpoker.client.practice.trends import Period, Progress
-from drawpoker.common.advice.review import LEAST_HANDS
-from drawpoker.common.advice.review_text import loss_text, skill_line, unit_of
+from drawpoker.common.advice.review import LEAST_HANDS, is_enough
+from drawpoker.common.advice.review_text import game_text, loss_text, skill_line, unit_of
 from drawpoker.common.console.columns import fill, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
@@ -17,10 +17,10 @@ _LONGEST_BAR = 30
 
 def progress_text(progress: Progress, player: str, style: Style, width: int) -> str:
     game, whole, unit = progress.game, progress.whole, unit_of(progress.game)
-    title = f"Progress in {game}, for {safe(player)}, over {counted(whole.hands, 'hand')}"
-    lines = [style.bold(title), skill_line(whole.hands, whole.skill())]
-    if whole.hands < LEAST_HANDS:
-        lines.append(loss_text(game, whole.hands, whole.loss().value))
+    title = f"Progress of {safe(player)}, over {counted(whole.hands, 'hand')}{game_text(game)}"
+    lines = [style.bold(title), skill_line(whole.hands, whole.moves, whole.skill())]
+    if not is_enough(whole.hands, whole.moves):
+        lines.append(loss_text(game, whole.loss().value))
         return fill(lines, width)
     lines += ["", *_chart(progress, style, width), "", _trend_text(progress), ""]
     lines.append(f"Of the built-in bots, you play most like {progress.plays_like}.")
@@ -76,7 +76,7 @@ def _outplayed_text(progress: Progress) -> str:
     if names := progress.outplayed:
         skills = BOT_SKILLS[progress.game]
         return f"You have outplayed {listed(f'{name} (skill {skills[name]})' for name in names)}."
-    return f"You have outplayed none yet: that takes {LEAST_HANDS} hands with more skill than its."
+    return "You have outplayed none yet. To do so, play one with clearly more skill than it has."
 
 
 def progress_json(progress: Progress, player: str) -> Fields:

@@ -8,13 +8,12 @@ from typing import Literal, NamedTuple
 from drawpoker.client.practice.ladder import BOT_SKILLS, KINDS_OF_MOVE, most_like
 from drawpoker.client.practice.lines import RecordLine
 from drawpoker.common.advice.judge import Judged
-from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Costs
-from drawpoker.common.advice.skill import skill_of
+from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Costs, is_enough
 from drawpoker.common.stats import Estimate, chance_of_gap
 
 Trend = Literal["shrinking", "growing", "unclear"]
 _MOST_PERIODS, _FIRST_PERIOD = 10, 25
-_LATEST_AGAINST = 200  # hands
+_LATEST_AGAINST = 500  # hands
 _FALSE_TREND = 0.05 / (1 + LEAKS_SHOWN)  # the whole loss and the leaks share one chance in twenty
 _WHOLE = ""  # stands among the leaks' names, for the whole loss
 
@@ -99,13 +98,13 @@ class Progress:
 
     @property
     def outplayed(self) -> list[str]:
-        """The built-in bots against which the player has lately shown more skill than theirs."""
+        """The built-in bots against which the player has lately shown clearly more skill."""
         names = []
         for name, hands in self._against.items():
-            if len(hands) >= LEAST_HANDS and (moves := sum(count for _, count in hands)):
-                skill = skill_of(self.game, sum(cost for cost, _ in hands) / moves)
-                if skill > BOT_SKILLS[self.game][name]:
-                    names.append(name)
+            costs = sum((Costs.of_hand(cost) for cost, _ in hands), Costs())
+            skill = costs.skill(self.game, len(hands), moves := sum(count for _, count in hands))
+            if skill and is_enough(len(hands), moves) and skill.low > BOT_SKILLS[self.game][name]:
+                names.append(name)
         return names
 
     @property
@@ -154,7 +153,7 @@ class Progress:
 
     @property
     def plays_like(self) -> str | None:
-        if self.whole.hands < LEAST_HANDS:
+        if not is_enough(self.whole.hands, self.whole.moves):
             return None
         return most_like(self.game, self.recent.losses_by_move())
 

@@ -19,7 +19,7 @@ from drawpoker.common.advice.judge import Judged, judge
 from drawpoker.common.advice.review_text import mistake_text, move_text
 from drawpoker.common.errors import warn
 from drawpoker.common.rules.words import YOU
-from drawpoker.common.text import counted
+from drawpoker.common.text import counted, safe
 
 _POSITIONS = 10
 _SOURCES = {
@@ -35,6 +35,8 @@ def drill_for(args: argparse.Namespace, console: Console, recorder: Recorder) ->
     if not args.no_record:
         record = Record(args.record or default_record(), partial(warn, "poker-client"))
         recorder.player = record.choose(next(iter(args.name), None), login_name())
+        if not args.name and recorder.player != login_name():
+            console.say_prose(f"These drills are {safe(recorder.player)}'s; --name chooses whose.")
         lines = record.lines_of(recorder.player)
     drills = Drills(args.game, lines, int(time.time()), Random(args.seed))
     return Pupil(console, drills, recorder, args.hands or _POSITIONS)

@@ -11,9 +11,9 @@ HOW_TO_EXCHANGE = "Type their numbers, like 1 3."
 _AIM = """\
 You and your opponent each get five cards, which the other cannot see. Each in turn may \
 exchange any of them, once, for new ones from the deck: that is the draw. Then both show their \
-cards, and the better hand wins.
+cards, and the better five win. Five cards are called a hand, and so is one such round.
 
-A good start: keep cards of the same rank, or four of one suit, or else your highest, and \
+A good start: keep cards of the same rank, or four of one suit, or else any high ones, and \
 exchange the rest."""
 
 _BETS = """\
@@ -28,11 +28,11 @@ If nobody folds, the better hand takes the pot. So bet with good cards, and now 
 bad ones, to make your opponent fold."""
 
 _HANDS = (
-    ("Straight Flush", "9H 8H 7H 6H 5H", "five in a row, all of one suit"),
+    ("Straight Flush", "9H 8H 7H 6H 5H", "five ranks in a row, of one suit"),
     ("Four of a Kind", "QS QC QD QH 4C", "four of one rank"),
     ("Full House", "8S 8D 8H KC KD", "three of one rank, and two of another"),
     ("Flush", "AC JC 8C 5C 2C", "five of one suit"),
-    ("Straight", "TD 9S 8H 7C 6D", "five in a row"),
+    ("Straight", "TD 9S 8H 7C 6D", "five ranks in a row"),
     ("Three of a Kind", "7S 7C 7H KD 2S", "three of one rank"),
     ("Two Pair", "JS JD 4C 4H AS", "two of one rank, and two of another"),
     ("One Pair", "TS TH KC 6D 3S", "two of one rank"),
@@ -45,10 +45,10 @@ and Ace. An Ace may also start the straight A 2 3 4 5. Suits never break a tie."
 
 _EXCHANGES = [
     ("1 3", "exchange the cards with those numbers"),
-    ("kc 10h", "the same, by name"),
-    ("keep 1 2", "exchange the others"),
+    ("kc 10h", "the same by name: King of clubs, 10 of hearts"),
+    ("keep 1 2", "keep those, and exchange the rest"),
     ("all", "exchange all five"),
-    ("none", "keep all five"),
+    ("none", "exchange none: keep all five"),
 ]
 _ORDER = f"Hands, best first: {', '.join(name for name, _, _ in _HANDS)}."
 

@@ -15,20 +15,19 @@ from drawpoker.common.advice.advice_text import (
 from drawpoker.common.advice.bluffs import is_bluff
 from drawpoker.common.advice.costs import choices_in, sound_moves
 from drawpoker.common.advice.review_text import move_text
-from drawpoker.common.advice.tips import TIPS, tips_against
+from drawpoker.common.advice.tips import tips_against
 from drawpoker.common.console.columns import columns, tabulate, wrap_sentences
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import choice_text
 from drawpoker.common.solution.situation import Situation
-from drawpoker.common.text import listed
 
 _CHOICES_SHOWN = 4
 _ROWS_FOR_ALL = 8  # with fewer, a tip needs the room of the last choices
-_TO_THE_LEFT = ("Type", "To", "Exchange", "Makes")
+_TO_THE_LEFT = ("Type", "To", "Exchange", "May become")
 _KEYS = {
     "limit": "Costs: chips lost on average, against expert. Expert: how often that bot does it.",
-    "draw": "Wins: against a typical player. Costs: how much less often than the best.",
+    "draw": "Wins: how often, against a typical player. Costs: how much less than the best.",
 }
 
 
@@ -44,10 +43,10 @@ def hint_rows(
     rows, reasons = _table(cells, heads), []
     if situation.is_bet:
         reasons = bet_reasons(situation, situation.spot.legal)
-    elif "Makes" not in heads and cells["Makes"][0]:
-        reasons = [f"The first makes {cells['Makes'][0]}."]
+    elif "May become" not in heads and cells["May become"][0]:
+        reasons = [f"The first may become {cells['May become'][0]}."]
     parts = [tip, _aim(situation, moves), " ".join(reasons), _KEYS[situation.game]]
-    parts += [range_text(situation), "" if tip else _how_to_beat(situation, built_in)]
+    parts.append(range_text(situation))
     if len(sound) > 1:
         parts.append("There is little to choose among the good moves.")
     for part in filter(None, parts):
@@ -65,16 +64,11 @@ def _moves_shown(situation: Situation, count: int) -> list[Move]:
 
 
 def _tip(situation: Situation, built_in: str | None, style: Style) -> str:
-    """Name the move to make against this very bot, if best play's first choice is not that."""
-    for words, moves in tips_against(built_in, situation)[:1]:
-        if sound_moves(situation)[0] not in moves:
-            return f"Against {built_in}, though, {move_text(situation, moves[0], style)}: {words}."
+    """A tip always names its move: in general words it could be followed where it does harm."""
+    for words, (move, *_) in tips_against(built_in, situation)[:1]:
+        though = "" if move == sound_moves(situation)[0] else ", though"
+        return f"Against {built_in}{though}, {move_text(situation, move, style)}: {words}."
     return ""
-
-
-def _how_to_beat(situation: Situation, built_in: str | None) -> str:
-    tips = TIPS.get(("limit", built_in or "")) if situation.is_limit else None
-    return f"To beat {built_in}, {listed(tip.words for tip in tips)}." if tips else ""
 
 
 def _aim(situation: Situation, moves: Sequence[Move]) -> str:
@@ -111,12 +105,12 @@ def _columns(situation: Situation, moves: Sequence[Move], style: Style) -> dict[
         "Exchange": [style.cards(one) for one in discards],
         **figures,
         "Wins": [percent(chances[one], 1) for one in discards],
-        "Makes": [makes[one] for one in discards],
+        "May become": [makes[one] for one in discards],
     }
 
 
 def _heads_that_fit(cells: dict[str, list[str]], width: int) -> list[str]:
-    for left_out in ((), ("Exchange",), ("Makes",), ("Exchange", "Makes")):
+    for left_out in ((), ("Exchange",), ("May become",), ("Exchange", "May become")):
         heads = [head for head in cells if head not in left_out]
         if max(map(columns, _table(cells, heads))) <= width:
             break

@@ -6,6 +6,7 @@ from drawpoker.common.advice.advice_text import Seen, hand_story
 from drawpoker.common.advice.costs import sound_moves
 from drawpoker.common.advice.judge import Judged
 from drawpoker.common.advice.review_text import better_text, cost_text, move_text, why_text
+from drawpoker.common.advice.tips import tips_against
 from drawpoker.common.console.columns import tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.words import choice_text, possessive
@@ -39,5 +40,6 @@ def _cost_row(judged: Judged, opponent: str, style: Style) -> list[str]:
     words = choice_text(situation.spot, str(move)) if is_bet else move_text(situation, move, style)
     verdict = f"cost {cost_text(judged.as_mistake())}" if leak else "good"
     if not leak and move not in sound_moves(situation):
-        verdict = f"no mistake against {opponent}"
+        is_advised = any(move in moves for _, moves in tips_against(opponent, situation))
+        verdict = f"{'good' if is_advised else 'not judged'} against {opponent}"
     return [f"  {style.cards(situation.cards, 3)}", words, verdict]

@@ -17,7 +17,7 @@ def log_lines(state: TableState, message: Message, style: Style, plays_on: bool)
         case Start(resumed=True):
             yield news.seat_back_line(state, message)
         case Start() if not (plays_on and state.played):
-            yield f"{state.opponent} is at the table."
+            yield news.arrival_line(state)
         case Deal():
             yield f"\n{_deal_line(state, style, is_lone_hand)}\n\n{style.hand(message.cards)}\n"
             yield from _waiting(state)

@@ -74,7 +74,7 @@ class Modes:
             person = SeatedPerson(
                 self.console, connection, self.request.game, recorder=self.recorder
             )
-            person.built_in, matches = built_in, count()
+            person.built_in, person.state.is_solo, matches = built_in, True, count()
 
             async def match() -> End:
                 table, bot_waits = _own_table(), asyncio.Event()

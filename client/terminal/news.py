@@ -12,6 +12,10 @@ def seat_back_line(state: TableState, start: Start) -> str:
     return f"You have your seat back: {score_text(state.names, start.score, state.game)}."
 
 
+def arrival_line(state: TableState) -> str:
+    return f"{state.opponent}{', a computer player,' if state.is_solo else ''} is at the table."
+
+
 def move_line(state: TableState, move: Drawn | Acted) -> str:
     name = state.name if move.seat == state.seat else state.opponent
     if isinstance(move, Drawn):

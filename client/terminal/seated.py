@@ -42,6 +42,7 @@ from drawpoker.common.match.record import Mismatch
 from drawpoker.common.rules.words import YOU
 from drawpoker.common.solution.situation import Situation, situation_at
 from drawpoker.common.tasks import race
+from drawpoker.common.text import counted
 
 T = TypeVar("T")
 _RESULT_SECONDS = 5
@@ -71,7 +72,8 @@ class SeatedPerson(Prompter):
         self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
         self.recorder = recorder or Recorder()
         self._helped_from: Situation | None = None  # the first hint of the hand under way
-        self._has_had_help = False
+        self._helped_hands = 0
+        self._is_counting = True
         self._hands = 0
         self.leaving = False
         self.has_rematches = False  # with a stranger or a friend, unless the answers are piped
@@ -144,18 +146,23 @@ class SeatedPerson(Prompter):
         state.past_hands.appendleft(PastHand(self._hands, state.opponent, result, moves))
         review_of = partial(review_hand, self.game, record, result.seat, f"hand {self._hands}")
         own = [*takewhile(lambda move: move.situation != helped_from, moves)]
-        if own or not helped_from:
+        # A hand with no move goes as the one before did, or hints would leave only those.
+        self._is_counting = bool(own) if moves else self._is_counting
+        if self._is_counting:
             self.review += replace(review_of(own), luck=hand_luck(self.game, record, result.seat))
             if record.seats[result.seat - 1].dealt and not state.was_late:
                 self.recorder.add("hand", self.game, own, state.opponent)
-        self._has_had_help |= bool(helped_from)
+        self._helped_hands += bool(helped_from)
         return review_of(moves)
 
     def _review_parts(self) -> list[str]:
         parts = []
         if self.review.hands:
             parts = review_parts(self.review, self.name, self.console.style, saw_both=False)
-        return [*parts, "Moves made after a hint are left out."] if self._has_had_help else parts
+        if self._helped_hands:
+            hands = counted(self._helped_hands, "hand")
+            parts.insert(0, f"You took a hint in {hands}. What you did after a hint is left out.")
+        return parts
 
     async def pause_on_result(self, result: Result) -> None:
         """Leave a result on the screen until Enter, or for a few seconds if a clock is running."""
@@ -219,11 +226,14 @@ class SeatedPerson(Prompter):
         if self.state.past_hands and (turn or not self.state.is_shared):
             words += [("last", "the last hand again"), ("review", "your play so far")]
         if self.console.has_talk:
-            words += [("say TEXT", "talk; mute hides talk"), ("talk", "read the talk again")]
+            words += [
+                ("say hi", "send a message; mute hides theirs"),
+                ("talk", "read the messages again"),
+            ]
         return [
             *words,
             ("rules", "how to play"),
-            ("q", "leave, and lose this match" if self.state.is_playing else "leave"),
+            ("q", "give up, and leave" if self.state.is_playing else "leave"),
         ]
 
     async def _hint(self, turn: Turn | BetTurn | None) -> None:

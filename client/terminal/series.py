@@ -11,7 +11,7 @@ from drawpoker.client.practice.ladder import next_opponent, suggestion_text
 from drawpoker.client.terminal import news
 from drawpoker.client.terminal.prompter import Quit
 from drawpoker.client.terminal.seated import Declined, SeatedPerson
-from drawpoker.common.advice.review import LEAST_HANDS
+from drawpoker.common.advice.review import is_enough
 from drawpoker.common.advice.review_text import lesson_text
 from drawpoker.common.advice.skill import skill_text
 from drawpoker.common.console.columns import fill
@@ -81,12 +81,15 @@ class MatchSeries:
         """Yield the skill if it is known, one mistake, and whom to play next."""
         host, style = self._host, self._console.style
         for person in self._people:
-            if person.review.hands >= LEAST_HANDS and (skill := person.review.skill):
+            review = person.review
+            if is_enough(review.hands, review.moves) and (skill := review.skill):
                 yield ("" if person.name is YOU else f"{person.name}. ") + skill_text(skill)
         mistakes = [(m, one.name) for one in self._people if (m := one.review.costly_mistake)]
         if mistakes:
             yield lesson_text(*max(mistakes, key=lambda pair: pair[0].cost), style)
-        name = next_opponent(host.game, host.review.hands, host.review.skill)
+        name = next_opponent(
+            host.game, min(host.review.hands, host.review.moves), host.review.skill
+        )
         if host.built_in and name and name != host.built_in:
             yield suggestion_text(host.game, name)
 
@@ -108,7 +111,8 @@ class MatchSeries:
         host, interactive = self._host, self._console.interactive
         prompt = "Play another match? (y/N)"
         if interactive:
-            does = "plays on"
+            start = host.state.start
+            does = f"plays on (a new {'match' if start and start.hands > 1 else 'hand'})"
             if host.opponent_has_gone:
                 does = "joins the table again" if host.was_cut_off else "finds a new opponent"
             prompt = f"Enter {does}; q stops."

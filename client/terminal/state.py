@@ -42,6 +42,7 @@ class TableState:
         self.name = name
         self.opponent = ""
         self.is_shared = False  # in hotseat, where each deal comes face down
+        self.is_solo = False
         self.start: Start | None = None
         self.end: End | None = None
         self.away_until: float | None = None

@@ -45,10 +45,16 @@ class Chat:
             self._fail(safe(message.message), self._confirm())
         elif not isinstance(message, Said):
             return False
+        elif message.text == HINT_NOTICE:  # as news, since the person did not say it
+            news = "took a hint"
+            if message.seat == state.seat:
+                self._confirm()
+                news = "is told that you took a hint"
+            self._console.say(f"{state.opponent} {news}.")
         elif message.seat == state.seat:
             self._confirm()
             self._show("You say:", message.text)
-        elif not self._is_muted or message.text == HINT_NOTICE:
+        elif not self._is_muted:
             self._show(f"{state.opponent} says:", message.text)
         return True
 

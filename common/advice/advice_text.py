@@ -23,7 +23,7 @@ _DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "r
 _NUMBERS = ("none", "one", "two", "three", "four", "five")
 # Whom the costs are against. Every figure is about the same one, and says so.
 _MODELS = {"draw": "a typical player", "limit": "a strong opponent"}
-_WORTH_A_WORD = 0.1  # the least share of a second kind of hand in a range
+_SECOND_KIND = 0.1  # the least share of a second kind of hand in a range
 
 
 class Seen(NamedTuple):
@@ -60,7 +60,7 @@ def hand_story(seen: Seen, has_bets: bool, name: str) -> str:
     if has_bets:
         sentences.append(f"{name} had the {'big' if me == 1 else 'small'} blind")
     elif me == 1 and seen.drew is None:
-        sentences.append(f"{name} drew first")
+        sentences.append(f"{name} went first")
     opening = {me: name, 3 - me: "The opponent"}
     later = {me: mid_sentence(name), 3 - me: "the opponent"}
     for _, moves in groupby(_moves_so_far(seen), key=lambda move: move.stage):
@@ -79,26 +79,28 @@ def _moves_so_far(seen: Seen) -> list[_Told]:
     for spot, action in steps_of(seen.betting):
         word = spot.word_for(action)
         did = _DID[word] + price_text(spot, action)
-        moves.append(_Told(2 * spot.after_draw, spot.player, did, word))
+        moves.append(_Told(2 * spot.after_draw, spot.player, did, f"a {word}"))
     drew = {seen.player: seen.drew, 3 - seen.player: seen.opponent_drew}
     for player, count in sorted(drew.items()):
         if count:
-            moves.append(_Told(1, player, f"drew {count}", f"draw of {_NUMBERS[count]}"))
+            moves.append(
+                _Told(1, player, f"exchanged {count}", f"an exchange of {_NUMBERS[count]}")
+            )
         elif count == 0:
-            moves.append(_Told(1, player, "kept all five", "pat hand"))
+            moves.append(_Told(1, player, "kept all five", "keeping all five"))
     return sorted(moves, key=lambda move: move.stage)
 
 
 def range_text(situation: Situation) -> str:
-    """Return "After a raise and a draw of two, a strong opponent most often has ..."."""
+    """Return "After a raise and an exchange of two, a strong opponent most often has ..."."""
     shares = sorted(zip(holdings(situation, OPPONENT_FILE), Category, strict=True), reverse=True)
     first, second = (f"{holding_text(kind)} ({percent(share)})" for share, kind in shares[:2])
-    hands = f"{first} or {second}" if shares[1][0] >= _WORTH_A_WORD else first
+    hands = f"{first} or {second}" if shares[1][0] >= _SECOND_KIND else first
     deeds, seen = [], _seen_in(situation)
     theirs = [move.noun for move in _moves_so_far(seen) if move.player != seen.player]
     for noun, same in groupby(theirs):
         count = len(list(same))
-        deeds.append(f"a {noun}" if count == 1 else f"{_NUMBERS[count]} {noun}s")
+        deeds.append(noun if count == 1 else f"{_NUMBERS[count]} {noun.removeprefix('a ')}s")
     if not deeds:
         return f"The opponent most often has {hands}."
     return f"After {listed(deeds)}, {_MODELS[situation.game]} most often has {hands}."
@@ -124,8 +126,9 @@ def aim_text(situation: Situation, move: Move, other: Move) -> str:
     """Say what a good move is for, where its chance to win does not show that."""
     if isinstance(move, str):
         word = situation.spot.word_for(move)
-        return f"The {word} is a bluff: it counts on a fold." if is_bluff(situation, move) else ""
-    doing = f"Drawing {_NUMBERS[len(move)]}" if move else "Keeping all five"
+        when = "" if situation.is_last_round else ", now or later"
+        return f"The {word} is a bluff: it needs a fold{when}." if is_bluff(situation, move) else ""
+    doing = f"Exchanging {_NUMBERS[len(move)]}" if move else "Keeping all five"
     if is_bluff(situation, move):
         return f"{doing} prepares a bluff: it looks strong, so a bet can then get a fold."
     if situation.is_limit and (chances := chances_of(situation))[other] >= chances[move]:
@@ -171,12 +174,12 @@ def makes_texts(cards: Cards) -> dict[Move, str]:
 
 def reasons_for(situation: Situation, best: Move, move: Move) -> list[str]:
     """Say why `best` is better than `move`."""
-    aim = [*filter(None, [aim_text(situation, best, move)])]
+    reasons = [*filter(None, [aim_text(situation, best, move)])]
     if situation.is_bet:
-        return [*aim, *bet_reasons(situation, (best, move))]
+        return [*reasons, *bet_reasons(situation, (best, move))]
     chances, makes = chances_of(situation), makes_texts(situation.cards)
-    subjects = f"Against {_MODELS[situation.game]} the better move", "The other"
-    return aim + [
-        f"{who} wins {percent(chances[one], 1)}{f' (it makes {makes[one]})' if makes[one] else ''}."
-        for who, one in zip(subjects, (best, move), strict=True)
-    ]
+    subjects = f"Against {_MODELS[situation.game]} the better move", "The other move"
+    for who, one in zip(subjects, (best, move), strict=True):
+        hopes = f" (it may become {makes[one]})" if makes[one] else ""
+        reasons.append(f"{who} wins {percent(chances[one], 1)}{hopes}.")
+    return reasons

@@ -61,10 +61,9 @@ class Judged(NamedTuple):
 def judge(situation: Situation, move: Move, opponent: str = "") -> Judged:
     """The cost is the same against any opponent, but a tip against this one may excuse it."""
     cost, leak = cost_of(situation, move), None
-    if cost > MARGIN[situation.game] and move not in (sound := sound_moves(situation)):
-        leak = (
-            None if is_excused(opponent, situation, move) else leak_name(situation, move, sound[0])
-        )
+    is_unsound = cost > MARGIN[situation.game] and move not in sound_moves(situation)
+    if is_unsound and not is_excused(opponent, situation, move):
+        leak = leak_name(situation, move, sound_moves(situation)[0])
     return Judged(situation, move, cost if cost > _TOO_SMALL else 0, leak)
 
 

@@ -20,6 +20,11 @@ LEAKS_SHOWN = 3
 LEAST_HANDS = 50  # from which a skill or a leak says something of the player
 
 
+def is_enough(hands: int, moves: int) -> bool:
+    """Hands in which the opponent folded at once say nothing by themselves."""
+    return min(hands, moves) >= LEAST_HANDS
+
+
 class Leak(NamedTuple):
     name: str
     loss: float  # per 100 hands

@@ -12,7 +12,7 @@ from drawpoker.common.advice.advice_text import (
     story_text,
 )
 from drawpoker.common.advice.judge import Mistake
-from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Review
+from drawpoker.common.advice.review import LEAKS_SHOWN, LEAST_HANDS, Review, is_enough
 from drawpoker.common.advice.skill import skill_text
 from drawpoker.common.advice.storing import move_fields
 from drawpoker.common.console.columns import fill, tabulate
@@ -36,19 +36,26 @@ def unit_of(game: str) -> str:
     return "chips" if VARIANTS[game].has_bets else "wins"
 
 
-def skill_line(hands: int, skill: Estimate | None) -> str:
-    if skill and hands >= LEAST_HANDS:
+def game_text(game: str) -> str:
+    """The game with no betting needs no name, and "draw" would sound like a tie."""
+    return f" of {game}" if VARIANTS[game].has_bets else ""
+
+
+def skill_line(hands: int, moves: int, skill: Estimate | None) -> str:
+    if skill and is_enough(hands, moves):
         return skill_text(skill)
-    return f"Skill, from 0 to 100, is shown after {LEAST_HANDS} hands."
+    return f"Skill, from 0 to 100, is shown after {LEAST_HANDS} hands of your own play."
 
 
-def loss_text(game: str, hands: int, loss: float) -> str:
+def loss_text(game: str, loss: float) -> str:
     """`loss` is per 100 hands."""
-    total, unit = loss * hands / 100, "chips" if VARIANTS[game].has_bets else "hands"
-    if total < 0.05:
+    if loss < 0.05:
         return "No other moves would have done noticeably better."
-    rate = f", or {loss:.1f} in every 100 hands" if hands >= LEAST_HANDS else ""
-    return f"On average, the best moves would have won {total:,.1f} more {unit}{rate}."
+    more = f"{loss:,.{0 if loss >= 10 else 1}f} more"
+    gain = f"{more} hands in 100"
+    if VARIANTS[game].has_bets:
+        gain = f"{more} chips in 100 hands against a strong opponent"
+    return f"At this rate, the best moves would win about {gain}."
 
 
 def cost_text(mistake: Mistake) -> str:
@@ -93,11 +100,11 @@ def lesson_text(mistake: Mistake, name: str, style: Style) -> str:
     _, where, situation, move = mistake
     made, best = (move_text(situation, one, style) for one in (move, mistake.best))
     held = f"A tip from {where}: {mid_sentence(name)} held {style.cards(situation.cards)}."
-    text = f"{held} It was better to {best} than to {made}"
     if situation.is_limit:
-        return f"{text}. {aim_text(situation, mistake.best, move)}".rstrip()
+        aim = aim_text(situation, mistake.best, move)
+        return f"{held} It was better to {best} than to {made}. {aim}".rstrip()
     better, own = (percent(chances_of(situation)[one]) for one in (mistake.best, move))
-    return f"{text}: that wins about {better} of the time, not {own}."
+    return f"{held} To {best} wins about {better} of the time; to {made}, only {own}."
 
 
 def faults_text(review: Review, name: str, style: Style) -> str:
@@ -126,12 +133,11 @@ def _faults(review: Review, name: str, style: Style) -> Iterator[str]:
 
 def review_parts(review: Review, name: str, style: Style, *, saw_both: bool) -> list[str]:
     """Return the skill and the loss, each fault, and the luck. `saw_both`: of both hands."""
+    hands = counted(review.hands, "hand") + game_text(review.game)
     rows = [
-        style.bold(
-            f"Review of {counted(review.hands, 'hand')} of {review.game}, for {mid_sentence(name)}"
-        ),
-        skill_line(review.hands, review.skill),
-        loss_text(review.game, review.hands, review.loss),
+        style.bold(f"Review of {hands}, for {mid_sentence(name)}"),
+        skill_line(review.hands, review.moves, review.skill),
+        loss_text(review.game, review.loss),
     ]
     faults = _faults(review, name, style) if review.mistakes else ()
     return [

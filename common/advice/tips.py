@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from drawpoker.common.advice.bluffs import is_bluff
 from drawpoker.common.advice.costs import MARGIN, choices_in, sound_moves
-from drawpoker.common.advice.outlook import GOOD, exchange_wins, win_chance
+from drawpoker.common.advice.outlook import GOOD, exchange_wins, outlook_in, win_chance
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.ranking import Category
 from drawpoker.common.solution.draws import kept_by
 from drawpoker.common.solution.situation import Situation
 
 _STRONG = 0.7  # with less, betting lost chips even against `station`
+_DOUBT = 0.15  # by which a bet of `rock` lowers our chance, beyond a strong player's bet
 
 
 class Tip(NamedTuple):
@@ -31,7 +32,8 @@ def _bet_strong_hands(situation: Situation) -> list[Move]:
 
 
 def _believe_it(situation: Situation) -> list[Move]:
-    return ["fold"] if _faces_a_bet(situation) and win_chance(situation) < 0.5 else []
+    view = outlook_in(situation)
+    return ["fold"] if _faces_a_bet(situation) and view.win < view.needed + _DOUBT else []
 
 
 def _check_to_it(situation: Situation) -> list[Move]:
@@ -77,7 +79,7 @@ TIPS: dict[tuple[str, str], list[Tip]] = {
     ("limit", "novice"): [_NEVER_BLUFF, _BET_STRONG_HANDS],
     ("limit", "station"): [_NEVER_BLUFF, _BET_STRONG_HANDS],
     ("limit", "maniac"): [
-        Tip("check to it after the draw", _check_to_it),
+        Tip("let it do the betting", _check_to_it),
         Tip("raise its last bets with good hands", _raise_back),
         Tip("call its last bets with any pair", _call_with_a_pair),
     ],
@@ -91,10 +93,10 @@ TIPS: dict[tuple[str, str], list[Tip]] = {
 
 
 def is_excused(opponent: str, situation: Situation, move: Move) -> bool:
-    """In limit, where a tip overrules best play, we cannot say what any move costs."""
+    """Where a tip rules out best play's bluff, no move can be called a mistake."""
     advised = [one for _, moves in tips_against(opponent, situation) for one in moves]
-    overrules = situation.is_limit and advised and sound_moves(situation)[0] not in advised
-    return move in advised or bool(overrules)
+    best = sound_moves(situation)[0]
+    return move in advised or (bool(advised) and best not in advised and is_bluff(situation, best))
 
 
 def tips_against(opponent: str | None, situation: Situation) -> list[tuple[str, list[Move]]]:

@@ -11,7 +11,7 @@ from drawpoker.common.console.columns import columns, fit
 from drawpoker.common.console.terminal import shows_colour
 from drawpoker.common.rules.cards import SUIT_CODES, SUIT_SYMBOLS, face_of, is_red
 from drawpoker.common.rules.ranking import fast_strength
-from drawpoker.common.rules.words import describe
+from drawpoker.common.rules.words import describe, describe_to_holder
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Style:
             labels = ["new" if card in new else "" for card in cards]
         rows = [
             " ".join([top] * 5),
-            f"{faces}    {self.bold(describe(fast_strength(cards)))}",
+            f"{faces}    {self.bold(describe_to_holder(cards))}",
             " ".join([bottom] * 5),
             " ".join(f"{label:^6}" for label in labels),
         ]

@@ -65,6 +65,12 @@ def describe(value: int) -> str:
     return f"{CATEGORY_NAMES[category]}, {detail}"
 
 
+def describe_to_holder(cards: Sequence[int]) -> str:
+    """To a beginner, "High Card" sounds like a good hand."""
+    value = fast_strength(cards)
+    return describe(value) + (" (no pair)" if category_of(value) == Category.HIGH_CARD else "")
+
+
 def explain(one: Sequence[int], two: Sequence[int]) -> str:
     """Say what decides between two hands: "Jacks beat Eights"."""
     worse, better = sorted(map(fast_strength, (one, two)))
@@ -78,7 +84,7 @@ def explain(one: Sequence[int], two: Sequence[int]) -> str:
         return f"{_plural(high)} beat {_plural(low)}"
     if high == ranks[0]:
         return f"{RANK_NAMES[high]} high beats {RANK_NAMES[low]} high"
-    return f"the next card decides, and {RANK_NAMES[high]} beats {RANK_NAMES[low]}"
+    return f"{RANK_NAMES[high]} beats {RANK_NAMES[low]} as next highest card"
 
 
 def showdown_entry(cards: Sequence[int]) -> dict[str, Any]:

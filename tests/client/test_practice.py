@@ -16,11 +16,13 @@ from drawpoker.client.practice.drills import HOUR, Drills
 from drawpoker.client.practice.ladder import BOT_LOSSES, BOT_SKILLS, next_opponent
 from drawpoker.client.practice.lines import RecordLine, line_text, read_line
 from drawpoker.client.practice.record_file import Record, add_line, begin_record
+from drawpoker.client.practice.trend_text import progress_text
 from drawpoker.client.practice.trends import progress_in
 from drawpoker.common.advice.costs import choices_in, sound_moves
 from drawpoker.common.advice.judge import judge
 from drawpoker.common.advice.review import Review
 from drawpoker.common.advice.storing import advice_id
+from drawpoker.common.console.style import Style
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import draft_of
 from drawpoker.common.stats import chance_of_gap
@@ -35,7 +37,7 @@ ACES, FULL_HOUSE = situation("AS AC 9D 5H 2S"), situation("KS KC KD 5H 5S", "rc/
 
 @cache
 def hands_of(name, game="limit"):
-    return recorded_hands(name, game, 400)
+    return recorded_hands(name, game, 400 if game == "limit" else 500)
 
 
 def line(position, move, kind="hand", time=0):
@@ -107,7 +109,7 @@ def test_whom_to_play_next(plays_as, game, hands, suggested):
 
 
 def test_a_bot_is_outplayed_by_more_skill_in_enough_hands_against_it():
-    against = {"novice": 50, "station": 49, "rock": 200, "regular": 200, "Ann": 200}
+    against = {"novice": 50, "station": 49, "rock": 500, "regular": 200, "Ann": 200}
     hands = [
         hand._replace(opponent=name)
         for name, count in against.items()
@@ -127,8 +129,8 @@ def test_each_name_has_its_own_lines_and_those_from_before(tmp_path):
     assert read(path, "ZOË") == ([lines[0], lines[1], lines[3]], [])
     assert read(path, "Ben") == ([lines[0], lines[2]], [])
     latest, (note,) = read(path)
-    assert len(latest) == 3 and "has Ben too, and --name chooses" in note
-    assert read(path, "Cy")[0] == lines[:1] and "Ben and zoe" in read(path, "Cy")[1][0]
+    assert len(latest) == 3 and "for that of Ben, add --name" in note
+    assert read(path, "Cy")[0] == lines[:1] and "Ben or zoe" in read(path, "Cy")[1][0]
     write(path, [lines[2]._replace(player="login"), lines[3]])
     assert [one.player for one in read(path)[0]] == ["login"]
 
@@ -137,7 +139,7 @@ def test_joined_and_repeated_records_give_each_hand_once_and_in_order(tmp_path):
     """Without ids, as before, and with hands that have no move, several in a second."""
     lines = [
         hand._replace(time=at // 5 * 60, moves=hand.moves if at % 5 < 3 else [])
-        for at, hand in enumerate(hands_of("station", "draw"))
+        for at, hand in enumerate(hands_of("station", "draw")[:400])
     ]
     clean, notes = read(write(tmp_path / "clean", lines))
     assert (len(clean), notes) == (400, [])
@@ -151,6 +153,13 @@ def test_joined_and_repeated_records_give_each_hand_once_and_in_order(tmp_path):
 def test_a_clock_that_was_ahead_is_noted_and_puts_off_no_drill(tmp_path):
     lines, (note,) = read(write(tmp_path / "record", [line(ACES, "fold", time=2**33)]))
     assert "dated in the future" in note and Drills(None, lines, 10**9, Random(1)).due == 1
+    add_line(str(tmp_path / "record"), line(ACES, "raise", "drill", 10**9))
+    assert Drills(None, read(tmp_path / "record")[0], 10**9, Random(1)).due == 0
+
+
+def test_hands_with_no_move_show_no_skill_and_no_likeness():
+    (progress,) = progress_in([RecordLine("hand", 0, "limit", [])] * 80 + [line(ACES, "raise")])
+    assert progress.plays_like is None and "Skill: " not in progress_text(progress, "", Style(), 80)
 
 
 def test_a_move_that_follows_a_tip_is_no_mistake_when_it_is_judged_again(tmp_path):
@@ -181,13 +190,13 @@ def test_costs_are_a_cache_that_new_advice_renews(tmp_path, monkeypatch):
     path, fields = tmp_path / "record.jsonl", json.loads(line_text(line(FULL_HOUSE, "fold")))
     fields["cache"]["costs"] = [1.5]
     assert read_line(json.dumps(fields)).moves[0].cost == 1.5
-    fields["cache"]["advice"] = "older"
+    fields["cache"]["advice"], fields["later"] = "older", "kept"
     path.write_text(f"{json.dumps(fields)}\ntorn\n")
     ((first,), notes) = read(path)
     assert first.moves[0].cost > 10 and "judged again" in notes[0]
     monkeypatch.setattr(record_lines, "judge", None)
     assert read(path) == ([first], notes[1:])
-    assert path.read_text().endswith("\ntorn\n") and [*tmp_path.iterdir()] == [path]
+    assert path.read_text().endswith('"later":"kept"}\ntorn\n') and [*tmp_path.iterdir()] == [path]
 
 
 def test_a_line_that_does_not_decode_is_not_rewritten(tmp_path):

@@ -8,7 +8,7 @@ from tests.support.peers import PATIENCE
 ROWS = ["2H 9H 4H 5H 7H", "AS AH 5D 5C 6H AC AD 5S 5H 4C"]
 ANSWERS = (
     "9H 7H 5H 4H 2H: Flush, Nine high\n"
-    "AS AH 5C 5D 6H vs AC AD 5S 5H 4C: Player 1 wins (the next card decides, and Six beats Four)\n"
+    "AS AH 5C 5D 6H vs AC AD 5S 5H 4C: Player 1 wins (Six beats Four as next highest card)\n"
 )
 
 

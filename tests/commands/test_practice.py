@@ -82,7 +82,7 @@ def test_moves_from_a_hint_on_do_not_count(tmp_path):
     mine = "--record", tmp_path / "r"
     keys = "hint\n3 4 5\nall\nreview\n"
     text = run("poker-client", *SOLO, *mine, "--hands", 2, input=keys).stdout
-    assert "Review of 1 hand" in text and "after a hint are left out" in text
+    assert "Review of 1 hand" in text and "You took a hint in 1 hand" in text
     run(
         "poker-client",
         "--solo",

@@ -33,7 +33,7 @@ def test_hint_names_cards_by_the_numbers_to_type():
     assert "3 4 5 5♦ 4♦ 2♥ best 40.4% One Pair 41%, Two Pair 4%" in " ".join(text.split())
     assert "A mistake: better to exchange 5♦ 4♦ 2♥ than to keep all five, by " in text
     text = run("poker-client", "--solo", "--seed", 42, input="\nreview\n").stdout
-    assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥ (" in text.partition("Review of 1 hand of draw, for you")[2]
+    assert "Hand 1: K♣ Q♥ 5♦ 4♦ 2♥ (" in text.partition("Review of 1 hand, for you")[2]
 
 
 def test_hint_at_every_prompt_of_limit_and_the_same_review_from_the_history(tmp_path):

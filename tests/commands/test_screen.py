@@ -69,7 +69,7 @@ def test_two_hands_of_draw(processes, monkeypatch, width, colour):
     assert screen.find("5♦")[0] == screen.find("K♣")[0] - 1
     you.type("\r")
     assert "░" not in answer(you, "Jacks beat Eights")
-    answer(you, "expert exchanges first", "hint")
+    answer(you, "expert exchanged", "hint")
     assert "K♠" in answer(you, "Wins", "all")
     answer(you, "A mistake: better to")
     assert "mistake" not in answer(you, "Exchange which", "q")
@@ -153,11 +153,11 @@ def test_talk_help_and_leaving_work_while_waiting(friends):
     ben.type("talk\r")
     ben.screen.shows("Talk, latest first", "good luck")
     ben.type("?\r")
-    ben.screen.shows("How to play", "say TEXT")
+    ben.screen.shows("How to play", "say hi")
     ben.type("\r")
     ben.screen.shows("Full House", "8♠  8♦  8♥  K♣  K♦")
     ben.type("q")
-    ben.screen.shows("Enter leaves, and you lose this match")
+    ben.screen.shows("Enter leaves, and gives the win away")
     ben.type("\r")
     assert ben.wait(PATIENCE) == 0
     ann.screen.shows("has left the table")
@@ -445,8 +445,8 @@ def test_a_hint_is_told_to_a_person_even_one_who_has_muted_talk(friends):
     ben.type("mute\r")
     ben.screen.shows("Talk is muted")
     answer(ann, "Exchange which", "hint")
-    ann.screen.shows("Makes")
-    ben.screen.shows('Ann says: "I took a hint."')
+    ann.screen.shows("May become")
+    ben.screen.shows("Ann took a hint.")
 
 
 def test_a_drill_on_the_live_table(processes):

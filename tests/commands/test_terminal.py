@@ -44,12 +44,12 @@ def test_two_people_play_two_matches(seated):
     assert "Ann exchanged 3 cards" in ben.out.expect("> ")
     assert "J♠" not in ben.out.text
     ben.type("hint\n")
-    assert "After a draw of three" in ben.out.expect("> ")
+    assert "After an exchange of three" in ben.out.expect("> ")
     ben.type("5\n")
     assert "Ben exchanged 1 card." in ann.out.expect("One Pair beats High Card")
     ben.out.expect("Score after 1 hand: You 0, Ann 1.")
     for player in (ann, ben):
-        player.out.expect("Enter plays on; q stops. > ")
+        player.out.expect("q stops. > ")
         player.type("\n")
     assert "Ben goes first" in ann.out.expect("first.")
     assert "Score after 1 hand: You 1, Ben 0." in plain(ann.out.text)
@@ -125,7 +125,7 @@ def test_a_seed_is_told_before_the_first_move(processes, mode):
         text = run("poker-client", server.address, "--bot", "pat").stderr
     else:
         text = run("poker-client", mode, "--seed", 1, input="q\n").stdout.partition(PROMPT)[0]
-    assert text.count("the cards repeat (--seed)") == 1
+    assert text.count("fixed by --seed") == 1
 
 
 def test_answers_that_run_out():

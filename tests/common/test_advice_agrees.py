@@ -113,7 +113,7 @@ def test_advice_on_a_style_is_never_a_mistake_and_no_figure_is_said_to_be_its(op
     dice, tips = Random(1), 0
     for one in situations("limit")[list(STYLES).index(opponent) :: 3]:
         _, words = hint(one, opponent)
-        if told := re.search(rf"Against {opponent}, though, (.*?):", words):
+        if told := re.search(rf"Against {opponent}(?:, though)?, (.*?):", words):
             (move,) = (
                 c.move for c in choices_in(one) if move_text(one, c.move, Style()) == told[1]
             )
@@ -125,7 +125,9 @@ def test_advice_on_a_style_is_never_a_mistake_and_no_figure_is_said_to_be_its(op
         for sentence in re.split(r"(?<=\.) (?=[A-Z])", f"{words} {text}"):
             if re.search(rf"(wins |folds to |often has .*\(){FIGURE}", sentence):
                 assert opponent not in sentence
-                assert re.search("strong opponent|^The other wins|^The opponent most", sentence)
+                assert re.search(
+                    "strong opponent|^The other move wins|^The opponent most", sentence
+                )
     assert tips > 20
 
 

@@ -61,7 +61,7 @@ def test_raises_and_draws_tell_on_a_range():
     wins = [outlook_in(situation(kings, betting)).win for betting in ("", "rr", "rrr")]
     assert wins == sorted(wins, reverse=True) and wins[0] - wins[2] > 0.1
     assert range_text(situation(kings, "rrrc/r", 3, 2)).startswith(
-        "After a raise, a call, a draw of two and a bet, a strong opponent most often has "
+        "After a raise, a call, an exchange of two and a bet, a strong opponent most often has "
     )
     assert range_text(situation(kings, "rrr")).startswith("After two raises, ")
 
@@ -76,7 +76,7 @@ def test_good_odds_for_a_fold_are_explained():
 def test_an_exchange_is_explained_by_what_it_makes():
     hand = situation("AS 9S 7S 4S 2C", is_bet=False)
     better, other = reasons_for(hand, hand.cards[4:], ())
-    assert "One Pair 26%, Flush 19%" in better and "makes" not in other
+    assert "One Pair 26%, Flush 19%" in better and "may become" not in other
 
 
 def test_no_chance_is_rounded_to_a_certainty():

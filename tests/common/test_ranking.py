@@ -71,7 +71,7 @@ def test_order_words_ties_and_predicates(text, description):
 @pytest.mark.parametrize(
     ("one", "two", "why"),
     [
-        ("AS AC 5S 5C 6S", "AD AH 5D 5H 4S", "the next card decides, and Six beats Four"),
+        ("AS AC 5S 5C 6S", "AD AH 5D 5H 4S", "Six beats Four as next highest card"),
         ("AS AC 4S 4C KS", "AD AH 6D 6H 2S", "Sixes beat Fours"),
         ("5S 4C 3S 2S AS", "6S 5C 4S 3S 2S", "Six high beats Five high"),
         ("5S 4C 3S 2S AS", "KS KC KD 3S 2S", "Straight beats Three of a Kind"),

@@ -68,18 +68,21 @@ def test_a_mistake_can_be_understood_by_itself():
     text = " ".join(review_text(folded_kings(), YOU, Style(), saw_both=False).split())
     assert (
         "Hand 1: K♠ K♣ K♦ 9♦ 7♣ (Three of a Kind, Kings) You had the big blind. The opponent "
-        "raised to 4, you raised to 6, the opponent called 2. You drew 2, the opponent drew 3. "
-        "You checked, the opponent bet 4. Better to raise than to fold, by "
+        "raised to 4, you raised to 6, the opponent called 2. You exchanged 2, the opponent "
+        "exchanged 3. You checked, the opponent bet 4. Better to raise than to fold, by "
     ) in text
     assert "A call needs to win 20%. This hand wins 9" in text
-    assert "After a raise, a call, a draw of three and a bet, a strong opponent most often" in text
+    assert (
+        "After a raise, a call, an exchange of three and a bet, a strong opponent most often"
+        in text
+    )
     line = coach_text(folded_kings(), Style())
     assert line.startswith("A mistake after the draw: better to raise") and "needs to win" in line
 
 
 @pytest.mark.parametrize(("hands", "is_judged"), [(49, False), (50, True)])
 def test_skill_and_leaks_take_enough_hands(hands, is_judged):
-    review = folded_kings() + Review("limit", hands - 1)
+    review = folded_kings() + Review("limit", hands - 1, moves=hands)
     text = review_text(review, "Ann", Style(), saw_both=True)
     leak = "folds good hands after the draw, instead of raising"
     assert ("Skill: " in text, leak in text) == (is_judged, is_judged)

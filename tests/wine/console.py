@@ -70,7 +70,7 @@ def hotseat_takes_a_suit_and_clears_the_screen():
     console.type("\r")
     console.expect("help")
     console.type("2♥\r")
-    console.expect("(?s)took.*hide.*>")
+    console.expect("(?s)exchanged.*hide.*>")
     console.type("\r")
     console.expect(r"(?s)\x1b\[H(\x1b\[K\s+){40}.*looking")  # how Wine passes on `cls`
     console.type("\r")
@@ -82,7 +82,7 @@ def hotseat_takes_a_suit_and_clears_the_screen():
 
 def a_console_that_obeys_no_escapes_gets_the_log():
     console = Console("poker-client", "--solo", "--seed", "42")
-    console.expect("(?s)Waiting.*deal.*K♣.*Exchange.*help")
+    console.expect("(?s)at the table.*K♣.*Exchange.*help")
     assert b"[31m" not in console.data, "Wine stores escape sequences as text"
     console.type("5♦ 4 5\r")
     console.expect("(?s)Jacks beat Eights.*Score after.*plays on")

@@ -29,7 +29,7 @@ def score_band(state: TableState, width: int) -> str:
     names = [clip(name, 14 if is_wide else 6) for name in (state.name, state.opponent)]
     score = colour(score_text(names, state.total, state.game), BOLD)
     if is_wide:
-        deal = "practice game" if start.seeded else "deal verified" if state.end else ""
+        deal = "practice game" if start.seeded else "fair shuffle" if state.end else ""
         if state.end and state.end.mismatch:
             deal = ""
         hand = f"{title}   {hand}  {colour(deal, PALE)}"
@@ -64,7 +64,7 @@ def tips_text(state: TableState, is_turn: bool, has_talk: bool, is_wide: bool) -
     if is_turn and not state.heading:
         tips.append("hint")
     elif is_wide and state.past_hands and not state.is_shared:
-        tips += ["last", "review"]
+        tips.append("review (your play)")
     if is_wide and has_talk and state.start:
         tips.append("say hi")
     words = " · ".join([*tips, "? for help", "q to leave"])

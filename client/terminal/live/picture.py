@@ -1,5 +1,6 @@
 """Draw the table as one person sees it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import ceil
@@ -11,11 +12,10 @@ from drawpoker.client.terminal.state import TableState, rare_kind
 from drawpoker.common.console.columns import clip, columns, fit, spread, wrap
 from drawpoker.common.console.style import Style
 from drawpoker.common.rules.betting import steps_of
-from drawpoker.common.rules.ranking import fast_strength
 from drawpoker.common.rules.words import (
     category_name,
     choice_text,
-    describe,
+    describe_to_holder,
     does,
     explain,
     price_text,
@@ -63,7 +63,7 @@ class Picture:
         how = "Exchange any of your cards, once."
         if self.state.has_bets:
             how = "Bet, exchange cards once, bet again."
-        rules = [colour(row, PALE) for row in (how, "The better five cards win.")]
+        rules = [colour(row, PALE) for row in (how, "The better five cards win the hand.")]
         return [title, *rules, *self._margin, *hand_rows([None] * 5, self.style, self.tall), ""]
 
     def theirs(self) -> list[str]:
@@ -107,8 +107,9 @@ class Picture:
         if state.has_bets:
             chips = "●" * min(ceil(state.spot.pot / 2), 24)
             return [colour(f"{chips} Pot {state.spot.pot}", GOLD), colour(self._betting(), PALE)]
+        has_begun = result or (state.drew, state.opponent_drew) != (None, None)
         order = does(state.name if state.is_first else state.opponent, "exchange")
-        return ["" if result else colour(f"·  {order} first  ·", PALE), ""]
+        return ["" if has_begun else colour(f"·  {order} first  ·", PALE), ""]
 
     def history(self) -> str:
         """Return all this hand's bets in one row, as fully as there is room for."""
@@ -163,13 +164,15 @@ class Picture:
         state = self.state
         name = state.name if me else state.opponent
         name = colour(f"» {name}", GOLD) if state.my_move is me else colour(name, BOLD)
-        kind = describe(fast_strength(shown)) if shown else ""
+        kind = describe_to_holder(shown) if shown else ""
         drew = state.drew if me else state.opponent_drew
         took = "" if drew is None else f"exchanged {drew}" if drew else "kept all five"
         first, second = state.spot.stakes
         stake = f"{first if state.is_first == me else second} in the pot" if state.has_bets else ""
         if self.width < WIDE:
             left = " ".join(filter(None, (fit(name, 12).rstrip(), self.clock(me, 0))))
+            if columns(left) + len(kind) >= 39:
+                kind = re.sub(r", \w+ \(", " (", kind)  # the card itself is in view
             return rows, [spread(left, kind or colour(took, PALE), 39)]
         side = (self.width - 4 - 39) // 2 - 3
         lefts = [name, self.clock(me, side - 11) or colour(took, PALE), colour(stake, PALE)]

@@ -88,7 +88,7 @@ class LiveTable(Console):
             case Start(resumed=True):
                 self.say(news.seat_back_line(state, message))
             case Start() if not state.played:
-                self.say(f"{state.opponent} is at the table.")
+                self.say(news.arrival_line(state))
             case Drawn() | Acted():
                 self.say(news.move_line(state, message))
             case Result():
@@ -315,7 +315,7 @@ class LiveTable(Console):
         if self._complaint and picture.now < self._complained_at + _COMPLAINT_SECONDS:
             return colour(f" {self._complaint} ", ALARM)
         if self._entry.text.strip().lower() in LEAVING:
-            forfeit = ", and you lose this match" if state.is_playing else ""
+            forfeit = ", and gives the win away" if state.is_playing else ""
             return colour(f"Enter leaves{forfeit}.", BOLD)
         if turn:
             return move_question(turn, self._entry.text, picture.width >= WIDE)
