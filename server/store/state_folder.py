@@ -1,7 +1,7 @@
 """The state folder: one journal, which is appended to and now and then replaced whole."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
@@ -28,15 +28,14 @@ class StateFolder:
             if names - {"lost+found"} and _LOCK not in names:
                 raise BadInput(f"{path} holds other files; give --state a new or empty folder")
             make_private_folder(path)
-            self._lock = open_private(os.path.join(path, _LOCK))
-            self._seal = Seal(os.path.join(path, _SEAL), self.journal_path)
+            with ExitStack() as opened:
+                self._lock = opened.enter_context(open_private(os.path.join(path, _LOCK)))
+                if not try_lock(self._lock):
+                    raise Failure(f"another dealer is using {path}; stop it, or use another folder")
+                self._seal = Seal(os.path.join(path, _SEAL), self.journal_path)
+                opened.pop_all()
         except OSError as error:
             raise BadInput(f"cannot keep state in {path}: {cause(error)}") from None
-        if not try_lock(self._lock):
-            self.close()
-            raise Failure(
-                f"another dealer is using {path}; stop it, or give --state another folder"
-            )
         self.may_have_lost_moves = not self._seal.holds()
         remove_drafts(Path(self.journal_path))
 

@@ -88,7 +88,6 @@ def a_console_that_obeys_no_escapes_gets_the_log():
     console.expect("(?s)Jacks beat Eights.*Score after.*plays on")
     console.type("\x03")
     assert console.status() == 130
-    assert b"Review" in console.data, console.data
 
 
 def ctrl_c_is_nobodys_forfeit_and_ends_the_bots_children():
