@@ -84,6 +84,10 @@ def _dealer(inherited: list[str]) -> socket.socket:
 
 def _main() -> int:
     game, (_, name, *inherited) = os.environ["POKER_GAME"], sys.argv
+    if log := os.environ.pop("POKER_OPENED_FILES", None):
+        from drawpoker.common.process.opened_files import Watch  # others need not wait for it
+
+        Watch(log)
     with _dealer(inherited) as dealer:
         bot = load_bot(name.removeprefix("--bot="), game)
         try:

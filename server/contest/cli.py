@@ -7,6 +7,7 @@ import secrets
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from drawpoker.common.opponents.built_in import BOTS_HELP
 from drawpoker.common.protocol.limits import MAX_HANDS
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.server.contest.entries.command_line import read_entries
-from drawpoker.server.contest.entries.downloads import read_class
+from drawpoker.server.contest.entries.downloads import Class, read_class
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.sandboxing import sandboxed
 from drawpoker.server.contest.output.csv_file import check_csv, holds_data, save_csv, save_standings
@@ -93,7 +94,8 @@ def _say(message: str) -> None:
     warn(_PROG, message)
 
 
-def _entries(args: argparse.Namespace, copies: ExitStack) -> list[Entry]:
+def _entries(args: argparse.Namespace, copies: ExitStack) -> tuple[list[Entry], list[str]]:
+    """Return them with the problems of the class."""
     entries, is_class = read_entries(args.bots, copies), args.class_folder is not None
     has_folders = any(entry.submission for entry in entries)
     if args.in_process and (is_class or has_folders or args.time_bank is not None):
@@ -104,22 +106,25 @@ def _entries(args: argparse.Namespace, copies: ExitStack) -> list[Entry]:
     if args.in_process and args.sandbox:
         raise BadInput("--in-process is for trusted code, so it has no --sandbox")
     outputs = [*filter(None, (args.report, args.csv, args.standings, args.history, args.save))]
-    in_class = _class_entries(args.class_folder, outputs, copies) if is_class else []
-    entries = read_entries(args.bots, copies, in_class)
-    if args.sandbox is False or not (args.sandbox or is_class):
-        return entries
-    count = len(entries) if args.sandbox else len(in_class)
-    private = [args.class_folder, *outputs] if is_class else outputs
-    return sandboxed(entries[:count], private, copies) + entries[count:]
+    found = _read_class(args.class_folder, outputs, copies) if is_class else Class([], None, {}, [])
+    entries = read_entries(args.bots, copies, found.entries)
+    if args.sandbox or (is_class and args.sandbox is None):
+        count = len(entries) if args.sandbox else len(found.entries)
+        private = [args.class_folder, *outputs] if is_class else outputs
+        entries[:count] = sandboxed(entries[:count], private, copies)
+    return entries, found.problems
 
 
-def _class_entries(path: str, outputs: Sequence[str], copies: ExitStack) -> list[tuple[Entry, str]]:
+def _read_class(path: str, outputs: Sequence[str], copies: ExitStack) -> Class:
     found = read_class(path, outputs, is_report_folder, copies)
     if found.system:
-        _say(f"reading a download from {found.system}")
+        ids = "; in a task for groups, each id is a group's number" * (found.system == "Moodle")
+        _say(f"reading a download from {found.system}{ids}")
     for kind, names in found.left_out.items():  # a student's work must not go missing in silence
         _say(f"not entered, being {kind}: {', '.join(names)}")
-    return found.entries
+    for problem in found.problems:
+        _say(problem)
+    return found
 
 
 def _check(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
@@ -152,6 +157,12 @@ def _warn_of_doubts(args: argparse.Namespace, entries: Sequence[Entry]) -> None:
             )
 
 
+def _warn_of_bets(entries: Sequence[Entry]) -> None:
+    files = [entry for entry in entries if entry.bot and not entry.is_built_in]
+    if files and 2 * sum(entry.defines("bet") for entry in files) >= len(files):
+        _say("the bots define bet, but no betting is graded; add --game limit, or --game draw")
+
+
 def _hands_in_a_leg(args: argparse.Namespace) -> int:
     if args.grade:
         return args.hands or _HANDS_FOR_A_GRADE
@@ -171,9 +182,10 @@ def plan_of(args: argparse.Namespace, copies: ExitStack) -> Plan:
             "than its grade shows; leave out --game draw, or use --grade"
         )
     args.grade |= args.exploit
-    args.game = args.game or ("limit" if args.exploit else "draw")
-    entries = _entries(args, copies)
+    entries, problems = _entries(args, copies)
     _check(args, entries)
+    args.has_game = bool(args.game or args.exploit)
+    args.game = args.game or ("limit" if args.exploit else "draw")
     _warn_of_doubts(args, entries)
     is_class, hands = args.class_folder is not None, _hands_in_a_leg(args)
     bank, margin = args.time_bank, args.margin
@@ -196,6 +208,7 @@ def plan_of(args: argparse.Namespace, copies: ExitStack) -> Plan:
         margin=margin,
         judges_pairs=args.report is not None or args.save is not None,
         in_process=args.in_process,
+        problems=tuple(problems),
         jobs=args.jobs or (None if is_class else 1),
     )
 
@@ -205,7 +218,7 @@ class _Output(NamedTuple):
 
     path: str
     has_earlier: bool  # results, which only a whole contest's may replace
-    save: Callable[[str, Report], None]
+    save: Callable[[str, Report], Path | None]  # returns where it has kept the earlier one
     needs_results: bool = False  # the pages can say why there are none
 
 
@@ -217,15 +230,28 @@ def _outputs(args: argparse.Namespace, plan: Plan) -> list[_Output]:
         outputs.append(_Output(args.report, is_report_folder(Path(args.report)), _save_pages))
     if args.csv is not None:
         check_csv("--csv", args.csv, [args.history, args.save])
-        outputs.append(_Output(args.csv, holds_data(args.csv), save_csv, needs_results=True))
+        outputs.append(
+            _Output(
+                args.csv,
+                holds_data(args.csv),
+                partial(save_csv, pages=args.report),
+                needs_results=True,
+            )
+        )
     if args.standings is not None:
         check_csv("--standings", args.standings, [args.history, args.save, args.csv])
-        outputs.append(_Output(args.standings, holds_data(args.standings), save_standings))
+        outputs.append(
+            _Output(
+                args.standings,
+                holds_data(args.standings),
+                partial(save_standings, pages=args.report),
+            )
+        )
     return outputs
 
 
-def _save_pages(folder: str, report: Report) -> None:
-    save_site(folder, site_pages(report))
+def _save_pages(folder: str, report: Report) -> Path | None:
+    return save_site(folder, site_pages(report))
 
 
 def _save(output: _Output, report: Report) -> None:
@@ -235,7 +261,8 @@ def _save(output: _Output, report: Report) -> None:
     elif output.needs_results and not has_results:
         _leave(output, "no pair was played")
     else:
-        output.save(output.path, report)
+        if kept := output.save(output.path, report):
+            _say(f"{output.path} held what the new one lacks, so it is kept as {kept.name}")
         if report.interrupted:
             _say(f"{output.path} holds only the results so far")
 
@@ -252,7 +279,9 @@ def _main(args: argparse.Namespace) -> int:
             if args.history and os.path.realpath(args.history) == os.path.realpath(args.save):
                 raise BadInput("--save and --history need a file each")
             save = files.enter_context(open_save(args.save, _say))
-            plan = save.resume(plan, has_seed=args.seed is not None)
+            plan = save.resume(plan, args.seed is not None, files)
+        if not args.has_game and (plan.is_grade or plan.is_class):
+            _warn_of_bets(plan.entries)
         return _play(args, plan, outputs, save)
 
 
@@ -277,6 +306,8 @@ def _play(args: argparse.Namespace, plan: Plan, outputs: list[_Output], save: Sa
             print(json.dumps(report_json(report)))
         else:
             print(report_text(report, Style.of(sys.stdout)))
+    if plan.problems and not report.interrupted:
+        raise Failure(f"some marks may be missing: {'; '.join(plan.problems)}")
     return 130 if report.interrupted else 0
 
 

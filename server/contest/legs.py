@@ -8,9 +8,12 @@ from typing import Literal, NamedTuple
 from drawpoker.common.advice.review import Review
 from drawpoker.common.match.events import Terms
 from drawpoker.common.match.match import Match
+from drawpoker.common.process.opened_files import Opened
 from drawpoker.common.rules.shuffle import new_secret
 from drawpoker.common.stats import Estimate, Hands
 from drawpoker.server.contest.entries.entry import Entry
+
+_KILLS = [1, 9, 15]  # SIGHUP, SIGKILL and SIGTERM
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,12 @@ class Faults:
         return self.fault.value.format(self.detail) + refusal
 
     @property
+    def is_killed(self) -> bool:
+        """By a signal that comes from outside. A shell between reports it as a status."""
+        signals = {Fault.SIGNALLED: _KILLS, Fault.EXITED: [128 + number for number in _KILLS]}
+        return self.fault in signals and self.detail in signals[self.fault]
+
+    @property
     def is_unbuilt(self) -> bool:
         return self.fault in (Fault.UNBUILT, Fault.NO_COMPILER)
 
@@ -147,6 +156,12 @@ class LegResult:
     exploit: Exploit | None = None
     uses_advice: bool = False  # of seat 1, in a grade
     moves_digest: str = ""  # likewise
+    opened: Opened | None = field(default_factory=dict)  # by its Python files; None if not known
+
+    @property
+    def has_forfeit(self) -> bool:
+        has_failed = bool(self.exploit and (self.exploit.is_at_fault or not self.exploit.won))
+        return has_failed or any(faults.fault for faults in self.faults)
 
     def cut_to(self, hands: int) -> "LegResult":
         """Forget the hands after these, and a forfeit or a first illegal move among them."""

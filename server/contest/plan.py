@@ -41,6 +41,7 @@ class Plan:
     margin: float | None = None  # with --until-clear: points of the score, or chips per 100
     judges_pairs: bool = False  # for the pages of --report, now or from a save
     in_process: bool = False
+    problems: tuple[str, ...] = ()  # of the class, by which a student may have no mark
     jobs: int | None = None  # None: as many as there is room for
 
     @property

@@ -188,7 +188,7 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
                 review,
                 mistakes=[(opponent, move) for move in review.mistakes],
                 uses_advice=result.uses_advice or result.leg.entries[0].is_built_in,
-                same_as=[other for other in twins.get(name, ()) if other != name],
+                same_as=twins.get(name, []),
             )
             if not plan.exploits:
                 found[name] = replace(row, figure=row.loss)
@@ -205,13 +205,21 @@ def _grades(plan: Plan, done: Sequence[LegResult]) -> list[ReportRow]:
 
 
 def _twins(plan: Plan, grades: Sequence[LegResult]) -> dict[str, list[str]]:
-    """Return for each entry all that made the same moves, in the order of the plan."""
+    """Return for each entry the others that made the same moves, but for its own group."""
     digests = {one.leg.names[0]: one.moves_digest for one in grades if not one.forfeited}
     groups = defaultdict(list)
     for entry in plan.entries:
         if digest := digests.get(entry.name):
-            groups[digest].append(entry.name)
-    return {name: group for group in groups.values() for name in group}
+            groups[digest].append(entry)
+    return {
+        entry.name: [other.name for other in group if not _are_one_work(entry, other)]
+        for group in groups.values()
+        for entry in group
+    }
+
+
+def _are_one_work(one: Entry, other: Entry) -> bool:
+    return one is other or (one.submission is not None and one.submission is other.submission)
 
 
 def _place(row: ReportRow) -> tuple[bool, bool, bool, bool, float]:

@@ -1,33 +1,35 @@
 """--save: a contest's settings and finished legs, so that none is played twice.
 
 The first line has the settings. Each later one has results, under keys that say who played what.
+A result is used again only if its bots are known to be the same, and nobody forfeited in it.
 """
 
 import json
 import os
-import re
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from drawpoker.client.bots.builtin import BOTS
 from drawpoker.common.advice.storing import advice_id
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import LineLog, try_lock
+from drawpoker.common.process.opened_files import digest_of
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import Fields, to_json
-from drawpoker.server.contest.entries.command_line import words_of
+from drawpoker.common.text import listed
 from drawpoker.server.contest.entries.entry import Entry
+from drawpoker.server.contest.entries.submissions import Submission, passing_folder
 from drawpoker.server.contest.leg_json import read_result, result_fields
 from drawpoker.server.contest.legs import Leg, LegResult
 from drawpoker.server.contest.plan import Plan
 
 SAVE_FORMAT = 1
 _OPENING = b'{"type":"contest",'
+_HOW_TO_SAVE = "To have it saved, enter a folder that holds all its files (and a command.txt)"
 
 
 def settings_of(plan: Plan) -> Fields:
@@ -55,10 +57,12 @@ class Save:
         self._say = say
         self._head: Fields = {}
         self._results: dict[str, Fields] = {}
-        self._digests: dict[str, str] = {}  # by name
+        self._digests: dict[str, str | None] = {}  # by name
+        self._digest_now = cache(digest_of)  # once, so that all legs get the same answer
+        self._unknown: set[str] = set()
         self._error = ""
 
-    def resume(self, plan: Plan, has_seed: bool) -> Plan:
+    def resume(self, plan: Plan, has_seed: bool, copies: ExitStack) -> Plan:
         """Return the plan with the saved seed, unless one was asked for. Refuse other settings."""
         self._read()
         if not self._head:
@@ -73,9 +77,11 @@ class Save:
                 f"{self._log.path} was saved with {_settings_text(saved, flags)}; but this command "
                 f"has {_settings_text(given, flags)}. Use the saved settings, or another file"
             )
-        # Now, since a file may be edited while the contest runs.
-        self._digests = {entry.name: _digest(entry, self._log.path) for entry in plan.entries}
-        return plan
+        entries = _frozen(plan.entries, self._log.path, copies)
+        self._digests = {entry.name: _digest(entry) for entry in entries}
+        for name in (name for name, digest in self._digests.items() if not digest):
+            self._say(f"{name} is a command, so it is not saved. {_HOW_TO_SAVE}")
+        return replace(plan, entries=tuple(entries))
 
     def _read(self) -> None:
         path = self._log.path
@@ -102,10 +108,13 @@ class Save:
             self._head = {"settings": settings, "advice": fields["advice"]}
 
     def has(self, leg: Leg) -> bool:
-        return self._key(leg) in self._results
+        if self._key(leg) not in self._results or (result := self.result_of(leg)).has_forfeit:
+            return False  # 1.2.0 saved forfeits too
+        return all(self._digest_now(path) == then for path, then in (result.opened or {}).items())
 
     def result_of(self, leg: Leg) -> LegResult:
-        return read_result(leg, self._results[self._key(leg)])
+        fields = self._results[self._key(leg) or ""]
+        return replace(read_result(leg, fields), opened=dict(fields.get("opened", ())))
 
     @property
     def has_other_advice(self) -> bool:
@@ -113,8 +122,21 @@ class Save:
 
     def add(self, results: Sequence[LegResult]) -> None:
         """They are saved all together, or not at all."""
-        fields = {self._key(result.leg): result_fields(result) for result in results}
+        fields = {}
+        for result in results:
+            if not (key := self._key(result.leg)) or result.has_forfeit:
+                return
+            if result.opened is None:
+                self._tell_of_unknown(result.leg)
+                return
+            fields[key] = result_fields(result) | {"opened": sorted(result.opened.items())}
         self._append({"type": "legs", "results": fields, "check": _check(fields)})
+
+    def _tell_of_unknown(self, leg: Leg) -> None:
+        names = listed((entry.name for entry in leg.entries if entry.is_loose_file), "or")
+        if names not in self._unknown:
+            self._unknown.add(names)
+            self._say(f"{names} starts another program, so it is not saved. {_HOW_TO_SAVE}")
 
     def _append(self, fields: Fields) -> None:
         try:
@@ -127,9 +149,11 @@ class Save:
         if self._error:
             raise Failure(f"cannot write {self._log.path}: {self._error}; legs are missing from it")
 
-    def _key(self, leg: Leg) -> str:
+    def _key(self, leg: Leg) -> str | None:
         # Outside a pair, the second is our own expert, even if an entry has that name too.
         entries = leg.entries if leg.kind == "pair" else leg.entries[:1]
+        if not all(self._digests[entry.name] for entry in entries):
+            return None
         players = [f"{entry.name} {self._digests[entry.name]}" for entry in entries]
         return " | ".join([leg.kind, *players, f"match {leg.match}", f"leg {leg.number}"])
 
@@ -143,8 +167,11 @@ def open_save(path: str, say: Callable[[str], None]) -> Iterator[Save]:
     except OSError as error:
         raise BadInput(f"cannot write {path}: {cause(error)}") from None
     with closing(log):
-        if not try_lock(log.file):
-            raise BadInput(f"another contest is using {path}")
+        try:
+            if not try_lock(log.file):
+                raise BadInput(f"another contest is using {path}")
+        except OSError as error:
+            raise BadInput(f"cannot lock {path}: {cause(error)}; save on another disk") from None
         yield Save(log, say)
 
 
@@ -162,42 +189,30 @@ def _check(results: Fields) -> int:
     return zlib.crc32(to_json(results).encode())
 
 
-def _digest(entry: Entry, save: str) -> str:
+def _frozen(entries: Sequence[Entry], save: str, copies: ExitStack) -> list[Entry]:
+    """Have each folder play from one copy, since its files may be edited while the contest runs."""
+    frozen: dict[int, Submission] = {}  # a group's members share theirs
+    for source in filter(None, (entry.submission for entry in entries)):
+        if id(source) not in frozen:
+            paths = [path for path in source.paths if source.root / path != Path(save).resolve()]
+            own = replace(source, paths=tuple(paths))
+            own.fresh_copy(room := Path(copies.enter_context(passing_folder())))
+            frozen[id(source)] = replace(own, root=room / "copy")
+    return [replace(entry, submission=frozen.get(id(entry.submission))) for entry in entries]
+
+
+def _digest(entry: Entry) -> str | None:
+    """A Python file is known by the files that it opens too, which its results name."""
+    if entry.command and not entry.submission:
+        return None
     digest = sha256(to_json([entry.bot, entry.command]).encode())
-    for name, path in _files_of(entry):
-        if path.samefile(save):
-            continue
-        with path.open("rb") as file:
-            digest.update(to_json(name).encode() + file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
-
-
-def _files_of(entry: Entry) -> Iterator[tuple[str, Path]]:
-    """Yield the files whose change makes it another bot, each with a name that stays."""
+    if entry.is_loose_file:
+        digest.update(ascii([os.path.abspath(entry.bot or ""), os.getcwd()]).encode())
     if source := entry.submission:
-        paths = [(path.as_posix(), source.root / path) for path in source.paths]
-    elif entry.command:
-        paths = [(word, Path(word)) for word in words_of(entry.command)]
-    else:
-        paths = [(path.name, path) for path in _with_imports(entry.bot)]
-    return ((name, path) for name, path in paths if os.path.isfile(path))
-
-
-def _with_imports(bot: str | None) -> list[Path]:
-    """Return a Python file, and those beside it that it imports."""
-    if not bot or bot in BOTS:
-        return []
-    files, unread = [], deque([Path(bot)])
-    while unread:
-        if (file := unread.popleft()) not in files and file.is_file():
-            files.append(file)
-            unread += _imported_by(file, Path(bot).parent)
-    return files
-
-
-def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
-    for line in re.findall(
-        r"(?m)^\s*(?:from|import)\s(.*)", file.read_text("utf-8-sig", "replace")
-    ):
-        for word in re.findall(r"\w+", line):
-            yield from sorted([folder / f"{word}.py", *(folder / word).glob("**/*.py")])
+        for name, path in ((path.as_posix(), source.root / path) for path in source.paths):
+            if path.is_file():
+                with path.open("rb") as file:
+                    digest.update(to_json(name).encode() + file_digest(file, "sha256").digest())
+            elif path.is_symlink():  # to a folder
+                digest.update(to_json([name, os.readlink(path)]).encode())
+    return digest.hexdigest()[:16]

@@ -1,14 +1,18 @@
 """--save, build.txt, and what a teacher is told of each entry."""
 
 import csv
+import errno
 import json
 import shlex
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from drawpoker.common.errors import BadInput
 from drawpoker.server.contest.play import builds
+from drawpoker.server.store.state_folder import StateFolder
 from tests.support.commands import call, refusal
 from tests.support.contests import PAT, write, zipped
 
@@ -42,7 +46,7 @@ def test_only_what_is_missing_or_changed_is_played_again(match, tmp_path, kind):
     flags = "--class", "c", "textbook", kind
     first, started = match(*flags, "--save", "c/s.jsonl", hands=8)
     assert started == {"ann", "ben"}
-    assert match(*flags, "--save", "c/s.jsonl", "--report", "site", hands=8) == (first, set())
+    assert match(*flags, "--save", "c/s.jsonl", "--report", "site", hands=8) == (first, {"ben"})
     write(tmp_path / "c", {"ben/bot.py": noting(tmp_path, "ben", TWO)})
     mended, started = match(*flags, "--save", "c/s.jsonl", "--report", "site", hands=8)
     assert started == ({"ann", "ben"} if "limit" in kind else {"ben"})
@@ -71,14 +75,84 @@ def test_a_killed_contest_goes_on_and_a_changed_helper_counts(match, tmp_path):
     assert match(*flags)[1] == {"ben"}
 
 
-def test_a_command_has_changed_when_any_file_that_it_names_has(match, tmp_path):
-    command = f"cmd:{shlex.quote(sys.executable)} -m drawpoker.client --bot='my bot.py' 2>> log"
-    flags = command, "--grade", "--save", "s.jsonl", "--seed", 1
-    write(tmp_path, {"my bot.py": noting(tmp_path, "ann")})
-    first, _ = match(*flags)
-    assert match(*flags) == (first, set())
-    write(tmp_path, {"my bot.py": noting(tmp_path, "ann", TWO)})
-    assert match(*flags)[0]["grades"][0]["loss"] < first["grades"][0]["loss"]
+READS = "import pathlib\nhere = pathlib.Path(__file__).parent\n"
+
+
+@pytest.mark.parametrize("way", [(), ("--in-process",)], ids=["sockets", "in process"])
+@pytest.mark.parametrize(
+    ("source", "changed"),
+    [
+        (f"{READS}(here / 'data.json').read_text()", "data.json"),
+        (f"{READS}sorted(here.glob('tables/*'))", "tables/new"),
+        ("try: import absent\nexcept ImportError: pass", "absent.py"),
+        ("__import__('importlib').import_module('lib.deep')", "lib/deep.py"),
+        ("try: open('weights')\nexcept OSError: pass", "../weights"),
+    ],
+    ids=["data", "listing", "import that failed", "hidden import", "file that was missing"],
+)
+def test_a_python_file_is_known_by_what_it_really_reads(match, tmp_path, source, changed, way):
+    files = {"data.json": "1", "tables/old": "", "lib/deep.py": "", "unused.py": ""}
+    write(tmp_path / "b", {"ann.py": noting(tmp_path, "ann", f"{source}\n{PAT}"), **files})
+    flags = "b/ann.py", "--grade", "--save", "s.jsonl", "--csv", "b/g.csv", *way
+    for name, started in (("unused.py", {"ann"}), ("unused.py", set()), (changed, {"ann"})):
+        write(tmp_path / "b", {name: f"# {len(started)} and changed"})
+        assert match(*flags, hands=2)[1] == started
+
+
+def test_a_file_of_the_same_name_and_text_elsewhere_is_another_bot(match, tmp_path):
+    for folder, helper in (("v1", PAT), ("v2", TWO)):
+        write(
+            tmp_path / folder,
+            {"ann.py": noting(tmp_path, "ann", "from h import *"), "h.py": helper},
+        )
+        assert match(f"{folder}/ann.py", "--grade", "--save", "s.jsonl")[1] == {"ann"}
+
+
+@pytest.mark.parametrize(
+    ("bot", "why"),
+    [
+        (f"cmd:{shlex.quote(sys.executable)} -m drawpoker.client --bot ann.py", "is a command"),
+        ("ann.py", "starts another program"),
+    ],
+    ids=["command", "child"],
+)
+def test_what_cannot_be_known_plays_again_and_is_told_how_to_be_saved(tmp_path, bot, why):
+    write(tmp_path, {"ann.py": noting(tmp_path, "ann", f"import os; os.system('true')\n{PAT}")})
+    for _ in range(2):
+        done = call("poker-match", bot, "--grade", "--hands", 2, "--save", "s", cwd=tmp_path)
+        assert f"{why}, so it is not saved" in done.stderr and "command.txt" in done.stderr
+    assert (tmp_path / "starts").read_text().split() == ["ann"] * 2
+
+
+def test_a_folder_is_saved_as_it_played_though_it_is_edited_meanwhile(match, tmp_path):
+    original = tmp_path / "c/ann/bot.py"
+    edit = f"open({str(original)!r}, 'w').write({TWO!r})\n{PAT}"  # in its trial
+    write(tmp_path, {"c/ann/bot.py": edit, "c/pat.py": PAT})
+    flags = "--class", "c", "--grade", "--save", "s.jsonl"
+    losses = [{g["player"]: g["loss"] for g in match(*flags)[0]["grades"]} for _ in range(2)]
+    assert losses[0]["ann"] == losses[0]["pat"] > losses[1]["ann"]
+
+
+@pytest.mark.parametrize("kills", [1, 2])
+def test_a_bot_that_is_killed_from_outside_gets_one_more_try(match, tmp_path, kills):
+    source = (
+        f"import os\nif open('starts').read().count('ann') <= {kills}: os.kill(os.getpid(), 15)"
+    )
+    write(tmp_path, {"ann.py": noting(tmp_path, "ann", f"{source}\n{PAT}")})
+    (grade,) = match("ann.py", "--grade", "--save", "s.jsonl")[0]["grades"]
+    assert (bool(grade["forfeit"]), (tmp_path / "s.jsonl").read_text().count("\n")) == (
+        kills == 2,
+        3 - kills,
+    )
+
+
+def test_a_disk_with_no_locks_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("fcntl.flock", Mock(side_effect=OSError(errno.ENOLCK, "No locks")))
+    assert "cannot lock s: No locks" in refusal(
+        "poker-match", "pat", "--grade", "--save", "s", cwd=tmp_path
+    )
+    with pytest.raises(BadInput, match="state: No locks"):
+        StateFolder(str(tmp_path / "state"))
 
 
 def test_a_verdict_that_is_clear_is_saved(match, tmp_path):

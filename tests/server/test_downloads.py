@@ -1,5 +1,6 @@
 """Downloads as course systems name them. The students are made up."""
 
+import zipfile
 from contextlib import ExitStack
 from itertools import chain
 
@@ -85,9 +86,108 @@ DOWNLOADS = {
         {
             "hw-3-submissions/hw-3-Ann-L/bot.py": NEW,
             "hw-3-submissions/hw-3-ben/test_bot.py": "import bot; bot.exchange",
-            "classroom_roster.csv": "sep=;\nIdentifier;GitHub Username;Name\nL;ann-l;Ann Lee\nCy",
+            "classroom_roster.csv": "sep=;\nIdentifier;GitHub Username;Name\nL;ann-l;Lee\nB;ben",
         },
-        [("Ann Lee", "ann-l", None, True), ("Cy", None, None, False), (None, "ben", None, False)],
+        [("Lee", "ann-l", None, True), ("B", "ben", None, False)],
+    ),
+}
+
+
+UUID = "3f2b8c1e-9a4d-4e6f-8b1a-5c7d9e0f2a4b"
+ROSTER = "identifier,github_username,github_id,name,group_name\n"
+ASSISTANT = "hw3-10-11-2026-06-54-21"
+DOWNLOADS |= {
+    "Canvas, anonymous": (
+        {
+            "anon_x7Kq2_9001_bot.py": NEW,
+            "anon_x7Kq2_9002_helper.py": "",
+            "LATE_anon_12345_9003_bot.py": NEW,
+        },
+        [(None, "12345", True, True), (None, "x7Kq2", False, True)],
+    ),
+    "Canvas, with groups": (
+        {
+            "aces_71_501_2026_bot.py": NEW,
+            "project_group3_73_503_hw.zip": zipped({"bot.py": NEW}),
+            "team_5_75_505_bot.py": NEW,
+            "team_5_75_text.html": "",
+            "team_6_LATE_76_506_bot.py": NEW,
+        },
+        [
+            ("aces", "71", False, True),
+            ("project_group3", "73", False, True),
+            ("team_5", "75", False, True),
+            ("team_6", "76", True, True),
+        ],
+    ),
+    "Canvas, with later uploads": (
+        {
+            "ann_71_501_bot.py": OLD,
+            f"ann_71_509_bot-{UUID}.py": NEW,
+            "ben_72_502_hw.zip": zipped({"bot.py": NEW}),
+            "ben_72_510_hw-1.zip": zipped({"report.pdf": ""}),
+            "ben_72_511_plot.py": "from numpy import *",
+            "cy_73_503_bot.py": NEW,
+            "cy_73_512_bot-1.py": "",
+        },
+        [("ann", "71", False, True), ("ben", "72", False, True), ("cy", "73", False, True)],
+    ),
+    "Moodle, with groups": (
+        {
+            "Default group_assignsubmission_file/bot.py": NEW,
+            "Team 1_17_assignsubmission_file/bot.py": NEW,
+        },
+        [("Default group", None, None, True), ("Team 1", "17", None, True)],
+    ),
+    "Blackboard, translated": (
+        {
+            "HW_s1_尝试_2026-10-01-09-00-00.txt": "名称\uff1a李 (s1)\n",
+            "HW_s1_尝试_2026-10-01-09-00-00_bot.py": NEW,
+            "HW_s1_尝试_2026-10-02-09-00-00_helper.py": "KEEP = 3",
+            "HW_s2_尝试_2026-10-01-09-00-00_bot.py": NEW,
+            "HW_s2_尝试_2026-10-02-09-00-00_notes.ipynb": "",
+        },
+        [("李", "s1", None, True), (None, "s2", None, True)],
+    ),
+    "Brightspace, translated": (
+        {
+            "1-9 - Ann - 9 oktober 2026 1026/bot.py": OLD,
+            "1-9 - Ann - 11 oktober 2026 0926/bot.py": NEW,
+            "2-9 - Ben - 31 de agosto de 2026 1159 a. m./bot.py": OLD,
+            "2-9 - Ben - 31 de agosto de 2026 105 p. m./bot.py": NEW,
+            "3-9 - Cy - 2026年9月30日 下午1159/bot.py": OLD,
+            "3-9 - Cy - 2026年10月1日 上午1201/bot.py": NEW,
+        },
+        [("Ann", "1", None, True), ("Ben", "2", None, True), ("Cy", "3", None, True)],
+    ),
+    "GitHub Classroom, with second repositories": (
+        {
+            "hw-3-submissions/hw-3-ann/bot.py": OLD,
+            "hw-3-submissions/hw-3-ann-2/bot.py": NEW,
+            "hw-3-submissions/hw-3-ann-1/bot.py": NEW,
+            "classroom_roster.csv": f"```\n{ROSTER}A,ann\nB,ann-1\n```",
+        },
+        [("A", "ann", None, True), ("B", "ann-1", None, True)],
+    ),
+    "GitHub Classroom, with teams": (
+        {
+            "hw-3-submissions/hw-3-equipe-1/bot.py": NEW,
+            "hw-3-submissions/hw-3-ben/bot.py": NEW,
+            "classroom_roster.csv": f"{ROSTER}A,ann,,,Équipe 1\nB,ben,,,Équipe 1\nC,cy,,,Ben!",
+        },
+        [("A", "ann", None, True), ("B", "ben", None, True), ("C", "cy", None, True)],
+    ),
+    "GitHub Classroom, by identifier": (
+        {
+            f"{ASSISTANT}/Lee, Ann/bot.py": NEW,
+            f"{ASSISTANT}/ben@example.edu/bot.py": NEW,
+            "classroom_roster.csv": f'{ROSTER}"Lee, Ann",a,,dragon\nben@example.edu,b\nC,lee-ann',
+        },
+        [
+            ("dragon", "a", None, True),
+            ("ben@example.edu", "b", None, True),
+            ("C", "lee-ann", None, False),
+        ],
     ),
 }
 
@@ -100,7 +200,7 @@ def students_in(path):
             source = entry.submission
             is_new = bool(source) and (source.root / source.folder / entry.bot).read_text() == NEW
             assert is_new or entry.problem
-            rows.append((*entry.student, is_new))
+            rows.append((*entry.student[:3], is_new))
         return found, rows
 
 
@@ -110,7 +210,70 @@ def test_each_student_has_one_entry_with_their_latest_bot(tmp_path, system, is_z
     files, students = DOWNLOADS[system]
     write(tmp_path, {"hw-3-submissions.zip": zipped(files)} if is_zipped else files)
     found, rows = students_in(tmp_path / "hw-3-submissions.zip" if is_zipped else tmp_path)
-    assert (found.system, found.left_out, rows) == (system, {}, students)
+    assert (found.system, found.left_out, found.problems) == (system.partition(",")[0], {}, [])
+    assert rows == students
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        (["ann_71_501_bot.py", "ben_72_502_bot.py", "stray.py"], "Canvas: stray.py"),
+        (["ann_71_501_bot.py", "ben_72_502_bot.py", "cy-73.zip"], "Canvas: cy-73.zip"),
+        (["lee.ann-71-501-bot.py", "lee.ann-71-502-notes.py"], "download: lee.ann-71-502-notes.py"),
+        (["ann.zip", "ben.zip", "cy.py"], "unknown download: ann.zip, ben.zip"),
+        (["hw-submissions/hw-annie/bot.py"], "nobody for hw-annie, and no work of Lee"),
+    ],
+)
+def test_what_cannot_be_placed_is_a_problem(tmp_path, files, named):
+    write(tmp_path, {name: NEW * ("notes" not in name and ".zip" not in name) for name in files})
+    write(tmp_path, {"classroom_roster.csv": f"{ROSTER}Lee,ann"})
+    with ExitStack() as copies:
+        found = read_class(str(tmp_path), [], lambda _: False, copies)
+    assert [named in problem for problem in found.problems] == [True]
+    assert "nothing was handed in" not in [entry.problem for entry, _ in found.entries]
+
+
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        (["1-9 - A - 9 X 2026 1026/bot.py", "1-9 - A - 11 X 2026 0926/bot.py"], "guessing from"),
+        (["team_5_75_505_bot.py"], "taking 75 for the Canvas number of team_5"),
+    ],
+)
+def test_no_guess_is_silent(tmp_path, files, note):
+    write(tmp_path, dict.fromkeys(files, NEW))
+    ((entry, _),) = students_in(tmp_path)[0].entries
+    assert note in entry.note
+
+
+def test_canvas_numbers_come_off_every_kind_of_name(tmp_path):
+    names = "command-1.txt.txt", "Makefile-1", f"data-{UUID}.tar.gz", "v-1.2.txt"
+    write(tmp_path, {f"ann_71_{500 + at}_{name}": "x" for at, name in enumerate(names)})
+    with ExitStack() as copies:
+        ((entry, _),) = read_class(str(tmp_path), [], lambda _: False, copies).entries
+    found = {path.name for path in entry.submission.paths}
+    assert found - set(names) == {"command.txt.txt", "Makefile", "data.tar.gz"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "name"),
+    [("Zoë".encode(), "Zoë"), ("Zoe\u0308".encode(), "Zoë"), ("Zoë".encode("cp437"), "Zoë")],
+)
+def test_a_name_in_a_zip_that_does_not_say_its_encoding(tmp_path, stored, name):
+    stand_in = "Q" * len(stored)
+    data = zipped({f"{stand_in}_1_assignsubmission_file/{stand_in}.py": NEW})
+    write(tmp_path, {"all.zip": data.replace(stand_in.encode(), stored)})
+    found, rows = students_in(tmp_path / "all.zip")
+    assert (rows, found.entries[0][0].bot) == ([(name, "1", None, True)], f"{name}.py")
+
+
+def test_a_link_in_a_zip_leads_only_to_the_students_own_files(tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("ann/src/final.txt", NEW)
+        for name, target in (("ann/bot.py", "src/final.txt"), ("ben/bot.py", "../ann/bot.py")):
+            (link := zipfile.ZipInfo(name)).external_attr = 0o120777 << 16
+            archive.writestr(link, target)
+    assert [row[-1] for row in students_in(tmp_path / "all.zip")[1]] == [True, False]
 
 
 def test_a_damaged_part_of_a_download_costs_only_its_student(tmp_path):

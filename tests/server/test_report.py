@@ -15,12 +15,14 @@ from drawpoker.common.console.style import Style
 from drawpoker.common.errors import Failure
 from drawpoker.common.stats import Estimate
 from drawpoker.server.contest.legs import Exploit, Fault, Faults, LegResult
+from drawpoker.server.contest.output.charts import interval_chart
 from drawpoker.server.contest.output.csv_file import save_csv
+from drawpoker.server.contest.output.figures import on_scale, scale_of
 from drawpoker.server.contest.output.json_report import report_json
 from drawpoker.server.contest.output.pages import site_pages
 from drawpoker.server.contest.output.site import page_name, save_site
 from drawpoker.server.contest.output.text import report_text
-from drawpoker.server.contest.plan import legs
+from drawpoker.server.contest.plan import Measure, legs
 from drawpoker.server.contest.report import report_of
 from tests.support.contests import hands_of, plan_for, results_of
 
@@ -30,7 +32,7 @@ def reported(plan, *outcomes, interrupted=False):
 
 
 def csv_rows(report, folder):
-    save_csv(folder / "out.csv", report)
+    save_csv(folder / "out.csv", report, None)
     return list(csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines()))
 
 
@@ -184,14 +186,14 @@ def test_bots_are_called_equal_only_on_hands_that_they_played(forfeited, verdict
 
 def test_pages_are_replaced_all_together_or_not_at_all(tmp_path, monkeypatch):
     def fsync(fd):
-        if os.fstat(fd).st_size == len("second"):
+        if os.fstat(fd).st_size > 1000:
             raise OSError(errno.ENOSPC, "No space left on device")
 
     save_site(tmp_path, {"a": "old", "b": "old"})
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(Failure, match="it is left as it was"):
-        save_site(tmp_path, {"a": "first", "b": "second"})
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
+        save_site(tmp_path, {"a": "first", "b": "long" * 1000})
+    assert [path.read_text()[:3] for path in tmp_path.iterdir()] == ["old", "old"]
 
 
 def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
@@ -206,3 +208,17 @@ def test_entries_that_forfeit_alike_have_not_played_alike():
         for leg, lost in zip(legs(plan, []), (0, 0, 40, 40), strict=True)
     ]
     assert [row.same_as for row in report_of(plan, done).rows] == [["b"], ["a"], [], []]
+
+
+def test_two_very_weak_bots_do_not_flatten_the_chart():
+    figures = [Estimate(loss, loss - 1, loss + 1) for loss in (2, 3, 4, 5, 6, 8, 300, 400)]
+    assert on_scale(figures) == [True] * 6 + [False] * 2
+    scale = scale_of(Measure.LOSS, "limit")
+    chart = interval_chart("abc", [("1", f"bot{n}", one) for n, one in enumerate(figures)], scale)
+    dots = [float(left) for left in re.findall(r'<b style="left:([\d.]+)%', chart)]
+    assert (len(dots), chart.count("off the scale")) == (6, 2)
+    assert max(dots) - min(dots) > 50
+
+
+def test_bots_that_are_evenly_spread_all_stay_on_the_chart():
+    assert all(on_scale([Estimate(loss, loss - 1, loss + 1) for loss in range(0, 100, 10)]))

@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 from contextlib import ExitStack
 
 import pytest
@@ -24,6 +25,9 @@ def found_in(folder, files):
         ({"Bot.py": "", "a.py": BOT}, "Bot.py"),
         ({"a.py": f'"""\n{BOT}"""', "b.py": "raise SystemExit\n" + BOT, "._b.py": BOT}, "b.py"),
         ({"a.py": "from b import exchange", "b.py": BOT.encode("utf-8-sig")}, "b.py"),
+        ({"a.py": "from b import (\n exchange,\n)\ndef bet(turn): 0", "b.py": BOT}, "a.py"),
+        ({"a.py": "from b import *\nfrom c import bet", "b.py": BOT, "c.py": ""}, "a.py"),
+        ({"a.py": "from p.b import *", "p/b.py": BOT, "test_a.py": "from a import *"}, "a.py"),
         ({"a.py": "", "b.py": BOT + "syntax error"}, "b.py"),
         ({"x/a.py": BOT, "__MACOSX/x/a.py": "", ".DS_Store": "", "env/pyvenv.cfg": ""}, "a.py"),
         ({"pyvenv.cfg": "", "a.py": BOT, "lib/site-packages/b.py": BOT}, "a.py"),
@@ -114,7 +118,7 @@ def test_nothing_in_a_class_is_left_out_in_silence(tmp_path):
     files = "ann/bot.py ann/pyvenv.cfg ben/bot.py env/pyvenv.cfg .cy/bot.py dan.zip .DS_Store"
     write(tmp_path, dict.fromkeys(files.split(), ""))
     write(tmp_path, {"ben/index.html": PAGE_MARK, "old/index.html": PAGE_MARK})
-    entries, system, others = read_class(str(tmp_path), [], is_report_folder, ExitStack())
+    entries, system, others, _ = read_class(str(tmp_path), [], is_report_folder, ExitStack())
     assert ([entry.name for entry, _ in entries], system) == (["ann", "ben"], None)
     assert others == {
         "hidden": [".cy"],
@@ -140,11 +144,27 @@ def test_page_names_are_safe_and_distinct():
             "running b.zip/x/bot.py",
         ),
         ({"bot.py": BOT, "data.zip": "never opened"}, ""),
+        ({"a.py": "from b import exchange", "b.py": BOT}, "running b.py, and passing over a.py"),
+        ({"bot.py": "from b import exchange", "b.py": BOT}, ""),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_guess_is_told(tmp_path, files, note):
-    assert found_in(tmp_path, files).note == note
+    write(tmp_path, files)
+    for path in tmp_path.iterdir():
+        os.utime(path, (1, 1))
+    assert found_in(tmp_path, {}).note == note
+
+
+def test_finding_a_bot_reads_little_however_much_there_is(tmp_path):
+    write(tmp_path, {"bot.py": BOT, **{f"m{n}.py": "a=1\n" * 250_000 for n in range(20)}})
+    tracemalloc.start()
+    assert found_in(tmp_path, {}).what == "bot.py"
+    with pytest.raises(BadInput, match="over 10,000 bytes"):
+        found_in(tmp_path, {"command.txt": b"a\n" * 2_000_000})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12e6
 
 
 def test_an_archive_writes_only_in_its_own_copy(tmp_path):

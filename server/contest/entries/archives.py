@@ -1,12 +1,16 @@
 """Unpack zip archives that anybody may have made."""
 
+import copy
 import errno
 import os
+import posixpath
+import stat
 import time
+import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +19,7 @@ from drawpoker.server.contest.entries.submissions import MOST_DEPTH, MOST_FOLDER
 
 MOST_FILES = 10_000
 MOST_LEVELS = 2  # of archives in archives
+_IS_UTF8 = 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 _OUR_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE)
 
@@ -71,6 +76,18 @@ def unpack_download(path: Path, target: Path) -> dict[Path, str]:
     return refused
 
 
+def check_unpacked(path: Path, refused: Mapping[Path, str]) -> None:
+    for place, why in refused.items():
+        if place.is_relative_to(path) or path.is_relative_to(place):
+            raise BadInput(why)
+
+
+def names_in(path: Path) -> list[str]:
+    with suppress(BadInput), _opened(path) as archive:
+        return [member.filename for member in _members(archive)]
+    return []
+
+
 def _depth_of_class(members: Sequence[zipfile.ZipInfo]) -> int:
     """Count the folders that hold the whole class."""
     paths, depth = [_parts(member) for member in members], 0
@@ -83,9 +100,15 @@ def _depth_of_class(members: Sequence[zipfile.ZipInfo]) -> int:
 
 def _opened(path: Path) -> zipfile.ZipFile:
     try:
-        return zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(path)
     except (*_DAMAGE, OSError):
         raise BadInput(f"{path.name} is damaged, or is no zip archive; zip it again") from None
+    for member in archive.infolist():
+        if not member.flag_bits & _IS_UTF8:  # `zip -r` writes UTF-8 and does not say so
+            with suppress(UnicodeError):
+                member.filename = member.filename.encode("cp437").decode()
+        member.filename = unicodedata.normalize("NFC", member.filename)  # as Python imports it
+    return archive
 
 
 def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
@@ -109,6 +132,20 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     ]
 
 
+def _without_links(
+    archive: zipfile.ZipFile, members: Sequence[zipfile.ZipInfo]
+) -> Iterator[zipfile.ZipInfo]:
+    """A link to one of these files becomes a copy of it. Any other is left out."""
+    files = {one.filename: one for one in members if not stat.S_ISLNK(one.external_attr >> 16)}
+    yield from files.values()
+    for link in (one for one in members if one.filename not in files):
+        with suppress(*_DAMAGE, KeyError, RuntimeError), archive.open(link) as file:
+            target = posixpath.join(link.filename, "..", file.read(1000).decode())
+            member = copy.copy(files[posixpath.normpath(target)])
+            member.filename = link.filename
+            yield member
+
+
 def _extract(
     archive: zipfile.ZipFile,
     members: Sequence[zipfile.ZipInfo],
@@ -116,6 +153,7 @@ def _extract(
     target: Path,
     allowance: Allowance,
 ) -> None:
+    members = [*_without_links(archive, members)]
     allowance.take(name, members)
     for member in members:
         if member.flag_bits & 1:
@@ -127,7 +165,7 @@ def _extract(
             raise BadInput(f"{name} has folders nested more than {MOST_DEPTH} deep")
         member.filename = "/".join(parts) + ("/" if member.filename[-1] in "/\\" else "")
         try:
-            path = Path(archive.extract(member, target))  # a link comes out as a plain file
+            path = Path(archive.extract(member, target))
             if not member.is_dir():
                 path.chmod(0o600 | member.external_attr >> 16 & 0o100)
                 os.utime(path, (made := time.mktime((*member.date_time, 0, 0, -1)), made))

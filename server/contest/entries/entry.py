@@ -1,15 +1,13 @@
 """One who takes part: a name, and what to run."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from drawpoker.common.errors import BadInput
-from drawpoker.common.files import read_python
 from drawpoker.common.opponents.built_in import STRATEGIES
 from drawpoker.common.process.sandbox.box import Box, Sandbox
 from drawpoker.common.protocol.limits import MAX_NAME
+from drawpoker.server.contest.entries.sources import has_name, source_of
 from drawpoker.server.contest.entries.submissions import Submission
 
 
@@ -19,6 +17,7 @@ class Student(NamedTuple):
     name: str | None = None
     id: str | None = None
     late: bool | None = None
+    identifier: str | None = None  # the teacher's own, in a roster
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,20 @@ class Entry:
     def is_built_in(self) -> bool:
         return self.bot in STRATEGIES
 
+    @property
+    def is_loose_file(self) -> bool:
+        """Is it a Python file that runs where it lies, and not in a copy?"""
+        return bool(self.bot) and not (self.is_built_in or self.submission)
+
     def box(self, room: Path, port: int = 0) -> Box | None:
         return self.sandbox and Box(self.sandbox, room, port)
 
+    def defines(self, function: str) -> bool:
+        """Does its Python file seem to have this function?"""
+        folder = self.submission.root / self.submission.folder if self.submission else Path()
+        is_file = self.bot and not self.is_built_in
+        return bool(is_file and has_name(source_of(folder / (self.bot or "")), function))
+
     def may_learn(self) -> bool:
         """Can it hear the results of its hands? Another program always can."""
-        if self.bot and not self.is_built_in:
-            folder = self.submission.root / self.submission.folder if self.submission else Path()
-            with suppress(BadInput):
-                return "on_result" in read_python(folder / self.bot)
-        return bool(self.command)
+        return bool(self.command) or self.defines("on_result")

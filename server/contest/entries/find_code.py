@@ -1,10 +1,9 @@
 """Find what to run in a folder, wherever its author has put it. None of it is run."""
 
-import ast
+import filecmp
 import os
 import re
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
@@ -16,6 +15,12 @@ from drawpoker.common.files import read_python, read_utf8
 from drawpoker.common.text import listed, safe
 from drawpoker.server.contest.entries.archives import MOST_LEVELS, Allowance, is_archive, unpack
 from drawpoker.server.contest.entries.entry import Entry
+from drawpoker.server.contest.entries.sources import (
+    defines,
+    has_name,
+    imported_from,
+    sources_of,
+)
 from drawpoker.server.contest.entries.submissions import (
     BOT_FILES,
     COMMAND_FILES,
@@ -29,8 +34,6 @@ from drawpoker.server.contest.entries.submissions import (
 COPY_NUMBER = re.compile(r" ?\((\d+)\)")  # as in "bot (1).py"
 _BUILD_FILES = ("build.txt", "build.txt.txt")
 _TEST = re.compile(r"tests?|test_.*|.*_test\.py|conftest\.py|node_modules|site-packages")
-_IMPORTS_EXCHANGE = r"(?m)^from .* import .*(\bexchange\b|\*)"
-_MOST_SOURCE_BYTES = 2**20  # parsing takes a hundred times the memory
 _MOST_NAMED = 4
 _LONGEST_COMMAND = 10_000
 # What to tell the author of a folder with no bot, by the first of these that it holds.
@@ -42,8 +45,8 @@ _MENDS = {
 }
 
 
-class NoCode(BadInput):
-    """A folder holds only such things as a report or a note."""
+class NoBot(BadInput):
+    """A folder holds only such things as a report, a helper or a notebook."""
 
 
 class Found(NamedTuple):
@@ -51,12 +54,18 @@ class Found(NamedTuple):
     what: str  # a file in the submission's folder, or a command
     is_command: bool
     note: str = ""  # where it is a guess
+    is_bot: bool = True  # or else it is run only to show its author an error
+
+    def as_entry(self, name: str, *notes: str) -> Entry:
+        note = safe("; ".join(filter(None, [*notes, self.note])))
+        entry = Entry(name, submission=self.submission, note=note)
+        return (
+            replace(entry, command=self.what) if self.is_command else replace(entry, bot=self.what)
+        )
 
 
 def submitted(name: str, path: str, copies: ExitStack) -> Entry:
-    submission, what, is_command, note = read_submission(path, copies)
-    entry = Entry(name, submission=submission, note=safe(note))
-    return replace(entry, command=what) if is_command else replace(entry, bot=what)
+    return read_submission(path, copies).as_entry(name)
 
 
 def read_submission(path: str, copies: ExitStack) -> Found:
@@ -81,10 +90,11 @@ def _in_folder(root: Path, copies: ExitStack) -> Found:
         submission = whole_folder(_innermost(top))
         paths = [submission.root / path for path in submission.paths if not _is_aside(path)]
         files = [path for path in paths if path.is_file()]
-        if bots := _bots_among(files, submission.root):
-            return _found(submission, bots, files)
+        sources = sources_of(files)
+        if bots := _bots_among(files, sources):
+            return _found(submission, bots, files, sources)
         if not (archives := [*filter(is_archive, files)]):
-            found = _found(submission, [_last_resort(files)], files)
+            found = _found(submission, [_last_resort(files, sources)], files, sources)
             return found._replace(note=f"running {found.what}, though no exchange shows in it")
         if (levels := levels + 1) > MOST_LEVELS:
             raise BadInput(f"{archives[0].name} lies inside {MOST_LEVELS} other archives; zip once")
@@ -109,12 +119,12 @@ def _is_aside(path: Path) -> bool:
     return any(part[0] == "." for part in path.parts) or any(map(_TEST.fullmatch, path.parts[:-1]))
 
 
-def _bots_among(files: Sequence[Path], root: Path) -> list[Path]:
+def _bots_among(files: Sequence[Path], sources: Mapping[Path, str]) -> list[Path]:
     """Return the bots that lie least deep, any bot.py or command.txt first."""
     in_order = sorted(files, key=lambda file: (len(file.parts), file))
     for _, level in groupby(in_order, key=lambda file: len(file.parts)):
         folders = groupby(level, key=lambda file: file.parent)
-        if bots := [bot for folder, own in folders for bot in _bots_in([*own], folder == root)]:
+        if bots := [bot for _, own in folders for bot in _bots_in([*own], sources)]:
             return sorted(bots, key=lambda bot: not _is_marked(bot))
     return []
 
@@ -123,33 +133,47 @@ def _is_marked(file: Path) -> bool:
     return file.name.lower() in BOT_FILES
 
 
-def _bots_in(files: Sequence[Path], is_top: bool) -> list[Path]:
+def _bots_in(files: Sequence[Path], sources: Mapping[Path, str]) -> list[Path]:
     by_name = {file.name.lower(): file for file in files}
     for name in BOT_FILES:
         if name in by_name:
             return [by_name[name]]
-    sources = [file for file in files if file.suffix.lower() == ".py"]
-    if bots := [*filter(_defines_exchange, sources)]:
-        return bots
-    is_alone = is_top and len(sources) == 1 and not _TEST.fullmatch(sources[0].name)
-    return sources if is_alone and re.search(_IMPORTS_EXCHANGE, read_python(sources[0])) else []
+    texts = {file: sources[file] for file in files if file in sources}
+    own = [file for file, text in texts.items() if defines(text, "exchange")]
+    modules = {part for file in sources for part in file.with_suffix("").parts}
+    borrowers = {
+        file: lenders
+        for file, text in texts.items()
+        if (lenders := modules.intersection(imported_from(text, "exchange")))
+        and not (file in own or _TEST.fullmatch(file.name))
+    }
+    # One that only imports a bot may be a script that tries it out.
+    builders = [
+        file
+        for file, lenders in borrowers.items()
+        if any(defines(texts[file], name) for name in ("bet", r"on_\w+"))
+        or modules.intersection(imported_from(texts[file], "bet")) - lenders
+    ]
+    return builders or own or [*borrowers]
 
 
-def _last_resort(files: Sequence[Path]) -> Path:
+def _last_resort(files: Sequence[Path], sources: Mapping[Path, str]) -> Path:
     """Return the only Python file, whose error will tell most, or say what is missing."""
     files = [file for file in files if not _TEST.fullmatch(file.name)]
     for suffixes, mend in _MENDS.items():
         if kind := [file for file in files if file.suffix.lower() in suffixes.split()]:
             if suffixes == ".py" and len(kind) == 1:
                 return kind[0]
-            for file in kind if suffixes == ".py" else ():
+            for file in sources.keys() & kind:
                 read_python(file)  # one that cannot be read may be the bot
-            raise BadInput(f"it has {_listed([file.name for file in kind])} but no bot.py; {mend}")
+            raise NoBot(f"it has {_listed([file.name for file in kind])} but no bot.py; {mend}")
     held = f"only {_listed([file.name for file in files])}" if files else "no file"
-    raise NoCode(f"it has {held}, and no bot.py or command.txt; hand in the bot's code")
+    raise NoBot(f"it has {held}, and no bot.py or command.txt; hand in the bot's code")
 
 
-def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) -> Found:
+def _found(
+    submission: Submission, bots: Sequence[Path], files: Sequence[Path], sources: Mapping[Path, str]
+) -> Found:
     chosen, root = bots[0], submission.root
 
     def shown(file: Path) -> str:
@@ -159,7 +183,7 @@ def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) 
     names = _listed([*map(shown, rivals)])
     if len(rivals) > 1 and len({bot.parent for bot in rivals}) == 1:
         raise BadInput(f"{names} each define exchange; call the right one bot.py")
-    if len({bot.read_bytes() for bot in rivals}) > 1:
+    if not all(filecmp.cmp(chosen, bot, shallow=False) for bot in rivals[1:]):
         raise BadInput(f"{names} could each be the bot; hand in only the right one")
     beside = [file for file in files if file.parent == chosen.parent]
     is_command = chosen.name.lower() in COMMAND_FILES
@@ -167,13 +191,15 @@ def _found(submission: Submission, bots: Sequence[Path], files: Sequence[Path]) 
     build = _command_in(builds[0]) if builds else None
     submission = replace(submission, folder=chosen.parent.relative_to(root), build=build)
     what = _command_in(chosen) if is_command else chosen.name
-    others = [*_passed_over(beside, chosen), *(shown(b) for b in bots if b.parent != chosen.parent)]
+    others = [*_passed_over(beside, chosen, sources)]
+    others += [shown(bot) for bot in bots if bot.parent != chosen.parent]
     note = ""
     if others or chosen.parent != root:
         note = f"running {shown(chosen)}"
     if others:
         note += f", and passing over {_listed(others)}"
-    return Found(submission, what, is_command, note)
+    is_bot = chosen not in sources or has_name(sources[chosen], "exchange")
+    return Found(submission, what, is_command, note, is_bot)
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -182,7 +208,7 @@ def _listed(names: Sequence[str]) -> str:
     return listed(names)
 
 
-def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
+def _passed_over(files: Sequence[Path], chosen: Path, sources: Mapping[Path, str]) -> Iterator[str]:
     """Yield the numbered copies of other files, and the other Python bots beside a Python bot."""
     for file in files:
         original = file.parent / COPY_NUMBER.sub("", file.name)
@@ -190,8 +216,15 @@ def _passed_over(files: Sequence[Path], chosen: Path) -> Iterator[str]:
             continue
         if original != file and original in files:
             yield _name_beside(file, original)
-        elif file.suffix.lower() == chosen.suffix.lower() == ".py" and _defines_exchange(file):
+        elif chosen in sources and _may_be_meant(file, chosen, sources):
             yield _name_beside(file, chosen)
+
+
+def _may_be_meant(file: Path, chosen: Path, sources: Mapping[Path, str]) -> bool:
+    is_used = file.stem in imported_from(sources[chosen], "exchange") and _is_marked(chosen)
+    return has_name(sources.get(file, ""), "exchange") and not (
+        is_used or _TEST.fullmatch(file.name)
+    )
 
 
 def _name_beside(file: Path, other: Path) -> str:
@@ -199,34 +232,12 @@ def _name_beside(file: Path, other: Path) -> str:
 
 
 def _command_in(file: Path) -> str:
+    if file.stat().st_size > _LONGEST_COMMAND:
+        raise BadInput(f"{file.name} has over {_LONGEST_COMMAND:,} bytes; put them in a script")
     lines = [line.strip() for line in read_utf8(file).splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
     if len(lines) != 1:
         raise BadInput(f"{file.name} must hold one command on one line, not {len(lines)}")
     if "\0" in (command := lines[0]) or command.startswith("{\\rtf"):
         raise BadInput(f"{file.name} is not plain text")
-    if len(command) > _LONGEST_COMMAND:
-        raise BadInput(
-            f"{file.name} has over {_LONGEST_COMMAND:,} characters; put them in a script"
-        )
     return command.replace("\xa0", " ")  # as pasted from a web page
-
-
-def _defines_exchange(file: Path) -> bool:
-    try:
-        source = read_python(file)
-    except BadInput:  # it may be no part of the bot
-        return False
-    if file.stat().st_size <= _MOST_SOURCE_BYTES:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return any(map(_binds_exchange, ast.parse(source).body))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            pass  # if this is the bot, running it will show its author the error
-    return bool(re.search(r"^(def\s+exchange\b|exchange\s*=)", source, re.MULTILINE))
-
-
-def _binds_exchange(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Assign):
-        return any(isinstance(name, ast.Name) and name.id == "exchange" for name in node.targets)
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == "exchange"

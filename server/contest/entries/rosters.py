@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
+from unicodedata import combining, normalize
 
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import read_utf8
@@ -16,19 +17,22 @@ from drawpoker.server.contest.entries.entry import Student
 from drawpoker.server.contest.entries.systems import Item
 
 GRADESCOPE_FILE, GITHUB_FILE = "submission_metadata.yml", "classroom_roster.csv"
+_FOLDER_HEADS = "group_name", "github_username", "identifier"
 Roster = dict[str, list[Student]]  # by the id in a submission's name; a group has several
 
 
-def read_roster(system: str, folder: Path, items: Sequence[Item]) -> Roster:
+def read_roster(system: str, items: Sequence[Item]) -> tuple[Roster, Sequence[Item]]:
+    """Return it with the items, whose ids it may have corrected."""
+    folder = items[0].path.parent
     if system == "Blackboard":
-        return _from_receipts(items)
+        return _from_receipts(items), items
     if system == "Gradescope" and (folder / GRADESCOPE_FILE).is_file():
-        return _from_metadata(folder / GRADESCOPE_FILE)
+        return _from_metadata(folder / GRADESCOPE_FILE), items
     if system == "GitHub Classroom":
         for file in (folder / GITHUB_FILE, folder.parent / GITHUB_FILE):
             if file.is_file():
                 return _from_table(file, items)
-    return {}
+    return {}, items
 
 
 def is_receipt(item: Item) -> bool:
@@ -39,8 +43,9 @@ def is_receipt(item: Item) -> bool:
 def _from_receipts(items: Sequence[Item]) -> Roster:
     roster = {}
     for item in filter(is_receipt, items):
-        text = item.path.read_text("utf-8-sig", "replace")  # below, it quotes the student
-        if found := re.match(r"[^:\n]+: *(.+) \((.+)\)", text):
+        with item.path.open(encoding="utf-8-sig", errors="replace") as file:
+            first = file.readline(1000)  # below, it quotes the student
+        if found := re.match(r"[^:\uff1a]+. *(.+) \((.+)\)", first):
             roster[item.id] = [Student(found[1], found[2])]
     return roster
 
@@ -75,19 +80,42 @@ def _scalar(text: str) -> str | None:
     return text or None
 
 
-def _from_table(file: Path, items: Sequence[Item]) -> Roster:
+def _slug(text: str) -> str:
+    """As GitHub makes one of a team's name."""
+    bare = "".join(char for char in normalize("NFKD", text) if not combining(char))
+    return re.sub(r"\W+", "-", bare.lower()).strip("-")
+
+
+def _from_table(file: Path, items: Sequence[Item]) -> tuple[Roster, list[Item]]:
     """A student who has no GitHub account yet is listed too."""
-    ids = {item.id.lower(): item.id for item in items}
-    roster: defaultdict[str, list[Student]] = defaultdict(list)
     lines = read_utf8(file).splitlines()
     lines = [*dropwhile(lambda line: not re.search("(?i)github.username", line), lines)]
     if not lines:
         raise BadInput(f"{file.name} has no column github_username; mend it, or take it away")
     lines[0] = re.sub(r"(?<=\w) (?=\w)", "_", lines[0].lower())
-    for row in csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), restval=""):
-        row = {head.strip(): " ".join(cell.split()) for head, cell in row.items() if head}
-        user, name = row.get("github_username"), row.get("name") or row.get("identifier")
-        team = re.sub(r"[^a-z0-9_]+", "-", row.get("group_name", "").lower())
-        if key := ids.get(team) or ids.get((user or "").lower()) or user or name:
-            roster[key].append(Student(name or None, user or None))
-    return roster
+    rows = [
+        defaultdict(
+            str, {head.strip(): " ".join(cell.split()) for head, cell in row.items() if head}
+        )
+        for row in csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), restval="")
+    ]
+    # Folders are named by one of these. To mix them could give one student another's work.
+    columns = [[_slug(row[head]) for row in rows] for head in _FOLDER_HEADS]
+    keys = max(columns, key=lambda keys: sum(bool(_owner(item, keys)) for item in items))
+    roster = defaultdict(list)
+    for place, (key, row) in enumerate(zip(keys, rows, strict=True)):
+        user, identifier = row["github_username"] or None, row["identifier"] or None
+        if _slug("".join(row.values())):
+            student = Student(row["name"] or identifier, user, None, identifier)
+            roster[key or f"row {place}"].append(student)
+    return roster, [_owner(item, keys) or item for item in items]
+
+
+def _owner(item: Item, keys: Sequence[str]) -> Item | None:
+    """Give a folder its key in the roster. A second repository has a number after that."""
+    key, (stem, _, number) = _slug(item.id), _slug(item.id).rpartition("-")
+    if key and key in keys:
+        return item._replace(id=key)
+    if stem and stem in keys and number.isdigit():  # as a date, that sorts after the first
+        return item._replace(id=stem, when=f"0000-0-0-{number}", doubt=f"taking {item.path.name}")
+    return None

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
+from itertools import compress
 from math import ceil, floor, log10
 
 from drawpoker.common.rules.cards import Cards, face_of, is_red
 from drawpoker.common.stats import Estimate
-from drawpoker.server.contest.output.figures import Scale
+from drawpoker.server.contest.output.figures import Scale, on_scale
 from drawpoker.server.contest.output.site import page_name
 
 
@@ -28,11 +29,22 @@ def interval_chart(
 ) -> str:
     """Each row is a tier, a name and its figure. A line marks an even result."""
     zero = scale.even
-    ends = [zero, *(end for *_, one in rows for end in (one.value, one.low, one.high))]
+    figures = [one for *_, one in rows]
+    ends = [zero, *(end for one in compress(figures, on_scale(figures)) for end in one)]
     ticks = _ticks(min(ends), max(ends))
 
     def at(value: float) -> float:
-        return 100 * (value - ticks[0]) / (ticks[-1] - ticks[0])
+        return max(0, min(100, 100 * (value - ticks[0]) / (ticks[-1] - ticks[0])))
+
+    def plot(one: Estimate) -> str:
+        if one.value > ticks[-1]:
+            return '<em class="above">off the scale →</em>'
+        if one.value < ticks[0]:
+            return "<em>← off the scale</em>"
+        return (
+            f'<i style="left:{at(one.low):.1f}%;right:{100 - at(one.high):.1f}%"></i>'
+            f'<b style="left:{at(one.value):.1f}%"></b>'
+        )
 
     times, sign = (100, "%") if "%" in scale.form else (1, "")
     axis = "".join(f'<span style="left:{at(x):.1f}%">{times * x:zg}{sign}</span>' for x in ticks)
@@ -46,8 +58,7 @@ def interval_chart(
         badge = f'<b class="tier">{tier}</b>' if tier else ""
         lines.append(
             f'<div class="{kind}"><span>{badge}</span>{entry_link(name)}'
-            f'<div class="plot"><i style="left:{at(one.low):.1f}%;right:{100 - at(one.high):.1f}%">'
-            f'</i><b style="left:{at(one.value):.1f}%"></b></div><span class="figure">'
+            f'<div class="plot">{plot(one)}</div><span class="figure">'
             f"{scale.text(one.value)}<small>{scale.span(one)}</small></span></div>"
         )
     return "\n".join([*lines, "</div>"])
@@ -66,7 +77,7 @@ def bar_chart(bars: Sequence[tuple[str, float]], form: str) -> str:
 
 def heat_cell(text: str, heat: float, title: str = "") -> str:
     """`heat` runs from -1, the worst, to 1."""
-    colour = f"rgba({'47,125,214' if heat > 0 else '232,110,40'},{0.7 * abs(heat):.2f})"
+    colour = f"rgba({'47,125,214' if heat > 0 else '232,110,40'},{0.7 * min(1, abs(heat)):.2f})"
     return f'<td style="background:{colour}" title="{escape(title)}">{text}</td>'
 
 

@@ -3,16 +3,24 @@
 import csv
 import io
 import os
+import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
 from drawpoker.common.stats import Estimate
+from drawpoker.server.contest.earlier import earlier_name
 from drawpoker.server.contest.legs import Exploit
-from drawpoker.server.contest.output.json_report import student_fields
+from drawpoker.server.contest.output.figures import last_error
+from drawpoker.server.contest.output.json_report import class_fields, student_fields
+from drawpoker.server.contest.output.site import page_name
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 Row = dict[str, object]
+_NO_LOSS = ("tier", "same_as", "page")  # which change with the other entries, and with the flags
 
 
 def _pair_row(pair: PairResult) -> Row:
@@ -110,35 +118,61 @@ def check_csv(flag: str, path: str, others: Iterable[str | None]) -> None:
         raise BadInput(f"cannot write {path}: {cause(error)}") from None
 
 
-def save_csv(path: str, report: Report) -> None:
+def save_csv(path: str, report: Report, pages: str | None) -> Path | None:
+    """`pages` is the folder of --report. Return where the earlier file is kept, if it must be."""
     if report.plan.is_grade:
-        save_standings(path, report)
-    else:
-        _save(path, [_pair_row(pair) for pair in report.pairs])
+        return save_standings(path, report, pages)
+    return _save(path, [_pair_row(pair) for pair in report.pairs])
 
 
-def save_standings(path: str, report: Report) -> None:
+def save_standings(path: str, report: Report, pages: str | None) -> Path | None:
     """Write a row for each entry."""
     rows = []
     for row in report.rows:
         student = student_fields(report, row.name)
+        later = class_fields(report, row.name) | {
+            "page": pages and os.path.join(pages, page_name(row.name)),
+            "error": last_error(row),
+        }
         if report.plan.is_grade:
             facts = {"uses_advice": row.uses_advice, "same_as": "; ".join(row.same_as)}
-            rows.append(_grade_row(row, report.plan.exploits) | student | facts)
+            rows.append(_grade_row(row, report.plan.exploits) | student | facts | later)
         else:
-            rows.append(_standing_row(row, report.has_bets) | student)
-    _save(path, rows)
+            rows.append(_standing_row(row, report.has_bets) | student | later)
+    return _save(path, rows)
 
 
-def _save(path: str, rows: Sequence[Row]) -> None:
+def _save(path: str, rows: Sequence[Row]) -> Path | None:
     cells = [list(rows[0]), *([*map(_cell, row.values())] for row in rows)]
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if all(cell.isascii() for row in cells for cell in row) else "utf-8-sig"
     csv.writer(text := io.StringIO()).writerows(cells)
     try:
+        kept = earlier_name(path) if holds_data(path) and _would_lose(path, cells) else None
+        if kept:
+            shutil.copy2(path, kept)
         replace_files({path: text.getvalue().encode(encoding)})
     except OSError as error:
         raise Failure(f"cannot write {path}: {cause(error)}; it is left as it was") from None
+    return kept
+
+
+def _would_lose(path: str, cells: Sequence[Sequence[str]]) -> bool:
+    """Has the file a column, a row or a cell that these lack?"""
+    try:
+        with open(path, encoding="utf-8-sig", newline="") as file:
+            heads, *rows = csv.reader(file)
+    except (ValueError, csv.Error):  # as a spreadsheet may have saved it
+        return True
+    new = defaultdict(list)
+    for row in cells[1:]:
+        new[row[0]].append(set(zip(cells[0], row, strict=True)))
+    for row in filter(any, rows):
+        old = {(head, cell) for head, cell in zip_longest(heads, row) if cell}
+        old = {(head, cell) for head, cell in old if head not in _NO_LOSS}
+        if not any(old <= one for one in new[row[0]]):
+            return True
+    return not set(heads) <= set(cells[0])
 
 
 def _cell(value: object) -> str:

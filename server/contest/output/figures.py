@@ -1,5 +1,7 @@
 """What the text and the pages both say: how each measure is shown, and the notes beside it."""
 
+from collections.abc import Sequence
+from statistics import median_low
 from typing import NamedTuple
 
 from drawpoker.common.advice.review_text import unit_of
@@ -8,8 +10,9 @@ from drawpoker.common.text import counted
 from drawpoker.server.contest.exploit.series import hands_that_count
 from drawpoker.server.contest.legs import Exploit
 from drawpoker.server.contest.plan import Measure
-from drawpoker.server.contest.report import Report
+from drawpoker.server.contest.report import Report, ReportRow
 
+_FEWEST_TO_JUDGE, _FARTHEST = 4, 5  # times as far from the middle as two in three reach
 TIER_NOTE = "Within a tier, the order may be luck."
 TWINS_NOTE = "Honest bots often play alike, so the same moves are no proof of copying."
 WEAKNESS_NOTE = (
@@ -81,3 +84,19 @@ def problem_text(exploit: Exploit) -> str:
     if exploit.won:  # only in a save of 1.2.0
         return f"may be far easier to beat than its figure says: {exploit.problem}."
     return f"has no exploitability: {exploit.problem}."
+
+
+def last_error(row: ReportRow) -> str:
+    """Return the last line that an entry wrote as it failed, unless in its build."""
+    output = row.faults.output if row.faults.fault else row.exploit and row.exploit.output
+    return "" if row.faults.is_unbuilt else (output or "").rpartition("\n")[2]
+
+
+def on_scale(figures: Sequence[Estimate]) -> list[bool]:
+    """Tell which lie near enough to the rest to share a picture with them. Most always do."""
+    if len(figures) < _FEWEST_TO_JUDGE:
+        return [True] * len(figures)
+    middle = median_low(one.value for one in figures)
+    reaches = sorted(max(abs(one.low - middle), abs(one.high - middle)) for one in figures)
+    usual = reaches[2 * (len(reaches) - 1) // 3]
+    return [abs(one.value - middle) <= _FARTHEST * usual for one in figures]

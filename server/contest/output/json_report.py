@@ -19,8 +19,13 @@ def student_fields(report: Report, name: str) -> Fields:
     return {"name": student.name, "id": student.id, "late": student.late, "note": note or None}
 
 
+def class_fields(report: Report, name: str) -> Fields:
+    identifier = {"identifier": report.entries[name].student.identifier}
+    return student_fields(report, name) | identifier if report.plan.is_class else {}
+
+
 def report_json(report: Report) -> Fields:
-    student = partial(student_fields, report)
+    student = partial(class_fields, report)
     fields: Fields = {
         "seed": str(report.plan.seed),  # 128 bits do not fit the numbers of most JSON readers
         "game": report.plan.game,

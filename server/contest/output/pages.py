@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import compress
 from pathlib import Path
 
 from drawpoker.common.advice.advice_text import story_text
@@ -28,7 +29,9 @@ from drawpoker.server.contest.output.figures import (
     WEAKNESS_NOTE,
     Scale,
     entry_facts,
+    last_error,
     length_text,
+    on_scale,
     problem_text,
     scale_of,
 )
@@ -111,23 +114,23 @@ def _index(report: Report) -> Iterator[str]:
 
 
 def _why_unranked(entry: ReportRow) -> str:
-    if (faults := entry.faults).fault:
-        error = "" if faults.is_unbuilt else _last_line(faults.output)
-        return escape(f"It {faults.forfeit}. {error}".strip())
+    if entry.faults.fault:
+        return escape(f"It {entry.faults.forfeit}. {last_error(entry)}".strip())
     if entry.exploit and entry.exploit.problem:
-        return escape(
-            f"It {problem_text(entry.exploit)} {_last_line(entry.exploit.output)}".strip()
-        )
+        return escape(f"It {problem_text(entry.exploit)} {last_error(entry)}".strip())
     return "It did not play a full schedule."
 
 
-def _last_line(output: str) -> str:
-    return output.rpartition("\n")[2]
+def _usual(ranked: Sequence[ReportRow]) -> list[ReportRow]:
+    """Leave out the few that would take over a heat map's colours and columns."""
+    return [*compress(ranked, on_scale([row.figure for row in ranked if row.figure]))]
 
 
 def _cross_table(scale: Scale, ranked: Sequence[ReportRow]) -> str:
     even = scale.even
-    widest = max(abs(one.value - even) for entry in ranked for one in entry.against.values()) or 1
+    usual = _usual(ranked)
+    among = [a.against[b.name] for a in usual for b in usual if b.name in a.against]
+    widest = max((abs(one.value - even) for one in among), default=0) or 1
 
     def cell(entry: ReportRow, other: ReportRow) -> str:
         if not (one := entry.against.get(other.name)):
@@ -150,12 +153,11 @@ def _cross_table(scale: Scale, ranked: Sequence[ReportRow]) -> str:
 
 def _leak_map(ranked: Sequence[ReportRow]) -> str:
     leaks = {entry.name: dict(entry.review.leaks) for entry in ranked}
-    totals: Counter[str] = Counter()
-    for losses in leaks.values():
-        totals.update(losses)
+    usual = [own for entry in _usual(ranked) if (own := leaks[entry.name])] or leaks.values()
+    totals = sum(map(Counter, usual), Counter[str]())
     if not (names := [name for name, _ in totals.most_common(_MOST_LEAKS)]):
         return ""
-    worst = max(loss for losses in leaks.values() for loss in losses.values())
+    worst = max(loss for losses in usual for loss in losses.values())
 
     def cell(loss: float) -> str:
         return heat_cell(f"{loss:.2f}" if loss else "·", -((loss / worst) ** 0.5))

@@ -2,18 +2,22 @@
 
 import os
 import re
+import shutil
 import tempfile
 import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
 from drawpoker.common.files import replace_files
+from drawpoker.server.contest.earlier import earlier_name
 
 INDEX_PAGE = "index.html"
 PAGE_MARK = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="poker-match">'
-_ENTRY_PAGE = re.compile(r"entry-[a-z0-9-]*[0-9a-f]{12}\.html")
+_PAGE_NAME = re.compile(r"(index|entry-[a-z0-9-]*[0-9a-f]{12})\.html")
+_SEAL = "<!-- as written: "
 
 
 def page_name(name: str) -> str:
@@ -59,17 +63,35 @@ def check_site(folder: str, names: Iterable[str], others: Iterable[str | None]) 
         raise BadInput(f"cannot write pages in {folder}: {cause(error)}") from None
 
 
-def save_site(folder: str, pages: Mapping[str, str]) -> None:
+def save_site(folder: str, pages: Mapping[str, str]) -> Path | None:
+    """Return where the earlier pages are kept, if one was edited or has no successor."""
     try:
         os.makedirs(folder, exist_ok=True)
-        replace_files({os.path.join(folder, name): text.encode() for name, text in pages.items()})
+        old = [path for path in Path(folder).iterdir() if _PAGE_NAME.fullmatch(path.name)]
+        old = [*filter(_is_our_page, old)]
+        kept = None
+        if any(path.name not in pages or _is_edited(path) for path in old):
+            (kept := earlier_name(folder)).mkdir()
+            for path in old:
+                shutil.copy2(path, kept)
+        replace_files({os.path.join(folder, name): _sealed(text) for name, text in pages.items()})
     except OSError as error:
         why = f"{cause(error)}; it is left as it was"
         raise Failure(f"cannot write pages in {folder}: {why}") from None
     # The page of an entry that has left would be published with its old result.
-    for path in Path(folder).iterdir():
-        if path.name not in pages and _ENTRY_PAGE.fullmatch(path.name) and _is_our_page(path):
-            try:
-                path.unlink()
-            except OSError as error:
-                raise Failure(f"cannot remove the old page {path}: {cause(error)}") from None
+    for path in (path for path in old if path.name not in pages):
+        try:
+            path.unlink()
+        except OSError as error:
+            raise Failure(f"cannot remove the old page {path}: {cause(error)}") from None
+    return kept
+
+
+def _sealed(text: str) -> bytes:
+    return f"{text}{_SEAL}{zlib.crc32(text.encode()):08x} -->\n".encode()
+
+
+def _is_edited(page: Path) -> bool:
+    """A page of 1.2.0 has no seal, so it may be."""
+    text = page.read_bytes().decode(errors="replace")
+    return _sealed(text.rpartition(_SEAL)[0]) != text.encode()

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import shutil
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +13,7 @@ from drawpoker.common.process.bot_process import BotProcess
 from drawpoker.common.process.output import Output
 from drawpoker.common.text import safe
 from drawpoker.server.clock import Clock
+from drawpoker.server.contest.entries.command_line import words_of
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.submissions import passing_folder, whole_folder
 from drawpoker.server.contest.legs import Fault, Faults
@@ -18,13 +21,14 @@ from drawpoker.server.contest.play.machine import path_with_our_python
 from drawpoker.server.contest.play.stop import Stop
 
 MOST_SECONDS = 120
-_NO_SUCH_COMMAND = (127, 9009)  # from sh, and from cmd
 
 
-def lacks_a_program(faults: Faults) -> bool:
-    """That is for the teacher to mend, so it is not saved as the entry's result."""
-    is_not_found = faults.fault is Fault.EXITED and faults.detail in _NO_SUCH_COMMAND
-    return is_not_found or faults.fault is Fault.NO_COMPILER
+def _lacks_a_program(command: str, status: int, folder: str, path: str) -> bool:
+    if sys.platform != "win32":
+        return status == 127
+    # `cmd /c` says 1, as a compiler does that has found an error.
+    program = next(iter(words_of(command)), "")
+    return status != 0 and not shutil.which(program, path=os.pathsep.join([folder, path]))
 
 
 class Builds:
@@ -48,9 +52,9 @@ class Builds:
         folder, is_over = await asyncio.to_thread(source.fresh_copy, room), asyncio.Event()
         process = BotProcess(is_over.set, Output(folder, keeps_start=True))
         timer = self._clock.call_later(MOST_SECONDS, is_over.set)
+        path = path_with_our_python(room)
         try:
-            variables = {"PATH": path_with_our_python()}
-            await process.start(source.build, variables, folder, box=entry.box(room))
+            await process.start(source.build, {"PATH": path}, folder, box=entry.box(room))
             await self._stop.wait_or(is_over)
         finally:
             timer.cancel()
@@ -60,7 +64,7 @@ class Builds:
             return replace(faults, detail=f"build.txt {Fault.OVER_LIMIT.value.format(limit)}")
         if status is None:
             return replace(faults, detail=f"build.txt took over {MOST_SECONDS} s")
-        if status in _NO_SUCH_COMMAND:
+        if _lacks_a_program(source.build, status, folder, path):
             return replace(faults, fault=Fault.NO_COMPILER)
         if status:
             return replace(faults, detail=f"build.txt ended with status {status}")

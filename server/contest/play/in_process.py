@@ -23,6 +23,7 @@ from drawpoker.client.errors import IllegalMove
 from drawpoker.common.advice_mark import MARK_VARIABLE
 from drawpoker.common.errors import Failure
 from drawpoker.common.match.events import HandEnded, MatchEnded
+from drawpoker.common.process.opened_files import Watch
 from drawpoker.common.process.output import Output
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.text import listed
@@ -151,6 +152,8 @@ class _Leg:
 
 def _work(parent: Parent) -> None:
     for job in islice(parent.jobs(), 1):
+        if job.opened_files:
+            Watch(str(job.opened_files))
         _Leg(parent, job.leg, job.folder / "advice").run()
 
 

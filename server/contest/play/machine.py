@@ -53,9 +53,13 @@ def _quotas(root: Path) -> Iterator[int]:
                     yield quota // period
 
 
-def path_with_our_python() -> str:
+def path_with_our_python(room: Path) -> str:
     """Return a PATH on which `python3` has drawpoker, even if its environment is not activated."""
     path, ours = os.environ.get("PATH", os.defpath), os.path.dirname(sys.executable)
+    if sys.platform == "win32":  # where a virtual environment has only `python`
+        (room / "bin").mkdir(exist_ok=True)
+        (room / "bin/python3.cmd").write_text("@python %*\n")
+        return os.pathsep.join([str(room / "bin"), ours, path])
     # A folder such as /usr/bin must not move ahead of the user's own without need.
     if os.path.dirname(shutil.which("python3") or "") == ours:
         return path

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from drawpoker.common.console.progress import ProgressBar
 from drawpoker.common.errors import Failure
+from drawpoker.common.process.opened_files import read_log
 from drawpoker.common.stats import Hands, StoppingRule
 from drawpoker.common.text import counted
 from drawpoker.server import signals
@@ -17,7 +18,7 @@ from drawpoker.server.contest.entries.submissions import passing_folder
 from drawpoker.server.contest.exploit.series import MOST_LEGS, hands_in_a_leg
 from drawpoker.server.contest.legs import Faults, Leg, LegResult
 from drawpoker.server.contest.plan import Plan, count_legs, legs, trial_legs, working
-from drawpoker.server.contest.play.builds import Builds, lacks_a_program
+from drawpoker.server.contest.play.builds import Builds
 from drawpoker.server.contest.play.forecast import forecast
 from drawpoker.server.contest.play.machine import legs_at_once
 from drawpoker.server.contest.play.pool import Pool, Run
@@ -145,18 +146,22 @@ class _Runner:
             unbuilt = {seat: f for seat, f in enumerate((one, two), 1) if isinstance(f, Faults)}
             result = not_started(leg, unbuilt)
         is_whole = result.exploit if leg.kind == "exploit" else len(result.hands) == leg.hands
-        if self._save and is_whole and not any(map(lacks_a_program, result.faults)):
+        if self._save and is_whole:
             self._save.add([result])
         return result
 
     async def _play_leg(self, leg: Leg, hands: Hands) -> LegResult:
         folders, keeps_history = ExitStack(), bool(self._history) and leg.kind != "trial"
         try:
-            job = Job(leg, Path(folders.enter_context(passing_folder())), keeps_history)
-            self._runs.append(run := Run(job, hands))
+            folder = Path(folders.enter_context(passing_folder()))
+            has_files = self._save and any(entry.is_loose_file for entry in leg.entries)
+            log = folder / "opened" if has_files else None
+            self._runs.append(run := Run(Job(leg, folder, keeps_history, log), hands))
             if self._plan.in_process and leg.kind != "exploit":
-                return await self._pool.play_in_process(run)
-            return await self._pool.play_on_wire(run)
+                result = await self._pool.play_in_process(run)
+            else:
+                result = await self._pool.play_on_wire(run)
+            return replace(result, opened=read_log(log)) if log else result
         finally:
             await asyncio.to_thread(folders.close)
 

@@ -41,6 +41,7 @@ class _Work:
     async def _play(
         self, leg: Leg, stand_ins: Mapping[int, Strategy]
     ) -> tuple[LegResult, Transcript]:
+        was_killed = False
         for _ in range(MOST_ATTEMPTS):
             # A new clock, to which our work between two legs is no pause.
             clock, transcript = FairClock(asyncio.get_running_loop()), Transcript()
@@ -51,8 +52,13 @@ class _Work:
                 result = await race(attempt.play(self._stop), news)
             if self._errors:
                 raise self._errors[0]
-            if self._stop.is_set() or not attempt.is_void:
+            # A shutdown ends a bot before we hear of it, and a lack of memory may end any.
+            is_killed = any(faults.is_killed for faults in result.faults)
+            if is_killed and self._stop.is_urgent:
+                return LegResult(leg), Transcript()
+            if self._stop.is_set() or not (attempt.is_void or (is_killed and not was_killed)):
                 return result, transcript
+            was_killed |= is_killed
             if leg.fresh_deals:  # a pair's other leg has the next number
                 leg = replace(leg, match=leg.match + 2)
         raise Failure("this machine keeps stalling, so a leg cannot be judged; try fewer --jobs")
@@ -77,6 +83,7 @@ def _work(parent: Parent) -> None:
 
     gc.set_threshold(100_000)  # play makes no cyclic garbage, and the judge's memory is large
     for job in parent.jobs():
+        os.environ["POKER_OPENED_FILES"] = str(job.opened_files or "")  # the bots inherit it
         parent.send_result(asyncio.run(result_of(job)))
 
 

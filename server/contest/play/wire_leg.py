@@ -107,7 +107,7 @@ class WireLeg:
         if self._leg.kind == "grade":
             variables[MARK_VARIABLE] = str(self._advice_mark)
         if entry.submission:
-            variables["PATH"] = path_with_our_python()
+            variables["PATH"] = path_with_our_python(self._rooms[port.seat])
         process = BotProcess(partial(self._fail, port.seat, Fault.EXITED), Output(folder))
         self._bots[port.seat] = process
         command = entry.command or [*python_command("client.bots.host"), f"--bot={entry.bot}"]

@@ -30,6 +30,7 @@ class Job(NamedTuple):
     leg: Leg  # it holds the seed, which no process list may show
     folder: Path  # empty, and removed after the leg
     keeps_history: bool
+    opened_files: Path | None  # where a Python file notes what it reads, for --save
 
 
 class Order(Enum):
