@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 _STARTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn"}
+_SPAWNERS = "multiprocessing.popen_spawn", "multiprocessing.popen_forkserver"
 _UNKNOWN = ""  # stands for all that another program may have read
 
 Opened = dict[str, str | None]  # a digest by path
@@ -51,6 +52,23 @@ class Watch:
         self._not_own = tuple(f"{folder}{os.sep}" for folder in folders)
         self._seen: set[str] = set()
         sys.addaudithook(self._hear)
+        # A file that is looked for in vain may come to be there. Python has no event for that.
+        sys.meta_path.insert(0, self)
+        self._stat, os.stat = os.stat, self._noting_stat
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name.startswith(_SPAWNERS):
+            self._write(_UNKNOWN, None)
+        elif sys.path and name.partition(".")[0] not in sys.stdlib_module_names:
+            for ending in (".py", "/__init__.py"):
+                self._note(os.path.join(sys.path[0], *name.split(".")) + ending)
+
+    def _noting_stat(self, path: Any, **options: Any) -> os.stat_result:
+        try:
+            return self._stat(path, **options)
+        except FileNotFoundError:
+            self._note(path)
+            raise
 
     def _hear(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "open":
@@ -58,10 +76,6 @@ class Watch:
                 self._note(args[0])
         elif event == "import":
             self._note(args[1])  # compiled code, for which there is no "open"
-            if sys.path and args[0].partition(".")[0] not in sys.stdlib_module_names:
-                stem = os.path.join(sys.path[0], *args[0].split("."))
-                for ending in (".py", "/__init__.py"):  # what is missing may come to be there
-                    self._note(stem + ending)
         elif event in ("sqlite3.connect", "ctypes.dlopen"):
             self._note(args[0])
         elif event in ("os.listdir", "os.scandir"):

@@ -76,12 +76,12 @@ def test_a_pair_that_was_passed_over_for_a_void_forfeit_is_played(match, tmp_pat
 
 
 def test_a_broken_entry_is_reported_once_and_has_its_row_and_page(match, tmp_path):
-    files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.zip": ""}
+    files = {"ann.py": PAT, "crash/bot.py": "import missing", "empty/x": "", "dan.pdf": ""}
     write(tmp_path / "c", files)
     done = match(*CLASS, "c", "--grade", "--csv", "c/out/g.csv", "--report", "c/out")
     assert (done.stdout + done.stderr).count("No module named 'missing'") == 1
     assert 'File "bot.py", line 1' in done.stdout
-    assert "dan.zip" in done.stderr
+    assert "dan.pdf" in done.stderr
     assert "1 of 3 work; grading will take roughly" in done.stderr
     rows = list(csv.DictReader((tmp_path / "c/out/g.csv").read_text().splitlines()))
     assert [(row["player"], bool(row["loss"]), row["forfeit"][:6]) for row in rows] == [

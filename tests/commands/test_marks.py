@@ -104,3 +104,12 @@ def test_an_earlier_sheet_in_a_download_is_no_stray(tmp_path):
         cwd=tmp_path,
     )
     assert (tmp_path / "g.csv").read_text().count("\n") == 3
+
+
+def test_pages_with_other_results_are_kept(grade, tmp_path):
+    write(tmp_path / "c", {"ann.py": PAT})
+    page = tmp_path / grade("c")[0]["ann"]["page"]
+    text = page.read_text()
+    write(tmp_path / "c", {"ann.py": "1 / 0"})
+    grade("c")
+    assert (tmp_path / "site.earlier-1" / page.name).read_text() == text

@@ -75,6 +75,7 @@ def test_a_killed_contest_goes_on_and_a_changed_helper_counts(match, tmp_path):
     assert match(*flags)[1] == {"ben"}
 
 
+NO_MATTER = "except ImportError: pass"
 READS = "import pathlib\nhere = pathlib.Path(__file__).parent\n"
 
 
@@ -87,8 +88,10 @@ READS = "import pathlib\nhere = pathlib.Path(__file__).parent\n"
         ("try: import absent\nexcept ImportError: pass", "absent.py"),
         ("__import__('importlib').import_module('lib.deep')", "lib/deep.py"),
         ("try: open('weights')\nexcept OSError: pass", "../weights"),
+        (f"{READS}(here / 'weights').exists()", "weights"),
+        (f"import importlib\ntry: importlib.import_module('cfg')\n{NO_MATTER}", "cfg.py"),
     ],
-    ids=["data", "listing", "import that failed", "hidden import", "file that was missing"],
+    ids=["data", "listing", "no module", "hidden import", "no file", "looked for", "hidden, none"],
 )
 def test_a_python_file_is_known_by_what_it_really_reads(match, tmp_path, source, changed, way):
     files = {"data.json": "1", "tables/old": "", "lib/deep.py": "", "unused.py": ""}

@@ -221,12 +221,17 @@ def test_each_student_has_one_entry_with_their_latest_bot(tmp_path, system, is_z
         (["ann_71_501_bot.py", "ben_72_502_bot.py", "cy-73.zip"], "Canvas: cy-73.zip"),
         (["lee.ann-71-501-bot.py", "lee.ann-71-502-notes.py"], "download: lee.ann-71-502-notes.py"),
         (["ann.zip", "ben.zip", "cy.py"], "unknown download: ann.zip, ben.zip"),
+        (["ann.py", "ben.zip"], "unknown download: ben.zip"),
+        (["a/ann_71_501_bot.py", "b/ben_72_502_bot.py"], "unknown download: a, b"),
+        (["hw-ann/bot.py", "hw-ben/bot.py"], "unknown download: classroom_roster.csv"),
+        (["hw-submissions/hw-ann-2/bot.py"], "nobody for hw-ann-2, and no work of Lee"),
         (["hw-submissions/hw-annie/bot.py"], "nobody for hw-annie, and no work of Lee"),
     ],
 )
 def test_what_cannot_be_placed_is_a_problem(tmp_path, files, named):
     write(tmp_path, {name: NEW * ("notes" not in name and ".zip" not in name) for name in files})
-    write(tmp_path, {"classroom_roster.csv": f"{ROSTER}Lee,ann"})
+    if files[0].startswith("hw-"):
+        write(tmp_path, {"classroom_roster.csv": f"{ROSTER}Lee,ann"})
     with ExitStack() as copies:
         found = read_class(str(tmp_path), [], lambda _: False, copies)
     assert [named in problem for problem in found.problems] == [True]
@@ -237,6 +242,7 @@ def test_what_cannot_be_placed_is_a_problem(tmp_path, files, named):
     ("files", "note"),
     [
         (["1-9 - A - 9 X 2026 1026/bot.py", "1-9 - A - 11 X 2026 0926/bot.py"], "guessing from"),
+        (["lee_4471_90501_20260001_bot.py"], "taking 4471 for the Canvas number of lee"),
         (["team_5_75_505_bot.py"], "taking 75 for the Canvas number of team_5"),
     ],
 )
@@ -319,3 +325,22 @@ def test_a_name_too_long_for_a_disk_and_a_folder_of_litter_lose_nobody(tmp_path)
     }
     write(tmp_path, {"all.zip": zipped(files)})
     assert students_in(tmp_path / "all.zip")[1] == [("A", "1", None, True), ("B", "2", None, False)]
+
+
+def test_two_rows_with_one_id_are_a_problem(tmp_path):
+    submitter = "  :submitters:\n  - :name: Ann\n    :sid: '001'\n"
+    roster = f"submission_1:\n{submitter}submission_2:\n{submitter}"
+    files = {"submission_1/bot.py": NEW, "submission_2/bot.py": NEW}
+    write(tmp_path, {**files, "submission_metadata.yml": roster})
+    assert students_in(tmp_path)[0].problems == ["2 rows have the id 001"]
+
+
+def test_folders_with_no_number_stay_apart(tmp_path):
+    write(tmp_path, {f"{name}_assignsubmission_file/bot.py": NEW for name in ("Ann", "Ben")})
+    assert students_in(tmp_path)[1] == [("Ann", None, None, True), ("Ben", None, None, True)]
+
+
+def test_an_archive_that_is_passed_over_is_named(tmp_path):
+    write(tmp_path, {"oz_73_503_bot.py": NEW, "oz_73_530_hw.zip": zipped({"bot.py": OLD})})
+    ((entry, _),) = students_in(tmp_path)[0].entries
+    assert entry.note == "running bot.py, and passing over hw.zip"

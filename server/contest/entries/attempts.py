@@ -10,9 +10,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from drawpoker.common.errors import BadInput, Failure, cause
-from drawpoker.server.contest.entries.archives import check_unpacked, is_archive, names_in
+from drawpoker.server.contest.entries.archives import check_unpacked
 from drawpoker.server.contest.entries.entry import Entry
-from drawpoker.server.contest.entries.find_code import COPY_NUMBER, NoBot, read_submission
+from drawpoker.server.contest.entries.find_code import (
+    COPY_NUMBER,
+    NoBot,
+    holds_a_bot,
+    read_submission,
+)
 from drawpoker.server.contest.entries.rosters import is_receipt
 from drawpoker.server.contest.entries.sources import has_name, source_of
 from drawpoker.server.contest.entries.submissions import COMMAND_FILES, passing_folder, whole_folder
@@ -111,8 +116,5 @@ def _undo_renaming(
 
 
 def _may_hold_a_bot(file: Path) -> bool:
-    if is_archive(file):
-        return any(
-            name.lower().endswith((".py", ".zip", *COMMAND_FILES)) for name in names_in(file)
-        )
-    return file.suffix.lower() == ".py" and has_name(source_of(file), "exchange")
+    is_python = file.suffix.lower() == ".py"
+    return holds_a_bot(file) or (is_python and has_name(source_of(file), "exchange"))

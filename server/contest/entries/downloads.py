@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -26,6 +26,7 @@ from drawpoker.server.contest.entries.submissions import (
     is_environment,
     is_litter,
     passing_folder,
+    visible,
 )
 from drawpoker.server.contest.entries.systems import Item, recognise
 
@@ -76,21 +77,35 @@ def read_class(
                 left_out[kind].append(one.name)
             elif place == depth:
                 entries.append((_plain_entry(one, refused, copies), one.name))
-            if place == depth and kind in (None, _NEITHER):
+            if kind in (None, _NEITHER) and (place == depth or (kind and recognise([one]))):
                 unplaced.append(one)
     if not entries:
         raise BadInput(f"{path} holds no folder and no .py file, and is no download that we know")
     if unplaced := unplaced if system else _of_an_unknown_system(unplaced):
         what = f"this download from {system}" if system else "what looks like an unknown download"
         problems.append(f"cannot tell whose these are, in {what}: {_names(unplaced)}")
+    for number, count in Counter(entry.student.id for entry, _ in entries).items():
+        if number and count > 1:
+            problems.append(f"{count} rows have the id {number}")
     return Class(entries, system, left_out, problems)
 
 
 def _of_an_unknown_system(paths: Sequence[Path]) -> list[Path]:
-    """Return the loose files that are no bots by themselves, if several look handed in."""
-    files = [path for path in paths if path.is_file()]
-    marked = [one for one in files if is_archive(one) or _MADE_BY_A_SYSTEM.fullmatch(one.name)]
-    return [one for one in marked if len(marked) > 1 and not has_name(source_of(one), "exchange")]
+    """Return what has no place in a plain class, and looks as if it was handed in."""
+    marked = [one for one in paths if one.is_file() and _MADE_BY_A_SYSTEM.fullmatch(one.name)]
+    stems = Counter(path.stem for path in paths)  # an archive may lie beside what it held
+    return [
+        one
+        for one in paths
+        if one.name in (GITHUB_FILE, GRADESCOPE_FILE)
+        or (is_archive(one) and stems[one.stem] == 1)
+        or (one in marked and len(marked) > 1 and not has_name(source_of(one), "exchange"))
+        or (os.access(one, os.R_OK) and one.is_dir() and _is_a_download(one))
+    ]
+
+
+def _is_a_download(folder: Path) -> bool:
+    return not _is_a_bots_folder(folder) and recognise(visible(folder)) is not None
 
 
 def _names(paths: Iterable[Path]) -> str:
@@ -151,7 +166,7 @@ def _of_students(
     roster, items = read_roster(system, items)
     handed_in: dict[str, list[Item]] = {key: [] for key in roster}
     for item in items:
-        handed_in.setdefault(item.id, []).append(item)
+        handed_in.setdefault(item.id or item.name or "", []).append(item)
     strays = [item.path for item in items if item.id not in roster]
     missing = [one for key, own in handed_in.items() if not own for one in roster[key]]
     if strays and missing:
@@ -166,7 +181,7 @@ def _of_students(
             entry = latest_attempt(system, own, refused, copies)
         except BadInput as error:
             entry = Entry("", problem=safe(str(error)))
-        for student in roster.get(key) or [Student(own[0].name, key or None)]:
+        for student in roster.get(key) or [Student(own[0].name, own[0].id or None)]:
             name, number, identifier = (
                 text and safe(unicodedata.normalize("NFC", text))
                 for text in (student.name, student.id, student.identifier)

@@ -13,7 +13,13 @@ from typing import NamedTuple
 from drawpoker.common.errors import BadInput, cause
 from drawpoker.common.files import read_python, read_utf8
 from drawpoker.common.text import listed, safe
-from drawpoker.server.contest.entries.archives import MOST_LEVELS, Allowance, is_archive, unpack
+from drawpoker.server.contest.entries.archives import (
+    MOST_LEVELS,
+    Allowance,
+    is_archive,
+    names_in,
+    unpack,
+)
 from drawpoker.server.contest.entries.entry import Entry
 from drawpoker.server.contest.entries.sources import (
     defines,
@@ -192,7 +198,8 @@ def _found(
     submission = replace(submission, folder=chosen.parent.relative_to(root), build=build)
     what = _command_in(chosen) if is_command else chosen.name
     others = [*_passed_over(beside, chosen, sources)]
-    others += [shown(bot) for bot in bots if bot.parent != chosen.parent]
+    elsewhere = [file for file in files if file.parent != chosen.parent or is_archive(file)]
+    others += [shown(file) for file in elsewhere if file in bots or _is_rival(file, sources)]
     note = ""
     if others or chosen.parent != root:
         note = f"running {shown(chosen)}"
@@ -200,6 +207,16 @@ def _found(
         note += f", and passing over {_listed(others)}"
     is_bot = chosen not in sources or has_name(sources[chosen], "exchange")
     return Found(submission, what, is_command, note, is_bot)
+
+
+def _is_rival(file: Path, sources: Mapping[Path, str]) -> bool:
+    return holds_a_bot(file) or (_is_marked(file) and defines(sources.get(file, ""), "exchange"))
+
+
+def holds_a_bot(file: Path) -> bool:
+    """Is it an archive that may?"""
+    names = names_in(file) if is_archive(file) else []
+    return any(name.lower().endswith((".py", ".zip", *COMMAND_FILES)) for name in names)
 
 
 def _listed(names: Sequence[str]) -> str:

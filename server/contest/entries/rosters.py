@@ -5,7 +5,7 @@ import csv
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
@@ -18,6 +18,7 @@ from drawpoker.server.contest.entries.systems import Item
 
 GRADESCOPE_FILE, GITHUB_FILE = "submission_metadata.yml", "classroom_roster.csv"
 _FOLDER_HEADS = "group_name", "github_username", "identifier"
+_STRAY = "the roster does not have this folder"
 Roster = dict[str, list[Student]]  # by the id in a submission's name; a group has several
 
 
@@ -27,7 +28,8 @@ def read_roster(system: str, items: Sequence[Item]) -> tuple[Roster, Sequence[It
     if system == "Blackboard":
         return _from_receipts(items), items
     if system == "Gradescope" and (folder / GRADESCOPE_FILE).is_file():
-        return _from_metadata(folder / GRADESCOPE_FILE), items
+        roster = _from_metadata(folder / GRADESCOPE_FILE)
+        return roster, [one if one.id in roster else one._replace(doubt=_STRAY) for one in items]
     if system == "GitHub Classroom":
         for file in (folder / GITHUB_FILE, folder.parent / GITHUB_FILE):
             if file.is_file():
@@ -108,14 +110,16 @@ def _from_table(file: Path, items: Sequence[Item]) -> tuple[Roster, list[Item]]:
         if _slug("".join(row.values())):
             student = Student(row["name"] or identifier, user, None, identifier)
             roster[key or f"row {place}"].append(student)
-    return roster, [_owner(item, keys) or item for item in items]
+    found = {_slug(item.id) for item in items}
+    return roster, [_owner(item, keys, found) or item._replace(doubt=_STRAY) for item in items]
 
 
-def _owner(item: Item, keys: Sequence[str]) -> Item | None:
+def _owner(item: Item, keys: Sequence[str], found: Container[str] = ()) -> Item | None:
     """Give a folder its key in the roster. A second repository has a number after that."""
     key, (stem, _, number) = _slug(item.id), _slug(item.id).rpartition("-")
     if key and key in keys:
         return item._replace(id=key)
-    if stem and stem in keys and number.isdigit():  # as a date, that sorts after the first
+    is_next = number == "1" or (number.isdecimal() and f"{stem}-{int(number) - 1}" in found)
+    if stem and stem in keys and is_next:  # as a date, that sorts after the first
         return item._replace(id=stem, when=f"0000-0-0-{number}", doubt=f"taking {item.path.name}")
     return None

@@ -55,7 +55,7 @@ def recognise(paths: Sequence[Path]) -> tuple[str, list[Item]] | None:
         ]
         items = _with_groups(items) if system == "Canvas" else items
         # ann_2026_1011_bot.py and ben_2026_1011_bot.py only look like Canvas's.
-        shares_ids = len({item.id for item in items}) < len({item[1:3] for item in items})
+        shares_ids = 2 * len({item.id for item in items}) <= len({item[1:3] for item in items})
         if 2 * len(items) > len(paths) and not (system == "Canvas" and shares_ids):
             return system, _without_the_task(items) if system == "Blackboard" else items
     return None
@@ -73,8 +73,10 @@ def _with_groups(items: Sequence[Item]) -> list[Item]:
     def choose(choices: list[Item]) -> Item:
         if len(choices) == 1 or choices[0].late:
             return choices[0]
-        best = max(choices, key=lambda item: int(item.upload) or float("inf"))
-        if sure and int(best.upload):
+        best = choices[len(choices[0].id) < 3]  # teams are counted in one digit or two
+        if not int(choices[1].upload):
+            best = choices[1]
+        elif sure:
             best = min(choices, key=lambda item: abs(log(int(item.upload) / median(sure))))
         return best._replace(doubt=f"taking {best.id} for the Canvas number of {best.name}")
 

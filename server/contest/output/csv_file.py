@@ -20,7 +20,6 @@ from drawpoker.server.contest.output.site import page_name
 from drawpoker.server.contest.report import PairResult, Report, ReportRow
 
 Row = dict[str, object]
-_NO_LOSS = ("tier", "same_as", "page")  # which change with the other entries, and with the flags
 
 
 def _pair_row(pair: PairResult) -> Row:
@@ -169,7 +168,6 @@ def _would_lose(path: str, cells: Sequence[Sequence[str]]) -> bool:
         new[row[0]].append(set(zip(cells[0], row, strict=True)))
     for row in filter(any, rows):
         old = {(head, cell) for head, cell in zip_longest(heads, row) if cell}
-        old = {(head, cell) for head, cell in old if head not in _NO_LOSS}
         if not any(old <= one for one in new[row[0]]):
             return True
     return not set(heads) <= set(cells[0])

@@ -64,13 +64,13 @@ def check_site(folder: str, names: Iterable[str], others: Iterable[str | None]) 
 
 
 def save_site(folder: str, pages: Mapping[str, str]) -> Path | None:
-    """Return where the earlier pages are kept, if one was edited or has no successor."""
+    """Return where the earlier pages are kept, if the new ones lack anything of theirs."""
     try:
         os.makedirs(folder, exist_ok=True)
         old = [path for path in Path(folder).iterdir() if _PAGE_NAME.fullmatch(path.name)]
         old = [*filter(_is_our_page, old)]
         kept = None
-        if any(path.name not in pages or _is_edited(path) for path in old):
+        if any(_would_lose(path, pages.get(path.name, "")) for path in old):
             (kept := earlier_name(folder)).mkdir()
             for path in old:
                 shutil.copy2(path, kept)
@@ -91,7 +91,9 @@ def _sealed(text: str) -> bytes:
     return f"{text}{_SEAL}{zlib.crc32(text.encode()):08x} -->\n".encode()
 
 
-def _is_edited(page: Path) -> bool:
-    """A page of 1.2.0 has no seal, so it may be."""
-    text = page.read_bytes().decode(errors="replace")
-    return _sealed(text.rpartition(_SEAL)[0]) != text.encode()
+def _would_lose(page: Path, new: str) -> bool:
+    """The index only sums up the other pages, unless it was edited, which breaks its seal."""
+    old = page.read_bytes()
+    if page.name == INDEX_PAGE:
+        new = old.decode(errors="replace").rpartition(_SEAL)[0]
+    return _sealed(new) != old
