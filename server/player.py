@@ -1,9 +1,12 @@
 """All that the games need of a connection, and a connection of the games."""
 
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields
+
+Work = Callable[[], Awaitable[None]]
 
 
 class Player(Protocol):
@@ -16,11 +19,21 @@ class Player(Protocol):
         """Start or stop the limit on neither waiting nor playing."""
 
 
+class Visitor(Player, Protocol):
+    """A player who has come over the network."""
+
+    network: str  # all that counts as one address
+
+    @property
+    def is_private(self) -> bool:
+        """Is the connection encrypted, or within this machine?"""
+
+
 class Handler(Protocol):
     """What a listener is given to make sense of its peers' messages."""
 
-    def handle(self, player: Player, message: Fields) -> None:
-        """Act on a message, or raise ProtocolError."""
+    def handle(self, player: Visitor, message: Fields) -> Work | None:
+        """Act on a message, or raise ProtocolError. Their next waits for any work returned."""
 
     def refused(self, player: Player, error: ProtocolError) -> None: ...
 

@@ -11,6 +11,7 @@ class Settings:
     fixed_hands: bool = False
     matches: int | None = None
     spectators: bool = False
+    is_club: bool = False
 
     turn_seconds: float = 120  # 0: no clock
     grace_seconds: float = 30  # 0: a drop forfeits at once
@@ -19,10 +20,12 @@ class Settings:
     linger_seconds: float = 2  # for a dismissed peer to read why
     guess_seconds: float = 0.5  # what a wrong password costs its address
     talk_seconds: float = 2  # for each line said, beyond a burst
+    challenge_seconds: float = 60
     handshake_seconds: float = 5  # to begin a TLS handshake, and again to finish it
 
     max_connections: int = 12_000  # half as many tables are held with both players away
     max_per_address: int = 256
+    max_new_names: int = 50  # at a club, from one address in a day
     max_errors: int = 50
     batches_writes: bool = True  # with a single table, that only adds a turn of the loop
     lines_at_once: int = 4  # of one peer, in one turn of the loop

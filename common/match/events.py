@@ -5,13 +5,21 @@ Pairs are in seat order, and scores and chips are seat 1's.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from drawpoker.common.match.record import HandRecord, SeatRecord
 from drawpoker.common.rules.betting import VARIANTS, Spot
 from drawpoker.common.rules.cards import Cards
 from drawpoker.common.rules.ranking import Holding
 from drawpoker.common.rules.score import Score
+
+Kind = Literal["guest", "person", "bot", "house"]
+
+
+class ClubTerms(NamedTuple):
+    kinds: tuple[Kind, Kind]
+    is_rated: bool
+    is_ladder: bool  # the club has made this pair
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,6 +38,7 @@ class Terms:
     tokens: tuple[str, str] = "", ""
     tickets: tuple[bytes | None, bytes | None] = None, None
     time: str = ""  # of the start, in ISO 8601
+    club: ClubTerms | None = None
 
     @property
     def has_bets(self) -> bool:
@@ -118,6 +127,7 @@ class MatchEnded(NamedTuple):
     score: Score
     spot: Spot | None  # of a hand that was cut short
     entropy: tuple[bytes | None, bytes | None]
+    moves: Sequence[CardsDrawn | BetMade]  # of that hand
 
 
 class SeatAway(NamedTuple):

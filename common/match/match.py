@@ -247,6 +247,9 @@ class Match:
 
     def _end(self, reason: str, winner: int, cause: str | None = None) -> MatchEnded:
         entropy = self._sides[0].entropy, self._sides[1].entropy
-        self.ending = MatchEnded(self.terms, reason, cause, winner, self.score, self._spot, entropy)
+        spot, moves = self._spot, self._moves if self.to_move else ()
+        self.ending = MatchEnded(
+            self.terms, reason, cause, winner, self.score, spot, entropy, moves
+        )
         self.to_move = 0
         return self.ending

@@ -9,6 +9,7 @@ FATAL_CODES = frozenset(
         "replaced",
         "unsupported_protocol",
         "bad_password",
+        "banned",
         "tls_required",
         "bad_upgrade",
         "server_full",

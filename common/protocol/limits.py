@@ -1,5 +1,7 @@
 """The protocol's version and sizes."""
 
+from unicodedata import category, normalize
+
 from drawpoker.common.text import is_safe
 
 VERSION = 1
@@ -17,3 +19,9 @@ def check_label(label: object, limit: int) -> str:
     if not is_safe(label):
         raise ValueError("must hold no control characters, direction overrides or surrogates")
     return label
+
+
+def name_key(name: str) -> str:
+    """At a club, names are one if they differ only by case, form, spacing or unseen characters."""
+    folded = normalize("NFKC", normalize("NFKC", name).casefold())
+    return " ".join("".join(char for char in folded if category(char) != "Cf").split())

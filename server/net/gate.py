@@ -16,18 +16,22 @@ MESSAGE_TYPES = (
     "join", "exchange", "bet", "leave", "ping", "entropy", "resume", "say", "list", "watch",
     "encrypt",
 )  # fmt: skip
+_CLUB_TYPES = (
+    *MESSAGE_TYPES, "sign_in", "who", "challenge", "accept", "decline", "withdraw", "block",
+    "unblock", "chat", "top", "games", "replay",
+)  # fmt: skip
 # These do nothing for someone with no seat, and a seat needs the password or its token.
 _OPEN_TO_STRANGERS = frozenset(
     {"ping", "encrypt", "resume", "entropy", "exchange", "bet", "say", "leave"}
 )
 
 
-def may_pass(kind: str, is_stranger: bool) -> bool:
+def may_pass(kind: str, is_stranger: bool, is_club: bool) -> bool:
     """Say whether a type of message needs no password first. Refuse one that does not exist."""
     if kind in _OPEN_TO_STRANGERS:
         return True
-    if kind not in MESSAGE_TYPES:
-        choices = listed(MESSAGE_TYPES, "or")
+    if kind not in (known := _CLUB_TYPES if is_club else MESSAGE_TYPES):
+        choices = listed(known, "or")
         raise ProtocolError("unknown_type", f"{quoted(kind)} is not a message type; send {choices}")
     return not is_stranger
 

@@ -39,6 +39,7 @@ def _hello(settings: Settings, offers_encryption: bool) -> str:
         "rematch": True,
         "say": True,
         "watch": settings.spectators,
+        "club": settings.is_club,
         "encrypt": offers_encryption,
     }
     return encode(

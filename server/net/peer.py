@@ -5,18 +5,20 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import cast
 
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import LineSplitter, decode, encode, error_line
 from drawpoker.common.protocol.limits import MAX_LINE
+from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.server.clock import Clock, Timer
 from drawpoker.server.log import log
 from drawpoker.server.net.chores import Chores
 from drawpoker.server.net.gate import PasswordCheck, may_pass
 from drawpoker.server.net.sockets import network_of
 from drawpoker.server.net.tls_link import Handshakes, TlsLink
-from drawpoker.server.player import Handler
+from drawpoker.server.player import Handler, Work
 from drawpoker.server.settings import Settings
 
 _MOST_BEHIND_A_PASSWORD = 16  # lines
@@ -52,7 +54,7 @@ class Peer(asyncio.BufferedProtocol):
         self._splitter = LineSplitter(MAX_LINE)
         self._unsent = ""
         self._trusted = shared.settings.password is None
-        self._admission: asyncio.Task[None] | None = None
+        self._task: asyncio.Task[None] | None = None  # for which later lines wait
         self._backlog: deque[bytes] | None = None  # lines that wait for their turn
         self._gone = False
         self._errors = 0
@@ -71,10 +73,10 @@ class Peer(asyncio.BufferedProtocol):
         if self._link:
             self._link.stop_clock()
         self._gone, self._link = True, None  # which refers back to us
-        if self._admission:
-            self._admission.cancel()
+        if self._task:
+            self._task.cancel()
         # Otherwise its last lines, perhaps a `leave`, are still to be taken.
-        if self._admission or self._backlog is None:
+        if self._task or self._backlog is None:
             self._finish()
 
     def pause_writing(self) -> None:
@@ -92,6 +94,10 @@ class Peer(asyncio.BufferedProtocol):
     @property
     def is_encrypted(self) -> bool:
         return self._link is not None
+
+    @property
+    def is_private(self) -> bool:
+        return self.is_encrypted or is_loopback(self.address)
 
     @property
     def is_spare(self) -> bool:
@@ -114,8 +120,11 @@ class Peer(asyncio.BufferedProtocol):
             return
         if self._backlog is not None:  # Windows hands over the rest of a read, even when paused
             self._backlog += received
-            if self._admission and len(self._backlog) > _MOST_BEHIND_A_PASSWORD:
-                self.refuse(ProtocolError("flooding", "wait for the answer to the password"))
+            if self._task and len(self._backlog) > _MOST_BEHIND_A_PASSWORD:
+                if self._trusted:
+                    self._transport.pause_reading()
+                else:
+                    self.refuse(ProtocolError("flooding", "wait for the answer to the password"))
         elif len(received) == 1 and self._trusted:
             self._take(received[0])
         else:
@@ -179,17 +188,17 @@ class Peer(asyncio.BufferedProtocol):
         """Take a few waiting lines, and leave the rest until the other peers have had a turn."""
         backlog = self._backlog
         for _ in range(self._shared.settings.lines_at_once):
-            if not backlog or self._closing or self._admission:
+            if not backlog or self._closing or self._task:
                 break
             self._take(backlog.popleft())
-        if backlog and not self._closing and not self._admission:
+        if backlog and not self._closing and not self._task:
             if not self._transport.is_closing():
                 self._transport.pause_reading()
             asyncio.get_running_loop().call_soon(self._work)
             return
         if not self._transport.is_closing():
             self._transport.resume_reading()  # behind a password too, or we would miss a hang-up
-        if not self._admission:
+        if not self._task:
             self._backlog = None
             if self._gone:
                 self._finish()
@@ -204,11 +213,12 @@ class Peer(asyncio.BufferedProtocol):
                 self._errors = self._flood_lines = 0
             elif kind == "encrypt":
                 self._encrypt(is_first=not has_spoken)
-            elif may_pass(kind, is_stranger=not self._trusted):
-                self._shared.handler.handle(self, message)
+            elif not may_pass(kind, not self._trusted, self._shared.settings.is_club):
+                self._wait_for(partial(self._admit, message.get("password"), line))
+            elif work := self._shared.handler.handle(self, message):
+                self._wait_for(work)
+            else:
                 self._errors = 0
-            elif not self._gone:
-                self._admission = asyncio.create_task(self._admit(message.get("password"), line))
         except ProtocolError as error:
             self.refuse(error)
 
@@ -225,19 +235,26 @@ class Peer(asyncio.BufferedProtocol):
             self.flush()
             self.shake_hands(self._shared.handshakes)
 
-    async def _admit(self, password: object, line: bytes) -> None:
+    def _wait_for(self, work: Work) -> None:
+        if not self._gone:
+            self._backlog = deque() if self._backlog is None else self._backlog
+            self._task = asyncio.create_task(self._do(work))
+
+    async def _do(self, work: Work) -> None:
         try:
-            await self._shared.password_check.check(self.network, password)
+            await work()
+            self._errors = 0
         except ProtocolError as error:
             self.refuse(error)
-        else:
-            self._trusted = True
-            if not self.is_encrypted:
-                self._shared.password_check.warn_of_clear_text(self.address)
-            if not self._closing:
-                self._take(line)
-        self._admission = None
+        self._task = None
         self._work()
+
+    async def _admit(self, password: object, line: bytes) -> None:
+        await self._shared.password_check.check(self.network, password)
+        self._trusted = True
+        if not self.is_encrypted:
+            self._shared.password_check.warn_of_clear_text(self.address)
+        self._backlog = deque([line, *(self._backlog or ())])
 
     def _finish(self) -> None:
         self._closing = True

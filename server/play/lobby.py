@@ -1,23 +1,25 @@
 """Take each player's messages to the right place, and start matches."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from drawpoker.common.match.events import Observer, Terms
+from drawpoker.common.match.events import ClubTerms, Observer, Terms
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.rules.shuffle import new_secret
+from drawpoker.server.allowance import Allowance
 from drawpoker.server.clock import Clock
 from drawpoker.server.play import requests
+from drawpoker.server.play.challenges import Challenges
+from drawpoker.server.play.house_bot import HouseBot
 from drawpoker.server.play.rematches import Rematches
 from drawpoker.server.play.requests import Join, Resume
 from drawpoker.server.play.seating import Key, Seating
 from drawpoker.server.play.spectators import Spectators
 from drawpoker.server.play.states import IN_WORDS, Seated, States, Watching
-from drawpoker.server.play.table import Table
-from drawpoker.server.play.talk import Talk
+from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.waiting import Queue, Waiter
 from drawpoker.server.player import Player
 from drawpoker.server.settings import Settings
@@ -41,10 +43,11 @@ class Lobby:
         self.finished = asyncio.Event()  # set once `settings.matches` have ended
         self.states = states = States()
         self._settings = settings
-        self._queue = Queue(states)
-        self._rematches = Rematches(states, clock, settings.grace_seconds)
-        self._talk = Talk(settings, clock)
-        self._spectators = Spectators(states)
+        self.queue = Queue(states)
+        self.challenges = Challenges(states, clock)
+        self._rematches = Rematches(states, self.challenges, clock, settings.grace_seconds)
+        self._talk = Allowance(clock, settings.talk_burst, settings.talk_seconds)
+        self._spectators = Spectators(states, keeps_standings=not settings.is_club)
         if settings.spectators:
             observers = [*observers, self._spectators.observe]
         self.seating = Seating(states, settings, clock, observers, self._match_ended)
@@ -66,15 +69,13 @@ class Lobby:
             case "ping":
                 player.send(_PONG)
             case "join":
-                request = requests.read_join(message)
-                self._check_free(player)
-                self._join(player, request)
+                self.join(Waiter(player, requests.read_join(message)))
             case "entropy":
                 value = requests.read_bytes(message, "value")
                 table, seat = self._place_of(player)
                 table.advance(table.match.give_entropy(seat, value))
             case "leave":
-                self._leave(player)
+                self.leave(player)
             case "resume":
                 self._resume(player, requests.read_resume(message))
             case "say":
@@ -92,12 +93,12 @@ class Lobby:
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
             self.seating.dismiss(player)
-            self._withdraw(player, "shutdown" if error.code == "shutting_down" else "dismissed")
+            self.withdraw(player, "shutdown" if error.code == "shutting_down" else "dismissed")
 
     def lost(self, player: Player) -> None:
         self.seating.drop(player)
         if not self._rematches.hold_offer(player):
-            self._withdraw(player, "dropped")
+            self.withdraw(player, "dropped")
 
     def has_table(self, player: Player) -> bool:
         return isinstance(self.states.of(player), Seated) or self._rematches.is_pausing(player)
@@ -138,42 +139,71 @@ class Lobby:
             self._rematches.decline(player)
         return True
 
-    def _join(self, player: Player, request: Join) -> None:
-        if request.ticket and self._take_back(player, request.ticket, request.rematch):
+    def is_back(self, waiter: Waiter) -> bool:
+        """Refuse one who is not idle. Return whether their ticket has found an earlier seat."""
+        player, request = waiter
+        self._check_free(player)
+        return bool(request.ticket and self._take_back(player, request.ticket, request.rematch))
+
+    def join(self, waiter: Waiter) -> None:
+        if self.is_back(waiter):
             return
-        waiter = Waiter(player, request)
+        player, request = waiter
         pair = self._rematches.meet(waiter)
         if not pair and not request.rematch:
-            pair = self._queue.meet(waiter)
-        if pair is None:
-            player.send(encode("waiting", table=request.table, game=request.game))
-            (self._rematches.offer if request.rematch else self._queue.add)(waiter)
-        elif self._has_had_enough():
-            raise ProtocolError("shutting_down", "the dealer starts no more matches")
+            pair = self.queue.meet(waiter)
+        if pair:
+            self.start_match(*pair)
         else:
-            (one, first), (two, second) = pair
-            self._queue.withdraw(one)
-            self._queue.withdraw(two)
-            memories = self._rematches.seated(*pair)
-            self.seating.open_table(self._next_terms(first, second), (one, two), memories)
+            player.send(encode("waiting", table=request.table, game=request.game))
+            (self._rematches.offer if request.rematch else self.queue.add)(waiter)
+
+    def challenge(self, waiter: Waiter, opponent: Player) -> None:
+        """If the opponent has asked for the same, that settles it."""
+        player, request = waiter
+        theirs = self.challenges.of(opponent)
+        is_mutual = theirs and theirs.opponent is player and not theirs.is_away
+        if theirs and is_mutual and theirs.request.game == request.game:
+            self.start_match(*self._rematches.in_order(Waiter(opponent, theirs.request), waiter))
+            return
+        if (last := self._rematches.last_match(player)) and last.opponent is not opponent:
+            self._rematches.part(player)
+        self.challenges.make(waiter, opponent, self._settings.challenge_seconds)
+
+    def start_match(self, *pair: Waiter) -> None:
+        if self._has_had_enough():
+            raise ProtocolError("shutting_down", "the dealer starts no more matches")
+        (one, first), (two, second) = pair
+        for player in (one, two):
+            self.queue.withdraw(player)
+            self.challenges.take(player)
+        memories = self._rematches.seated(*pair)
+        self.seating.open_table(self._next_terms(first, second), (one, two), memories)
+
+    def hands_for(self, *requests: Join) -> int:
+        settings = self._settings
+        wishes = [one.hands for one in requests if one.is_ladder or not settings.fixed_hands]
+        return min(filter(None, wishes), default=settings.hands)
 
     def _next_terms(self, first: Join, second: Join) -> Terms:
         settings = self._settings
         seeded = settings.seed is not None
         number, self._next_number = self._next_number, self._next_number + 1
         self._matches += 1
-        wishes = () if settings.fixed_hands else (first.hands, second.hands)
+        kinds, is_ladder = (first.kind, second.kind), first.is_ladder or second.is_ladder
+        is_rated = "guest" not in kinds and first.is_rated and second.is_rated
         return Terms(
             number=number,
             table=first.table,
             game=first.game,
             players=(first.name, second.name),
-            hands=min(filter(None, wishes), default=settings.hands),
+            hands=self.hands_for(first, second),
             seeded=seeded,
             turn_seconds=settings.turn_seconds or None,
             secret=new_secret(settings.seed, number),
             entropy_hashes=(None, None) if seeded else (first.entropy_hash, second.entropy_hash),
             tickets=(first.ticket, second.ticket),
+            club=ClubTerms(kinds, is_rated, is_ladder) if settings.is_club else None,
         )
 
     def _place_of(self, player: Player) -> Seated:
@@ -186,26 +216,34 @@ class Lobby:
             doing = IN_WORDS[type(state)]
             raise ProtocolError("wrong_state", f'you are already {doing}; "leave" first')
 
-    def _leave(self, player: Player) -> None:
+    def leave(self, player: Player) -> None:
         match self.states.of(player):
             case Seated(table, seat):
                 table.advance(table.match.forfeit(seat, "left"))
             case None if not self._rematches.is_pausing(player):
                 raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
             case _:
-                self._withdraw(player)
+                self.withdraw(player)
 
     def _say(self, player: Player, text: str) -> None:
         last = self._rematches.last_match(player)
         if isinstance(state := self.states.of(player), Seated):
             table, seat = state
-            self._talk.say(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
+            self._pass_on(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
         elif last and not self._rematches.is_away(last.opponent):
-            self._talk.say(last.seat, last.memory, text, (player, last.opponent))
+            self._pass_on(last.seat, last.memory, text, (player, last.opponent))
             self._restart_idling(player)
             self._restart_idling(last.opponent)
         else:
             raise ProtocolError("nobody_listens", "there is nobody at your table")
+
+    def _pass_on(self, seat: int, who: SeatMemory, text: str, to: Iterable[Player | None]) -> None:
+        """Talk is never logged or recorded."""
+        if not self._talk.take(who):
+            each = self._settings.talk_seconds
+            raise ProtocolError("too_much_talk", f"wait {each:g} s before you say more")
+        for listener in filter(None, to):
+            listener.send(encode("said", seat=seat, text=text))
 
     def _allowed_spectators(self) -> Spectators:
         if not self._settings.spectators:
@@ -216,16 +254,18 @@ class Lobby:
         if not self.states.of(player):
             player.set_idle(True)
 
-    def _withdraw(self, player: Player, cause: str = "left") -> None:
+    def withdraw(self, player: Player, cause: str = "left") -> None:
         """Make idle one who has no seat, and part them from their last opponent."""
         self._rematches.part(player, cause)
-        self._queue.withdraw(player)
+        self.queue.withdraw(player)
+        self.challenges.withdraw(player)
         self._spectators.leave(player)
 
     def _has_had_enough(self) -> bool:
         return self._settings.matches is not None and self._matches >= self._settings.matches
 
     def _match_ended(self, table: Table, one: Player | None, two: Player | None) -> None:
+        one, two = (None if isinstance(player, HouseBot) else player for player in (one, two))
         self._rematches.match_ended(table, one, two)
         if self.is_done:
             self.finished.set()

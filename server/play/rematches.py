@@ -3,20 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from drawpoker.common.protocol.framing import encode
 from drawpoker.server.clock import Clock
+from drawpoker.server.play.challenges import Challenges, declined_line
 from drawpoker.server.play.seating import REPLACED
-from drawpoker.server.play.states import Offering, States, Waiting
+from drawpoker.server.play.states import Challenging, States, Waiting
 from drawpoker.server.play.table import SeatMemory, Table
 from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player
-
-_OFFERED = encode("rematch", status="offered")
-
-
-def _declined(cause: str | None) -> str:
-    """`cause` is why the opponent is not there, if we know."""
-    return encode("rematch", status="declined", cause=cause)
 
 
 @dataclass(slots=True)
@@ -28,13 +21,15 @@ class LastMatch:
 
 
 class Rematches:
-    def __init__(self, states: States, clock: Clock, grace_seconds: float) -> None:
+    def __init__(
+        self, states: States, challenges: Challenges, clock: Clock, grace_seconds: float
+    ) -> None:
         self._states = states
+        self._challenges = challenges
         self._clock = clock
         self._grace_seconds = grace_seconds
         self._last: dict[Player, LastMatch] = {}
         self.last_match = self._last.get
-        self._tickets: dict[bytes, Player] = {}  # of those who wait for a rematch
 
     def match_ended(self, table: Table, one: Player | None, two: Player | None) -> None:
         for seat, player, opponent in ((1, one, two), (2, two, one)):
@@ -43,17 +38,19 @@ class Rematches:
                 self._last[player] = LastMatch(opponent, seat, table.match.terms.table, memory)
             elif player and memory.is_told_of_leaving:
                 was_sent_away = table.match.ending and table.match.ending.cause == "dismissed"
-                player.send(_declined("dismissed" if was_sent_away else "dropped"))
+                player.send(declined_line(None, "dismissed" if was_sent_away else "dropped"))
 
     def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
         """Note any `join`. Return the new seats, if it settles a rematch."""
         player, request = waiter
-        if request.ticket and (old := self._tickets.get(request.ticket)):
+        if request.ticket and (old := self._challenges.holder_of(request.ticket)):
             self._hand_over(old, player)
         if not (last := self._last.get(player)):
             return None
         state = self._states.of(last.opponent)
-        theirs = state.request if isinstance(state, Waiting | Offering) else None
+        theirs = state.request if isinstance(state, Waiting) else None
+        if isinstance(state, Challenging):  # whoever challenges a third player has parted
+            theirs = state.request
         elsewhere = not request.rematch and request.table != last.table
         if elsewhere or (theirs and theirs.game != request.game):
             self.part(player)
@@ -62,25 +59,26 @@ class Rematches:
             return None
         me = Waiter(player, replace(request, table=last.table))
         other = Waiter(last.opponent, replace(theirs, table=last.table))
-        return (other, me) if last.seat == 1 else (me, other)
+        return self.in_order(other, me)
+
+    def in_order(self, one: Waiter, two: Waiter) -> tuple[Waiter, Waiter]:
+        """Two who have just played each other change seats."""
+        last = self._last.get(one.player)
+        return (two, one) if last and last.opponent is two.player and last.seat == 1 else (one, two)
 
     def offer(self, waiter: Waiter) -> None:
         """Pass on a wish for a rematch that is not settled yet, or say that nobody is there."""
-        player, request = waiter
-        if last := self._last.get(player):
-            self._states.enter(player, Offering(request))
-            last.opponent.send(_OFFERED)
-            if request.ticket:
-                self._tickets[request.ticket] = player
+        if last := self._last.get(waiter.player):
+            self._challenges.make(waiter, last.opponent)
         else:
-            self.decline(player)
+            self.decline(waiter.player)
 
     def decline(self, player: Player) -> None:
-        player.send(_declined(None))
+        player.send(declined_line(None, None))
         self._states.make_idle(player)
 
     def is_away(self, player: Player) -> bool:
-        return isinstance(state := self._states.of(player), Offering) and state.grace is not None
+        return bool((offer := self._offer_of(player)) and offer.is_away)
 
     def seated(self, one: Waiter, two: Waiter) -> tuple[SeatMemory, SeatMemory]:
         """Return what the two seats of the new match start with."""
@@ -105,35 +103,35 @@ class Rematches:
     def part(self, player: Player, cause: str = "left") -> None:
         if player in self._last:
             opponent = self._take(player).opponent
-            state, memory = self._states.of(opponent), self._take(opponent).memory
-            if isinstance(state, Offering) or (state is None and memory.is_told_of_leaving):
-                opponent.send(_declined(cause))
+            is_idle, has_offered = not self._states.of(opponent), self._offer_of(opponent)
+            memory = self._take(opponent).memory
+            if has_offered or (is_idle and memory.is_told_of_leaving):
+                opponent.send(declined_line(None, cause))
                 self._states.make_idle(opponent)  # their time to idle starts now
 
     def hold_offer(self, player: Player) -> bool:
         """Keep an offer through a drop, if a ticket can take it back and the other is there."""
-        state = self._states.of(player)
-        if not isinstance(state, Offering) or not state.request.ticket:
+        if not (offer := self._offer_of(player)) or not offer.request.ticket:
             return False
         if self.is_away(self._last[player].opponent):
             return False
         grace = self._clock.call_later(self._grace_seconds, partial(self.part, player, "dropped"))
-        self._states.enter(player, Offering(state.request, grace))
+        self._states.enter(player, offer._replace(timer=grace, is_away=True))
         return True
 
+    def _offer_of(self, player: Player) -> Challenging | None:
+        challenge = self._challenges.of(player)
+        return challenge if challenge and challenge.request.rematch else None
+
     def _take(self, player: Player) -> LastMatch:
-        if isinstance(state := self._states.of(player), Offering):
-            if state.request.ticket:
-                self._tickets.pop(state.request.ticket, None)
-            if state.grace:
-                state.grace.cancel()
-            self._states.make_idle(player)
+        if self._offer_of(player):
+            self._challenges.take(player)
         return self._last.pop(player)
 
     def _hand_over(self, old: Player, new: Player) -> None:
         """The same request has come on a new connection."""
         self.part(new)
-        if old in self._last:
+        if self._offer_of(old):
             last = self._last[new] = self._take(old)
             self._last[last.opponent].opponent = new
             old.refuse(REPLACED)

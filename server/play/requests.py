@@ -1,14 +1,14 @@
 """Check the fields of what clients send. Whether it is their move is decided elsewhere."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
-from drawpoker.common.match.events import Event
+from drawpoker.common.match.events import Event, Kind
 from drawpoker.common.match.match import Match
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import from_hex
-from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.protocol.limits import (
     MAX_HANDS,
     MAX_NAME,
@@ -21,6 +21,7 @@ from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.cards import BY_CODE, CODES
 from drawpoker.common.text import quoted
 
+_LAST_PAGE = 100_000
 _SPELLINGS = BY_CODE | {code.replace("T", "10"): card for code, card in BY_CODE.items()}
 
 
@@ -33,6 +34,17 @@ class Join:
     ticket: bytes | None = None
     game: str = "draw"
     rematch: bool | None = None
+    # The rest matters only at a club.
+    kind: Kind = "guest"
+    is_bot: bool = False  # a guest may say so too
+    opponent: str | None = None  # whom it challenges
+    is_rated: bool = True
+    is_ladder: bool = False  # the club has made this pair
+    blocked: Container[str] = ()  # by `name_key`
+
+    def challenged_line(self, name: str, seconds: float) -> str:
+        terms = {"game": self.game, "hands": self.hands, "rated": self.is_rated}
+        return encode("challenged", name=name, **terms, seconds=seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +81,7 @@ def read_join(message: Fields) -> Join:
             raise ProtocolError(
                 "unsupported_protocol", f"this dealer speaks protocol {VERSION} only"
             )
-    name = _label(message, "name", MAX_NAME)
+    name = read_name(message)
     table = None
     if "table" in given:
         # Two keyboards may compose the same accent differently.
@@ -79,9 +91,7 @@ def read_join(message: Fields) -> Join:
         raise _bad("hands", f"must be a whole number from 1 to {MAX_HANDS}")
     if "password" in given and type(message["password"]) is not str:
         raise _bad("password", "must be text")
-    game = message["game"] if "game" in given else "draw"
-    if type(game) is not str or game not in VARIANTS:
-        raise _bad("game", f"must be {' or '.join(map(quoted, VARIANTS))}")
+    game = read_game(message.get("game"))
     return Join(
         name,
         table,
@@ -89,14 +99,31 @@ def read_join(message: Fields) -> Join:
         read_bytes(message, "entropy_hash") if "entropy_hash" in given else None,
         read_bytes(message, "ticket") if "ticket" in given else None,
         game,
-        _rematch(message),
+        read_flag(message, "rematch"),
     )
 
 
-def _rematch(message: Fields) -> bool | None:
-    if (rematch := message.get("rematch")) is not None and type(rematch) is not bool:
-        raise _bad("rematch", "must be true or false")
-    return rematch
+def read_name(message: Fields) -> str:
+    return _label(message, "name", MAX_NAME)
+
+
+def read_game(game: object) -> str:
+    if game is not None and (type(game) is not str or game not in VARIANTS):
+        raise _bad("game", f"must be {' or '.join(map(quoted, VARIANTS))}")
+    return game or "draw"
+
+
+def read_flag(message: Fields, field: str) -> bool | None:
+    if (flag := message.get(field)) is not None and type(flag) is not bool:
+        raise _bad(field, "must be true or false")
+    return flag
+
+
+def read_page(message: Fields) -> int:
+    page = 1 if message.get("page") is None else message["page"]
+    if type(page) is not int or not 1 <= page <= _LAST_PAGE:
+        raise _bad("page", f"must be a whole number from 1 to {_LAST_PAGE}")
+    return page
 
 
 def read_resume(message: Fields) -> Resume:
@@ -105,7 +132,7 @@ def read_resume(message: Fields) -> Resume:
         raise _bad("token", 'must be the text that "start" gave')
     if type(seen) is not list or list(map(type, seen)) != [int, int]:
         raise _bad("seen", "must be a list of two whole numbers")
-    return Resume(token, (seen[0], seen[1]), _rematch(message))
+    return Resume(token, (seen[0], seen[1]), read_flag(message, "rematch"))
 
 
 def read_talk(message: Fields) -> str:
@@ -113,8 +140,8 @@ def read_talk(message: Fields) -> str:
 
 
 def read_match_number(message: Fields) -> int:
-    if type(number := message.get("match")) is not int or abs(number) > 2**63:
-        raise _bad("match", 'must be a whole number that "board" gave')
+    if type(number := message.get("match")) is not int or abs(number) >= 2**63:
+        raise _bad("match", "must be the whole number of a match")
     return number
 
 

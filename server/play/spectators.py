@@ -53,8 +53,9 @@ class _Record(NamedTuple):
 
 
 class Spectators:
-    def __init__(self, states: States) -> None:
+    def __init__(self, states: States, keeps_standings: bool) -> None:
         self._states = states
+        self._keeps_standings = keeps_standings  # a club has its ranking instead
         self._matches: dict[int, _WatchedMatch] = {}
         self._totals: dict[tuple[str, str], _Record] = {}  # by name and game, the latest last
         # Both are made when someone asks, and kept until they change.
@@ -110,7 +111,7 @@ class Spectators:
 
     def _count(self, end: MatchEnded) -> None:
         self._board = self._standings = None
-        if end.reason == "shutdown":
+        if end.reason == "shutdown" or not self._keeps_standings:
             return
         for seat, name in enumerate(end.terms.players, 1):
             key = name, end.terms.game

@@ -1,6 +1,7 @@
 """Each player's one state, which decides what they may do and whether the idle limit runs.
 
-    idle -> join -> Waiting, or Offering a rematch -> paired -> Seated -> end -> idle
+    idle -> join -> Waiting -> paired -> Seated -> end -> idle
+    idle -> challenge, or join for a rematch -> Challenging -> accepted -> Seated
     idle -> watch -> Watching -> end -> idle
 
 A `leave` or a lost connection makes a player idle from any of them.
@@ -20,11 +21,13 @@ class Waiting(NamedTuple):
     request: Join
 
 
-class Offering(NamedTuple):
-    """Waiting for the last opponent alone."""
+class Challenging(NamedTuple):
+    """Waiting for one opponent alone."""
 
     request: Join
-    grace: Timer | None = None  # while the offer is held through a drop
+    opponent: Player
+    timer: Timer | None  # that ends it
+    is_away: bool = False  # a rematch is held through a drop
 
 
 class Seated(NamedTuple):
@@ -36,10 +39,10 @@ class Watching(NamedTuple):
     match: int
 
 
-State = Waiting | Offering | Seated | Watching
+State = Waiting | Challenging | Seated | Watching
 IN_WORDS: dict[type, str] = {
     Waiting: "waiting for an opponent",
-    Offering: "waiting for an opponent",
+    Challenging: "waiting for an opponent",
     Seated: "in a match",
     Watching: "watching a match",
 }

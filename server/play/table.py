@@ -23,12 +23,11 @@ from drawpoker.server.player import Player
 _TOLD_BY_A_TURN = {HandDealt, CardsDrawn, BetMade}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class SeatMemory:
     """What stays with a seat through a drop, after the match, and in a rematch."""
 
     is_told_of_leaving: bool = False  # it has asked to be
-    talk_rested: float = 0  # when it may say a whole burst again
     only_turns: bool = False  # then it is not woken until its turn, nor told what that repeats
     held: str = ""  # its lines until then
 

@@ -13,6 +13,7 @@ from typing import Any
 from drawpoker.common.match.events import (
     BetMade,
     CardsDrawn,
+    ClubTerms,
     EntropyGiven,
     Event,
     HandDealt,
@@ -59,7 +60,20 @@ def start_fields(terms: Terms) -> Fields:
         "seeded": terms.seeded,
         "commitment": sha256(terms.secret).hexdigest(),
         "entropy_hashes": [digest and digest.hex() for digest in terms.entropy_hashes],
+        **club_fields(terms),
     }
+
+
+def club_fields(terms: Terms) -> Fields:
+    club = terms.club
+    return {"kinds": club.kinds, "rated": club.is_rated, "ladder": club.is_ladder} if club else {}
+
+
+def read_club_terms(fields: Fields) -> ClubTerms | None:
+    if "kinds" not in fields:
+        return None
+    one, two = fields["kinds"]
+    return ClubTerms((one, two), fields["rated"], fields["ladder"])
 
 
 def score_fields(score: Score, terms: Terms) -> Fields:

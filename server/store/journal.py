@@ -8,11 +8,7 @@ from typing import Any, NamedTuple
 
 from drawpoker.common.errors import BadInput
 from drawpoker.common.match.events import (
-    BetMade,
-    CardsDrawn,
-    EntropyGiven,
     Event,
-    MatchEnded,
     Terms,
 )
 from drawpoker.common.match.match import Match
@@ -21,30 +17,14 @@ from drawpoker.common.protocol.fields import MALFORMED, from_hex, hex_pair, read
 from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.common.rules.score import Score
 from drawpoker.server.play.seating import Key
+from drawpoker.server.play.views import club_fields, read_club_terms
+from drawpoker.server.store.steps import redo, steps_text
 
 STATE_FORMAT = 1
 
 
 def header_line(next_match: int, mark: str | None) -> str:
     return to_json({"format": STATE_FORMAT, "next_match": next_match, "history": mark}) + "\n"
-
-
-def step_of(event: Event) -> str | None:
-    """Return the step that makes an event happen again, unless it follows from an earlier one."""
-    match event:
-        case CardsDrawn(timed_out=True) | BetMade(timed_out=True):
-            return '"late",null'
-        case CardsDrawn():
-            return f'"exchange",{list(event.discard)}'
-        case BetMade():
-            return f'"bet","{event.action}"'
-        case EntropyGiven():
-            return f'"entropy",[{event.seat},"{event.value.hex()}"]'
-        case MatchEnded(reason="forfeit"):
-            return f'"forfeit",[{3 - event.winner},"{event.cause}"]'
-        case MatchEnded(reason="shutdown"):
-            return '"stop",null'
-    return None
 
 
 def start_line(terms: Terms) -> str:
@@ -59,8 +39,7 @@ def checkpoint_line(match: Match, recorded: bool) -> str:
         "score": [[score.wins, score.losses], score.ties, score.chips],
         "habits": seat_counters,
     }
-    steps = ",".join(f"[{step_of(event)}]" for event in events)
-    return f'{to_json(fields)[:-1]},"steps":[{steps}]}}\n'
+    return f'{to_json(fields)[:-1]},"steps":{steps_text(events)}}}\n'
 
 
 def ending_line(key: Key, text: str) -> str:
@@ -82,6 +61,7 @@ def _terms_fields(terms: Terms) -> Fields:
         "tokens": terms.tokens,
         "tickets": [value and value.hex() for value in terms.tickets],
         "time": terms.time,
+        **club_fields(terms),
     }
 
 
@@ -99,31 +79,13 @@ def _read_terms(fields: Fields) -> Terms:
         tokens=_pair(fields["tokens"]),
         tickets=_pair(hex_pair(fields["tickets"])),
         time=fields["time"],
+        club=read_club_terms(fields),
     )
 
 
 def _pair(values: Sequence[Any]) -> tuple[Any, Any]:
     one, two = values
     return one, two
-
-
-def _redo(match: Match, kind: str, value: Any) -> list[Event]:
-    if match.ending:
-        raise ValueError
-    match kind:
-        case "exchange":
-            return match.exchange(match.to_move, match.hand, value)
-        case "bet":
-            return match.bet(match.to_move, match.hand, match.betting, value)
-        case "late":
-            return match.time_out()
-        case "entropy":
-            return match.give_entropy(value[0], from_hex(value[1]))
-        case "forfeit":
-            return match.forfeit(*value)
-        case "stop":
-            return match.abandon()
-    raise ValueError
 
 
 class Restored(NamedTuple):
@@ -167,7 +129,7 @@ def _take(saved: Saved, record: Any) -> None:
     if type(record) is list:
         number, kind, value = record
         match, _, events = saved.matches[number]
-        events += _redo(match, kind, value)
+        events += redo(match, kind, value)
     elif "ending" in record:
         key = from_hex(record["ticket"]) if "ticket" in record else str(record["token"])
         saved.endings[key] = str(record["ending"])
@@ -180,6 +142,6 @@ def _take(saved: Saved, record: Any) -> None:
             return
         match.start()
         for step in record["steps"]:
-            _redo(match, *step)
+            redo(match, *step)
         match.restore_counters(record["habits"])
         saved.matches[match.terms.number] = Restored(match, record["recorded"], [])

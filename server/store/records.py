@@ -7,6 +7,7 @@ from drawpoker.common.match.events import BetMade, Event, HandEnded, MatchEnded,
 from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.server.play.views import card_list, end_fields, result_members, start_fields
 from drawpoker.server.store.history_format import FORMATS, OPENING, match_id
+from drawpoker.server.store.steps import steps_text
 
 KINDS: dict[type, str] = {MatchStarted: "start", HandEnded: "hand", MatchEnded: "end"}
 
@@ -31,6 +32,8 @@ class Recorder:
                 members = to_json(_opening_fields(terms))[1:-1]
             case MatchEnded():
                 members = to_json(end_fields(event))[1:-1]
+                if terms.club and event.moves:  # to leave must hide no bad move
+                    members += f',"steps":{steps_text(event.moves)}'
             case _:
                 return
         key, kind = self._ids.pop(terms, None) or id_of(terms), KINDS[type(event)]

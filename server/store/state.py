@@ -17,9 +17,9 @@ from drawpoker.server.store.journal import (
     header_line,
     read_journal,
     start_line,
-    step_of,
 )
 from drawpoker.server.store.state_folder import StateFolder
+from drawpoker.server.store.steps import step_of
 
 SLACK_BYTES = 256 * 1024  # by which the journal may outgrow twice what it has to hold
 ENDING_BYTES = 256 * 1024  # for the last messages of the matches that ended last
