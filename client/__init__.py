@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from drawpoker.client.errors import ConnectionFailed, IllegalMove, PokerError, UnfairDeal
+from drawpoker.client.errors import (
+    ConnectionFailed,
+    Declined,
+    IllegalMove,
+    PokerError,
+    Refused,
+    UnfairDeal,
+)
 from drawpoker.client.messages import (
     Acted,
     BetTurn,
@@ -29,6 +36,7 @@ if TYPE_CHECKING:
     from drawpoker.client.bots.builtin import built_in
     from drawpoker.client.bots.local import simulate, turn_of
     from drawpoker.client.bots.remote import play
+    from drawpoker.client.net.club import Challenge, ClubConnection
     from drawpoker.client.net.connection import Connection
 else:
     # These are slow to import, and a bot that only names the messages needs none of them.
@@ -38,6 +46,8 @@ else:
         "turn_of": "bots.local",
         "play": "bots.remote",
         "Connection": "net.connection",
+        "Challenge": "net.club",
+        "ClubConnection": "net.club",
     }
 
     def __getattr__(name: str) -> object:
@@ -50,9 +60,12 @@ __all__ = [
     "Acted",
     "BetTurn",
     "Card",
+    "Challenge",
+    "ClubConnection",
     "Connection",
     "ConnectionFailed",
     "Deal",
+    "Declined",
     "Drawn",
     "End",
     "IllegalMove",
@@ -63,6 +76,7 @@ __all__ = [
     "Reconnected",
     "Reconnecting",
     "Refusal",
+    "Refused",
     "Rematch",
     "Result",
     "Said",

@@ -4,12 +4,14 @@ import argparse
 import getpass
 import os
 import sys
+from typing import Any
 
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
 from drawpoker.common.console.run import run
 from drawpoker.common.console.terminal import is_terminal
 from drawpoker.common.errors import BadInput, warn
 from drawpoker.common.opponents.built_in import BOTS_HELP
+from drawpoker.common.protocol.fields import from_hex
 from drawpoker.common.protocol.limits import MAX_HANDS, MAX_NAME, MAX_TABLE
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.text import quoted
@@ -26,7 +28,8 @@ _EXAMPLES = """\
   poker-client localhost --table ours --hands 5   meet a friend on a busy dealer
   poker-client localhost --watch                  a board of matches, for a projector
   poker-client --solo --bot mybot.py              try a bot, with its prints in view
-  poker-client localhost --bot mybot.py --hands 1000"""
+  poker-client localhost --bot mybot.py --hands 1000
+  poker-client HOST --bot mybot.py --name Ann-bot --stay    keep a bot on a club's ladder"""
 
 
 def _parser() -> Parser:
@@ -81,6 +84,7 @@ def _parser() -> Parser:
     add(
         "--matches", type=whole_number(1), metavar="N", help="with --bot: play N, one after another"
     )
+    add("--stay", action="store_true", help="with --bot: join a club, and accept its challenges")
     add("--watch", nargs="?", const="", metavar="N", help="the dealer's board, or its match N")
     add("--quiet", action="store_true", help="with --bot: print nothing but errors")
     add(
@@ -88,6 +92,13 @@ def _parser() -> Parser:
         nargs="?",
         const=_ASK,
         help="the dealer's password; with no value, you are asked (default: POKER_PASSWORD)",
+    )
+    add(
+        "--member-key",
+        nargs="?",
+        const=_ASK,
+        metavar="KEY",
+        help="your key at a club, once on a new machine; with no value, you are asked",
     )
     add("--dealer-key", metavar="KEY", help="refuse any dealer but the one that prints this key")
     add("--no-encrypt", dest="encrypt", action="store_false", help="talk in the clear")
@@ -154,26 +165,43 @@ def _check(args: argparse.Namespace) -> None:
         raise BadInput("--tls, --tls-ca and --dealer-key need the address of a dealer")
     if (args.quiet or args.matches) and args.bot is None:
         raise BadInput("--quiet and --matches go with --bot")
+    if args.stay and (args.bot is None or local or args.table or args.hands):
+        raise BadInput("--stay goes with --bot at a club, which sets the --table and the --hands")
+    if args.member_key is not None and (local or invites or (args.bot and not args.stay)):
+        raise BadInput("--member-key is for a club: a person in its lobby, or --bot with --stay")
     if len(args.name) > (2 if args.hotseat else 1):
         raise BadInput("too many --name: give one, or two with --hotseat")
 
 
-def _ask_password() -> str:
+def _ask_secret(flag: str, prompt: str, instead: str) -> str:
     """Typed here, it is in no process list and no shell's history."""
     if not is_terminal(sys.stdin):
-        raise BadInput("--password needs a terminal to ask on; set POKER_PASSWORD instead")
+        raise BadInput(f"{flag} needs a terminal to ask on; {instead} instead")
     try:
-        return getpass.getpass("The dealer's password: ")
+        return getpass.getpass(prompt)
     except (EOFError, UnicodeError):
-        raise BadInput("no password could be read; set POKER_PASSWORD instead") from None
+        raise BadInput(f"nothing could be read for {flag}; {instead} instead") from None
+
+
+def _member_key(given: Any) -> str:
+    if given is _ASK:
+        given = _ask_secret("--member-key", "Your key: ", "give the key after it")
+    try:
+        return from_hex("".join(given.split())).hex()  # it may have been copied from two rows
+    except ValueError as error:
+        raise BadInput(f"--member-key {error}") from None
 
 
 def _main(args: argparse.Namespace) -> int:
     _check_practice(args)
     _check(args)
     if args.password is _ASK:
-        args.password = os.environ.get("POKER_PASSWORD") or _ask_password()
-    if not (args.progress or args.drill):  # those go by the record
+        args.password = os.environ.get("POKER_PASSWORD") or _ask_secret(
+            "--password", "The dealer's password: ", "set POKER_PASSWORD"
+        )
+    if args.member_key is not None:
+        args.member_key = _member_key(args.member_key)
+    if not (args.progress or args.drill or args.stay):  # those go by the record, or the bot
         args.game = args.game or "draw"
     # Each way to run imports only its own part, which keeps the start quick.
     if args.progress:

@@ -18,6 +18,22 @@ class ConnectionFailed(PokerError):
         self.code = code
 
 
+class Refused(PokerError):
+    """A club will not do what was asked, and the connection goes on. `code` says why."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Declined(PokerError):
+    """A challenge or a rematch leads to no match. `cause` says why, if the dealer has."""
+
+    def __init__(self, cause: str | None) -> None:
+        super().__init__(f"there is no match ({cause})")
+        self.cause = cause
+
+
 class IllegalMove(PokerError):
     """A bot's answer is not cards that it holds, or not a bet that it may make."""
 

@@ -109,6 +109,9 @@ class Start:
     # These two change only when poker-client takes a seat back.
     resumed: bool = False
     score: Score = NO_SCORE
+    # These two only at a club.
+    rated: bool = False
+    opponent_kind: str | None = None  # guest, person, bot or house
 
     @property
     def opponent(self) -> str:

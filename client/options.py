@@ -3,15 +3,16 @@
 import argparse
 import getpass
 
-from drawpoker.client.net.connection import Connection
+from drawpoker.client.errors import Refused
+from drawpoker.client.net.club import ClubConnection
 from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.limits import MAX_NAME
 from drawpoker.common.text import safe
 
 
-def connection_for(args: argparse.Namespace, address: str | None) -> Connection:
+def connection_for(args: argparse.Namespace, address: str | None) -> ClubConnection:
     try:
-        return Connection(
+        return ClubConnection(
             address,
             password=args.password,
             tls=args.tls,
@@ -21,6 +22,19 @@ def connection_for(args: argparse.Namespace, address: str | None) -> Connection:
         )
     except ValueError as error:
         raise BadInput(str(error)) from None
+
+
+async def sign_in(
+    club: ClubConnection, name: str, key: str | None, bots_games: list[str] | None = None
+) -> bool:
+    """Return whether the name is new."""
+    try:
+        return await club.sign_in(name, key=key, bot=bool(bots_games), games=bots_games)
+    except Refused as refusal:
+        if refusal.code != "name_taken":
+            raise
+        mend = "choose another name, or if it is yours, give its key with --member-key"
+        raise Refused(f"{refusal}; {mend}", refusal.code) from None
 
 
 def as_name(text: str) -> str:

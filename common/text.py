@@ -33,3 +33,8 @@ def listed(items: Iterable[str], word: str = "and") -> str:
     """Return "a, b and c"."""
     *others, last = items
     return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def sentence(why: object) -> str:
+    """Return an error's words with a capital and a full stop."""
+    return f"{str(why)[:1].upper()}{str(why)[1:]}."

@@ -27,3 +27,6 @@ class Allowance:
             self._rested = {key: time for key, time in self._rested.items() if time > now}
             self._sweep_at = 2 * len(self._rested) + 100
         return True
+
+    def forget(self, who: Hashable) -> None:
+        self._rested.pop(who, None)

@@ -7,7 +7,9 @@ import errno
 import gc
 import logging
 import os
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
+from pathlib import Path
+from typing import NamedTuple
 
 from drawpoker.common.console.arguments import Parser, duration, whole_number
 from drawpoker.common.console.run import run
@@ -37,6 +39,7 @@ _SECONDS_TO_REBOOT = 300
 _EXAMPLES = """\
   poker-server                             deal for anyone who can reach this machine
   poker-server --seed 42 --host 127.0.0.1  the same cards every time, on this machine only
+  poker-server --club ~/club               members, a lobby and a ranking, kept in that folder
   poker-server --hands 10 --password sesame --history games.jsonl"""
 
 
@@ -59,6 +62,7 @@ def _parser() -> Parser:
     add("--matches", type=whole_number(1), metavar="N", help="exit after N matches")
     add("--history", metavar="FILE", help="append every hand to FILE, for poker-replay")
     add("--state", metavar="DIR", help="keep matches in DIR, so that they survive a restart")
+    add("--club", metavar="DIR", help="run a club, and keep all of it in DIR")
     add("--password", help="players must give it (default: POKER_PASSWORD)")
     add("--tls-cert", metavar="FILE", help="speak TLS with this PEM certificate")
     add("--tls-key", metavar="FILE", help="its private key, unless it is in the same file")
@@ -70,6 +74,7 @@ def _parser() -> Parser:
         ("idle-seconds", duration, "time neither waiting nor playing; 0: no limit"),
         ("max-connections", whole_number(1), "in all"),
         ("max-per-address", whole_number(1), "connections from one address, loopback exempt"),
+        ("max-new-names", whole_number(1), "that one address may claim at a club in a day"),
     ):
         default = getattr(defaults, flag.replace("-", "_"))
         add(f"--{flag}", type=kind, metavar="N", help=f"{text} (default {default})")
@@ -87,13 +92,14 @@ def _settings(args: argparse.Namespace) -> Settings:
         name: value for name, value in vars(args).items() if name in fields and value is not None
     }
     if args.state is not None and args.grace_seconds == 0:
-        raise BadInput("--state needs --grace-seconds above 0, or nobody could come back")
+        flag = "--club" if args.club else "--state"
+        raise BadInput(f"{flag} needs --grace-seconds above 0, or nobody could come back")
     if args.state is not None:
         given["restart_seconds"] = args.grace_seconds or _SECONDS_TO_REBOOT
     if args.password == "":
         raise BadInput("--password is empty; leave it out to let anyone in")
     given["password"] = args.password or os.environ.get("POKER_PASSWORD") or None
-    settings = Settings(**given)
+    settings = Settings(**given, is_club=args.club is not None)
     files = sockets.raise_file_limit(settings.max_connections + _SPARE_FILES)
     room = max(files - _SPARE_FILES, min(files // 2, 16))
     if room < settings.max_connections:
@@ -133,20 +139,71 @@ def _greeting(host: str, port: int, settings: Settings, certificate: Certificate
     return "\n".join([*rows, "Ctrl-C stops the dealer.\n"])
 
 
-async def _serve(
-    args: argparse.Namespace, history: History | None, folder: StateFolder | None
-) -> None:
+class _Stores(NamedTuple):
+    folder: StateFolder | None
+    history: History | None
+    last_match: int  # of a club, whose journal may be younger than its database
+
+
+def _open_stores(args: argparse.Namespace, stack: ExitStack) -> _Stores:
+    folder, last_match = None, 0
+    if args.club is not None:
+        from drawpoker.server.club.database import DATABASE, HISTORY  # others need no sqlite3
+        from drawpoker.server.club.folder import prepare
+
+        if args.seed is not None:
+            raise BadInput("--club takes no --seed, since its cards could then be guessed")
+        if args.state is not None or args.history is not None or not args.club:
+            raise BadInput("--club needs a folder, and keeps the --state and the --history there")
+        args.state, args.history = args.club, os.path.join(args.club, HISTORY)
+        args.spectators = True
+        folder = stack.enter_context(closing(StateFolder(args.club, DATABASE)))
+        last_match = prepare(Path(args.club))
+    elif args.state is not None:
+        folder = stack.enter_context(closing(StateFolder(args.state)))
+    history = None if args.history is None else stack.enter_context(History(args.history))
+    return _Stores(folder, history, last_match)
+
+
+async def _serve(args: argparse.Namespace, stores: _Stores) -> None:
+    folder, history, last_match = stores
     certificate = _certificate(args)
     settings, clock = _settings(args), FairClock(asyncio.get_running_loop())
     state_writer = StateWriter(folder, history, settings, clock) if folder else None
     observers = [one.observe for one in (state_writer, history) if one]
-    lobby = Lobby(settings, clock, observers)
-    listener = Listener(settings, clock, lobby, certificate)
+    club = None
+    if settings.is_club:
+        from drawpoker.server.club.club import Club
+
+        club = Club(Path(args.club), settings, clock, observers)
+    lobby = club.lobby if club else Lobby(settings, clock, observers)
+    listener = Listener(settings, clock, club or lobby, certificate)
     signals.on_stop_signal(lobby.finished.set)
     if args.exit_with_stdin:
         signals.on_input_closed(lobby.finished.set)
+    async with club.running() if club else nullcontext():
+        host, port = _listen(listener, args)
+        save = None
+        try:
+            if state_writer:
+                saved = state_writer.restore()
+                next_match = max(saved.next_match, last_match + 1)
+                (club or lobby).reopen(saved._replace(next_match=next_match))
+                state_writer.begin(lobby.snapshot)
+                save = state_writer.end  # not before: a journal that cannot be read must stay
+            # One write, for a script that reads the first line and closes the pipe.
+            print(_greeting(host, port, settings, certificate), end="", flush=True)
+            await lobby.finished.wait()
+        finally:
+            is_done = lobby.is_done  # asked first, since suspending empties every table
+            if is_suspended := bool(save and save()):
+                lobby.seating.suspend()
+            await listener.close(for_good=is_done or not is_suspended)
+
+
+def _listen(listener: Listener, args: argparse.Namespace) -> tuple[str, int]:
     try:
-        host, port = listener.listen((args.host and args.host.strip("[]")) or None, args.port)
+        return listener.listen((args.host and args.host.strip("[]")) or None, args.port)
     except UnicodeError:
         raise BadInput(f"--host {args.host} is not a host name or an address") from None
     except OSError as error:
@@ -156,20 +213,6 @@ async def _serve(
             ) from None
         place = join_address(args.host or "0.0.0.0", args.port)
         raise Failure(f"cannot listen on {place}: {cause(error).partition(' (')[0]}") from None
-    save = None
-    try:
-        if state_writer:
-            lobby.reopen(state_writer.restore())
-            state_writer.begin(lobby.snapshot)
-            save = state_writer.end  # not before: a journal that cannot be read must stay
-        # One write, for a script that reads the first line and closes the pipe.
-        print(_greeting(host, port, settings, certificate), end="", flush=True)
-        await lobby.finished.wait()
-    finally:
-        is_done = lobby.is_done  # asked first, since suspending empties every table
-        if is_suspended := bool(save and save()):
-            lobby.seating.suspend()
-        await listener.close(for_good=is_done or not is_suspended)
 
 
 def _main(args: argparse.Namespace) -> int:
@@ -183,15 +226,10 @@ def _main(args: argparse.Namespace) -> int:
         log.setLevel(logging.WARNING if args.quiet else logging.INFO)
         # asyncio warns of every write to a peer that has just gone.
         logging.getLogger("asyncio").setLevel(logging.ERROR)
-        folder = history = None
-        if args.state is not None:
-            folder = stack.enter_context(closing(StateFolder(args.state)))
-        if args.history is not None:
-            history = stack.enter_context(History(args.history))
-        asyncio.run(_serve(args, history, folder))
+        asyncio.run(_serve(args, stores := _open_stores(args, stack)))
     gc.freeze()  # or Python would sweep up a full house before it exits
-    if history:
-        history.check_written()
+    if stores.history:
+        stores.history.check_written()
     return 0
 
 

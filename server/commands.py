@@ -1,4 +1,4 @@
-"""Where the five commands start, so that Ctrl-C gives no traceback while Python imports them.
+"""Where the commands start, so that Ctrl-C gives no traceback while Python imports them.
 
 That is why it is here: `server` is the one package whose own import loads nothing.
 """
@@ -41,3 +41,7 @@ def poker_match() -> None:
 
 def poker_replay() -> None:
     _start("server.replay.cli")
+
+
+def poker_club() -> None:
+    _start("server.club.cli")

@@ -11,6 +11,7 @@ from drawpoker.client.bots.remote import (
     play_as_bot,
     raise_unless_fair_and_finished,
 )
+from drawpoker.client.bots.stay import stay
 from drawpoker.client.messages import End, Result
 from drawpoker.client.options import as_name, connection_for
 from drawpoker.common.match.events import HandEnded, MatchEnded
@@ -23,6 +24,8 @@ _SOLO_HANDS = 10
 
 def run_bot(args: argparse.Namespace) -> int:
     name = args.name[0] if args.name else as_name(bot_name(args.bot))
+    if args.stay:
+        return stay(args, name)
     return _play_at_a_dealer(args, name) if args.solo is None else _play_solo(args, name)
 
 

@@ -4,10 +4,11 @@ import asyncio
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from drawpoker.client import sentences
 from drawpoker.client.bots.bot import Bet, Bot, Exchange, ask
@@ -35,6 +36,7 @@ from drawpoker.common.protocol.errors import LATE_CODES
 from drawpoker.common.protocol.framing import to_json
 from drawpoker.common.rules.betting import variant_of
 
+T = TypeVar("T")
 Listener = Callable[[Message], None]
 
 
@@ -80,7 +82,7 @@ class BotLog(AbstractContextManager["BotLog"]):
         print(line, file=sys.stderr, flush=True)
 
 
-async def _run_bot(connection: Connection, bot: Bot, listener: Listener | None) -> End:
+async def run_bot(connection: Connection, bot: Bot, listener: Listener | None) -> End:
     """Play the match that `connection` has joined."""
     while True:
         message = await connection.receive()
@@ -123,13 +125,21 @@ def play_as_bot(
 ) -> End:
     """Connect, play one match and close, blocking meanwhile."""
 
-    async def session() -> End:
+    async def play_one() -> End:
+        async with connection:
+            await connection.join(name, table=request.table, hands=request.hands, game=request.game)
+            return await run_bot(connection, bot, listener)
+
+    connection.is_bot = True
+    return blocking(play_one)
+
+
+def blocking(work: Callable[[], Awaitable[T]]) -> T:
+    async def session() -> T:
         # asyncio makes the first Ctrl-C a cancellation, which a bot in a long loop never sees.
         if threading.current_thread() is threading.main_thread() and callable(previous):
             signal.signal(signal.SIGINT, previous)
-        async with connection:
-            await connection.join(name, table=request.table, hands=request.hands, game=request.game)
-            return await _run_bot(connection, bot, listener)
+        return await work()
 
     previous = signal.getsignal(signal.SIGINT)
     try:

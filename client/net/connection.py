@@ -65,13 +65,17 @@ class Connection:
         self._declined = False
         self._wants_talk = False  # a program that knows nothing of talk and rematches gets none
         self._has_played = False
+        self.is_bot = False  # for the kit alone: a club keeps its people apart from bots
         self.keeps_notes = False  # for poker-client alone: see notes.py
 
     @property
     def features(self) -> frozenset[str]:
         """What the dealer offers around a match."""
-        names = self._reconnector.hello.get("features")
-        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
+        return self._reconnector.features
+
+    @property
+    def address(self) -> str:
+        return str(self._endpoint)
 
     @property
     def is_up(self) -> bool:
@@ -106,7 +110,7 @@ class Connection:
         variant_of(game)
         if self._seat:
             raise RuntimeError("this connection has joined already; wait for End, or leave")
-        if self._reconnector.socket is None:
+        if self._reconnector.socket is None and not self._reconnector.is_reconnecting:
             await self._open()  # dealers close idle connections between matches
         if rematch:
             self._declined = False
@@ -119,8 +123,10 @@ class Connection:
             "table": table,
             "hands": hands,
             "password": self._password or None,
+            "bot": (self.is_bot and "club" in self.features) or None,
         }
-        self._open_seat(request)
+        # Later, a note that is left behind can only be another window's.
+        self._open_seat(request, may_be_old=not self._has_played)
 
     async def exchange(self, turn: Turn, discard: Iterable[int | str]) -> None:
         """Answer a turn with cards, numbers or codes. ValueError: one of them is no card."""
@@ -172,12 +178,14 @@ class Connection:
         """For the kit alone: send a line as it is, unless the socket is down."""
         self._reconnector.send(line)
 
-    def _open_seat(self, request: Fields) -> None:
+    def _notes_for(self, request: Fields) -> SeatFiles:
+        command = self.address, request["name"], request["table"], request["game"]
+        return SeatFiles(state_folder(), *command, dealer_key=self._reconnector.dealer_key)
+
+    def _open_seat(self, request: Fields, may_be_old: bool) -> None:
         if self.keeps_notes:
-            command = str(self._endpoint), request["name"], request["table"], request["game"]
-            notes = SeatFiles(state_folder(), *command, dealer_key=self._reconnector.dealer_key)
-            # Later, a note that is left behind can only be another window's.
-            old = () if self._has_played else notes.left_behind()
+            notes = self._notes_for(request)
+            old = notes.left_behind() if may_be_old else ()
             self._seat, self._missed = noted_seat(notes, old, request, self.send_line)
         else:
             self._seat = Seat(request, self.send_line)
@@ -208,34 +216,44 @@ class Connection:
         if self._failure:
             raise self._failure
 
+    def _has_business(self) -> bool:
+        """Is there anything to come back for?"""
+        return self._seat is not None
+
+    def _greet(self) -> None:
+        if self._seat:
+            self._seat.greet()
+
     def _on_trouble(self, reason: str) -> None:
-        if not self._seat:
+        if not self._has_business():
             if not self._reconnector.socket:
                 self._fail(ConnectionFailed(reason))
         elif not self._reconnector.is_reconnecting:
-            self._deliver(Reconnecting(reason, self._reconnector.grace))
+            if self._seat:
+                self._deliver(Reconnecting(reason, self._reconnector.grace))
             failure = f"{reason}, and {self._endpoint} could not be reached again in time"
-            self._reconnector.start_reconnecting(self._seat.greet, self._fail, failure)
+            self._reconnector.start_reconnecting(self._greet, self._fail, failure)
 
     def _on_line(self, line: bytes) -> None:
         try:
-            fields = decode(line, MAX_DEALER_LINE)
-            if fields is None:
-                return
-            if fields["type"] == "error":
-                self._on_error(failure_of(fields), bool(fields.get("fatal")))
-            elif fields["type"] == "said" and self._wants_talk:
-                self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
-            elif fields["type"] == "rematch" and self._wants_talk:
-                cause = None if fields.get("cause") is None else read_text(fields["cause"])
-                self._on_rematch(Rematch(read_text(fields["status"]), cause))
-            elif fields["type"] == "other_game":
-                self._deliver(OtherGame(read_text(fields["game"])))
-            elif self._seat:
-                self._on_play(self._seat, fields)
+            if fields := decode(line, MAX_DEALER_LINE):
+                self._on_fields(fields)
         except (ProtocolError, *MALFORMED):
             sent = quoted(line.decode(errors="replace"))
             self._fail(ConnectionFailed(f"{self._endpoint} broke the protocol: it sent {sent}"))
+
+    def _on_fields(self, fields: Fields) -> None:
+        if fields["type"] == "error":
+            self._on_error(failure_of(fields), bool(fields.get("fatal")))
+        elif fields["type"] == "said" and self._wants_talk:
+            self._deliver(Said(read_whole(fields["seat"], 1, 2), read_text(fields["text"])))
+        elif fields["type"] == "rematch" and self._wants_talk:
+            cause = None if fields.get("cause") is None else read_text(fields["cause"])
+            self._on_rematch(Rematch(read_text(fields["status"]), cause))
+        elif fields["type"] == "other_game":
+            self._deliver(OtherGame(read_text(fields["game"])))
+        elif self._seat:
+            self._on_play(self._seat, fields)
 
     def _on_error(self, failure: ConnectionFailed, fatal: bool) -> None:
         code = failure.code or ""
@@ -243,7 +261,7 @@ class Connection:
             self._reconnector.drop()
         elif code == "bad_token" and (seat := self._seat) and self._missed:
             self._close_seat(for_good=True)  # the note was stale
-            self._open_seat(seat.request)
+            self._open_seat(seat.request, may_be_old=not self._has_played)
         elif code == "bad_token":
             why = "the dealer no longer holds your seat, so the match cannot go on"
             self._fail(ConnectionFailed(why, code))

@@ -34,6 +34,11 @@ class Reconnector:
         self._reconnecting: asyncio.Task[None] | None = None
 
     @property
+    def features(self) -> frozenset[str]:
+        names = self.hello.get("features")
+        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
+
+    @property
     def is_reconnecting(self) -> bool:
         return self._reconnecting is not None
 

@@ -76,7 +76,7 @@ class Seat:
         self._entropy = from_hex(self.secrets["entropy"])
         self._entropy_hash = sha256(self._entropy).hexdigest()
         self._join_line = encode(
-            "join",
+            "join",  # unless the request has a type of its own
             **{field: value for field, value in request.items() if value is not None},
             protocol=VERSION,
             entropy_hash=self._entropy_hash,
@@ -188,6 +188,8 @@ class Seat:
             fields.get("seeded") is True,
             self._game,
             read_seconds(fields.get("turn_seconds")),
+            rated=fields.get("rated") is True,
+            opponent_kind=read_text(fields["kinds"][2 - seat]) if "kinds" in fields else None,
         )
         if self._audited:
             self._audit = Audit(self._start, fields, self._entropy, self._sockets > 1)

@@ -16,6 +16,7 @@ from drawpoker.client.screen.display import has_screen
 from drawpoker.client.terminal.console import Console
 from drawpoker.client.terminal.drill import drill_for
 from drawpoker.client.terminal.live.table import LiveTable
+from drawpoker.client.terminal.lobby.entrance import visit
 from drawpoker.client.terminal.modes import Modes, ask_seed
 from drawpoker.client.terminal.own_dealer import invitation, own_dealer, secret_table
 from drawpoker.client.terminal.prompter import Quit
@@ -78,4 +79,4 @@ async def _play(args: argparse.Namespace) -> int:
             return await console.run(
                 modes.solo(name, opponent, args.solo if args.solo in BOTS else None)
             )
-        return await console.run(modes.remote(name))
+        return await console.run(modes.remote(name, partial(visit, args, console, recorder)))

@@ -32,6 +32,7 @@ from drawpoker.common.tasks import in_background
 from drawpoker.common.text import safe
 
 T = TypeVar("T")
+Scene = Callable[[int, int, Style], list[str]]  # from a width and a height to rows
 
 
 class Console:
@@ -77,6 +78,15 @@ class Console:
             for line in total_lines(state, self.style, with_past=False):
                 self.say(line)
             self._scored = state.played
+
+    def show_scene(self, scene: Scene | None, text: str = "") -> None:
+        """Show something else than a table from now on. A log has `text` instead."""
+        if text:
+            self.say(text)
+
+    async def ask_in_scene(self, prompt: str | Callable[[], str]) -> str | None:
+        """As `ask`, with a prompt that may change meanwhile."""
+        return await self.ask(f"{prompt if isinstance(prompt, str) else prompt()}\n> ")
 
     def tell_of_seed(self, start: Start) -> None:
         if start.seeded and not self._has_told_of_seed:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -11,6 +11,7 @@ from typing import Any
 from drawpoker.client.bots.bot import Bot
 from drawpoker.client.bots.remote import JoinRequest, play_as_bot
 from drawpoker.client.messages import End, Message, Waiting
+from drawpoker.client.net.club import ClubConnection
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.practice.recorder import Recorder
 from drawpoker.client.terminal.console import Console
@@ -28,13 +29,15 @@ SoloOpponent = Callable[[JoinRequest, Callable[[], None]], Coroutine[Any, Any, N
 @dataclass(frozen=True)
 class Modes:
     console: Console
-    connect: Callable[[], Connection]
+    connect: Callable[[], ClubConnection]
     request: JoinRequest
     recorder: Recorder
 
-    async def remote(self, name: str) -> int:
+    async def remote(self, name: str, visit: Callable[[ClubConnection], Awaitable[int]]) -> int:
         console, request = self.console, self.request
         async with self.connect() as connection:
+            if "club" in connection.features:
+                return await visit(connection)
             person = SeatedPerson(console, connection, request.game, recorder=self.recorder)
             connection.keeps_notes = console.interactive
             person.has_rematches = console.interactive

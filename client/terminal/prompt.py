@@ -43,7 +43,7 @@ def marked_by(text: str, hand: Sequence[int]) -> list[int]:
 def is_command(text: str) -> bool:
     """Say whether a line is no move, so that it may be given at any time."""
     words = text.lower().split()
-    return " ".join(words) in _COMMANDS or words[:1] == ["say"]
+    return " ".join(words) in _COMMANDS or words[:1] in (["say"], ["accept"], ["decline"])
 
 
 def _pick(word: str, hand: Sequence[int]) -> Sequence[int]:

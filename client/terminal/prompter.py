@@ -17,6 +17,7 @@ from drawpoker.client.terminal.state import TableState
 from drawpoker.common.rules.betting import limit_spots
 from drawpoker.common.rules.game import Move
 from drawpoker.common.rules.words import YOU
+from drawpoker.common.text import sentence
 
 
 class Quit(Exception):
@@ -54,7 +55,7 @@ class Prompter:
                     return read_action_word(answer, limit_spots()[turn.betting])
                 return tuple(read_discard(answer, turn.cards))
             except ValueError as error:
-                self.console.complain(f"{str(error)[0].upper()}{str(error)[1:]}.")
+                self.console.complain(sentence(error))
         return None
 
     async def run_command(self, command: str, turn: Turn | BetTurn | None) -> None:

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import NoReturn, TypeVar
 
 from drawpoker.client import sentences
-from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.errors import ConnectionFailed, Declined
 from drawpoker.client.messages import (
     BetTurn,
     Deal,
@@ -46,13 +46,6 @@ from drawpoker.common.text import counted
 
 T = TypeVar("T")
 _RESULT_SECONDS = 5
-
-
-class Declined(Exception):
-    """There is no rematch."""
-
-    def __init__(self, cause: str | None) -> None:
-        self.cause = cause
 
 
 class SeatedPerson(Prompter):
@@ -222,7 +215,7 @@ class SeatedPerson(Prompter):
     def words(self, turn: Turn | BetTurn | None) -> list[tuple[str, str]]:
         is_told = self.console.has_talk or self.state.is_shared
         hint = "advice; your opponent is told" if is_told else "what to do, and why"
-        words = [("hint", hint)] if turn else []
+        words = [("hint", hint)] if turn and not self.state.is_rated else []
         if self.state.past_hands and (turn or not self.state.is_shared):
             words += [("last", "the last hand again"), ("review", "your play so far")]
         if self.console.has_talk:
@@ -237,8 +230,9 @@ class SeatedPerson(Prompter):
         ]
 
     async def _hint(self, turn: Turn | BetTurn | None) -> None:
-        if not turn:
-            self.console.complain("A hint needs your turn.")
+        if not turn or self.state.is_rated:
+            rated = "There are no hints in a rated match."
+            self.console.complain(rated if self.state.is_rated else "A hint needs your turn.")
             return
         if turn is not self.hinted and self.console.has_talk:
             await self.talk.send(HINT_NOTICE)

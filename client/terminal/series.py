@@ -5,12 +5,12 @@ from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from drawpoker.client import sentences
-from drawpoker.client.errors import ConnectionFailed
+from drawpoker.client.errors import ConnectionFailed, Declined
 from drawpoker.client.messages import End, Rematch
 from drawpoker.client.practice.ladder import next_opponent, suggestion_text
 from drawpoker.client.terminal import news
 from drawpoker.client.terminal.prompter import Quit
-from drawpoker.client.terminal.seated import Declined, SeatedPerson
+from drawpoker.client.terminal.seated import SeatedPerson
 from drawpoker.common.advice.review import is_enough
 from drawpoker.common.advice.review_text import lesson_text
 from drawpoker.common.advice.skill import skill_text

@@ -107,6 +107,10 @@ class TableState:
         return self.start.turn_seconds if self.start else None
 
     @property
+    def is_rated(self) -> bool:
+        return bool(self.start and self.start.rated)
+
+    @property
     def is_playing(self) -> bool:
         return bool(self.start and not self.end)
 

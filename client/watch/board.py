@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from drawpoker.client.screen.colour import GOLD, colour, table_border
+from drawpoker.client.watch.ranking import ranking_rows
 from drawpoker.common.console.columns import clip, columns, fit, tabulate
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
@@ -12,6 +13,7 @@ from drawpoker.common.rules.words import signed
 from drawpoker.common.text import counted
 
 _LONGEST_NAME = 20
+_LEADERS = 20
 
 
 class Board:
@@ -21,12 +23,18 @@ class Board:
         self._matches: list[list[str]] = []
         self._standings: list[list[str]] = []
         self._playing = 0
+        self._rankings: dict[str, list[str]] = {}  # a club's, by game
 
     def request(self) -> Fields:
         return {"type": "list"}
 
     def take(self, fields: Fields) -> str | None:
         """Return the board as text, if it has changed."""
+        if fields["type"] == "ranking":
+            game = read_text(fields["game"])
+            for kind in ("people", "bots"):
+                title = f"{kind.capitalize()}, in {game}"
+                self._rankings[title] = ranking_rows(fields[kind][:_LEADERS])
         if fields["type"] != "board":
             return None
         self._matches = [*map(_match_row, fields["matches"])]
@@ -37,7 +45,10 @@ class Board:
 
     def lines(self, width: int, height: int, style: Style) -> list[str]:
         room = max(2, height - 10)
-        standings = min(len(self._standings), max(room // 2, room - len(self._matches)))
+        ranked = len(self._standings) + sum(
+            len(rows) + 2 for rows in self._rankings.values() if rows
+        )
+        standings = min(ranked, max(room // 2, room - len(self._matches)))
         rows = self._tables(room - standings, standings, lambda title: colour(title, GOLD))
         widest = max(map(columns, rows))
         rows = [fit(row, widest) for row in rows]
@@ -53,6 +64,11 @@ class Board:
         if self._matches:
             heads = ["No.", "", "Score", "", "Game", "Hand"]
             rows += tabulate([heads, *self._matches[:matches]], left=(3, 4)).split("\n")
+        if rankings := {name: ranked for name, ranked in self._rankings.items() if ranked}:
+            each = None if standings is None else max(2, standings // len(rankings) - 2)
+            for name, ranked in rankings.items():
+                rows += ["", title(name), *ranked[:each]]
+            return rows
         rows += ["", title("Standings")]
         if not self._standings:
             return [*rows, "No match has ended yet."]

@@ -19,6 +19,7 @@ from drawpoker.common.errors import BadInput
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.fields import MALFORMED
 from drawpoker.common.protocol.framing import decode, to_json
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.tasks import race
 
 _SECONDS_BETWEEN_BOARDS = 1
@@ -75,7 +76,11 @@ class Spectator:
                 self._ask()
 
     def _ask(self) -> None:
-        self._reconnector.send(to_json({**self._view.request(), "password": self._password}) + "\n")
+        requests = [self._view.request()]
+        if isinstance(self._view, Board) and "club" in self._reconnector.features:
+            requests[:0] = [{"type": "top", "game": game} for game in VARIANTS]
+        for request in requests:
+            self._reconnector.send(to_json({**request, "password": self._password}) + "\n")
 
     def _on_trouble(self, reason: str) -> None:
         if not (self._reconnector.is_reconnecting or self._failure or self._view.is_over):

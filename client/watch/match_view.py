@@ -3,7 +3,7 @@
 from collections import deque
 
 from drawpoker.client.messages import Hand
-from drawpoker.client.net.decoding import read_acted, read_drawn, read_hand
+from drawpoker.client.net.decoding import five_cards, read_acted, read_drawn, read_hand
 from drawpoker.client.screen.cards import hand_rows
 from drawpoker.client.screen.colour import BOLD, GOLD, PALE, colour, table_border
 from drawpoker.client.watch.board import short_score
@@ -54,7 +54,8 @@ class MatchView:
             return f"Match {self._number}: {one} against {two}."
         if kind == "deal":
             self._title = f"Hand {read_whole(fields['hand']):,} of {self._hands:,}"
-            return f"{self._title}."
+            dealt = f" You are dealt {_cards_in(fields)}." if "cards" in fields else ""
+            return f"{self._title}.{dealt}"
         if kind in ("acted", "drawn"):
             if self._shown:
                 self._shown, self._middle = [], ""
@@ -69,7 +70,8 @@ class MatchView:
         hand = read_whole(fields["hand"])
         if kind == "drawn":
             drawn = read_drawn(hand, fields, my_seat=None)
-            return draw_text(self._names[drawn.seat - 1], drawn.count)
+            held = f" You hold {_cards_in(fields)}." if "cards" in fields and drawn.count else ""
+            return draw_text(self._names[drawn.seat - 1], drawn.count) + held
         acted = read_acted(hand, fields)
         self._middle = f"Pot {acted.pot}"
         return bet_text(self._names[acted.seat - 1], acted.betting)
@@ -88,3 +90,8 @@ class MatchView:
         verdict = ending_text(self._names, fields["reason"], winner)
         self.is_over, self._middle = True, f"{verdict}."
         return self._middle if fields["reason"] == "forfeit" else f"{verdict}: {self._score}."
+
+
+def _cards_in(fields: Fields) -> str:
+    """Only the replay of one's own match has any."""
+    return code_line(five_cards(fields["cards"]))

@@ -142,7 +142,6 @@ def review_hand(
             by_leak[one.leak] += one.cost
             mistakes.append(one.as_mistake(where))
     costs = Costs.of_hand(sum(by_place.values()))
-    score = hand_score(record.winner or 0, record.won).for_seat(seat)
     return Review(
         game,
         hands=1,
@@ -151,9 +150,14 @@ def review_hand(
         by_place=dict(by_place),
         by_leak=dict(by_leak),
         mistakes=_costliest(*mistakes),
-        result=score.chips if VARIANTS[game].has_bets else score.share - 0.5,
+        result=result_of(game, record, seat),
         moves=len(moves),
     )
+
+
+def result_of(game: str, record: HandRecord, seat: int) -> float:
+    score = hand_score(record.winner or 0, record.won).for_seat(seat)
+    return score.chips if VARIANTS[game].has_bets else score.share - 0.5
 
 
 def _added(one: Mapping[K, float], two: Mapping[K, float]) -> Mapping[K, float]:

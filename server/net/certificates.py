@@ -11,7 +11,7 @@ from drawpoker.common.files import replace_files
 from drawpoker.common.protocol.tls import key_of
 from drawpoker.server.net.self_signed import self_signed
 
-_OWN_FILE = "key.pem"
+OWN_FILE = "key.pem"
 
 
 class Certificate(NamedTuple):
@@ -47,7 +47,7 @@ def own_certificate(folder: str | None = None) -> Certificate:
 
 
 def _kept_in(folder: str) -> Certificate:
-    path = os.path.join(folder, _OWN_FILE)
+    path = os.path.join(folder, OWN_FILE)
     if not os.path.exists(path):
         replace_files({path: self_signed(os.urandom(32)).encode()}, private=True)
     try:

@@ -113,6 +113,12 @@ def read_game(game: object) -> str:
     return game or "draw"
 
 
+def read_games(message: Fields) -> list[str] | None:
+    if (games := message.get("games")) is not None and (type(games) is not list or not games):
+        raise _bad("games", 'must be a list such as ["draw"]')
+    return games and sorted(set(map(read_game, games)))
+
+
 def read_flag(message: Fields, field: str) -> bool | None:
     if (flag := message.get(field)) is not None and type(flag) is not bool:
         raise _bad(field, "must be true or false")

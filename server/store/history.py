@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Self
 
@@ -96,12 +96,14 @@ class History:
         return self._matches.get(id_of(terms)) is self._sink
 
     def take_over(
-        self, mark: str | None, matches: Iterable[tuple[Match, bool, list[Event]]]
+        self, mark: str | None, matches: Collection[tuple[Match, bool, list[Event]]]
     ) -> list[Match]:
         """After a restart, write what the file lacks. Return the matches of which it has more.
 
         Each match comes with whether it was recorded up to `mark`, and with its events since.
         """
+        if not matches:
+            return []
         is_same_file, lines = self._sink.lines_after(mark)
         written, cut_short = set(map(_record_name, lines)), []
         for match, was_recorded, events in matches:

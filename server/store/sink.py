@@ -50,14 +50,14 @@ class Sink:
     def mark(self) -> str | None:
         if self.backlog or not self.is_file or self.is_wiped():
             return None
-        return self._mark_at(self._file.seek(0, os.SEEK_END))
+        return self.mark_at(self._file.seek(0, os.SEEK_END))
 
     def lines_after(self, mark: str | None) -> tuple[bool, Iterator[bytes]]:
         """Return whether this is the file that gave `mark`, and its lines since; or else all."""
         if not self.is_file:
             return False, iter(())
         offset = int(mark.partition(":")[0]) if mark else 0
-        is_same = self._mark_at(offset) == mark
+        is_same = self.mark_at(offset) == mark
         self._file.seek(offset if is_same else 0)
         return is_same, self._lines()
 
@@ -65,7 +65,7 @@ class Sink:
         with open(self._file.fileno(), "rb", closefd=False) as file:
             yield from file
 
-    def _mark_at(self, offset: int) -> str:
+    def mark_at(self, offset: int) -> str:
         start = self._file.seek(max(0, offset - 1024))
         tail = self._file.read(offset - start) or b"%d" % self._opened.st_ino  # all start empty
         return f"{offset}:{sha256(tail).hexdigest()[:16]}"

@@ -19,14 +19,15 @@ _JOURNAL, _LOCK, _SEAL = "journal.jsonl", "lock", "seal"
 
 
 class StateFolder:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, own_file: str = _LOCK) -> None:
+        """A folder that holds `own_file` is ours too."""
         self.journal_path = os.path.join(path, _JOURNAL)
         self._journal: LineLog | None = None
         try:
             # It is about to be closed to everyone else, so it must be ours alone.
             names = set(os.listdir(path)) if os.path.exists(path) else set()
-            if names - {"lost+found"} and _LOCK not in names:
-                raise BadInput(f"{path} holds other files; give --state a new or empty folder")
+            if names - {"lost+found"} and not names & {_LOCK, own_file}:
+                raise BadInput(f"{path} holds other files; name a new or empty folder")
             make_private_folder(path)
             with ExitStack() as opened:
                 self._lock = opened.enter_context(open_private(os.path.join(path, _LOCK)))

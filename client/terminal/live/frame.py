@@ -61,7 +61,7 @@ def hint_block(rows: Sequence[str], height: int) -> list[str]:
 
 def tips_text(state: TableState, is_turn: bool, has_talk: bool, is_wide: bool) -> str:
     tips = []
-    if is_turn and not state.heading:
+    if is_turn and not (state.heading or state.is_rated):
         tips.append("hint")
     elif is_wide and state.past_hands and not state.is_shared:
         tips.append("review (your play)")

@@ -13,7 +13,7 @@ from drawpoker.client.screen.colour import ALARM, BOLD, colour, table_border
 from drawpoker.client.screen.display import Display
 from drawpoker.client.screen.keys import Key, Pasted
 from drawpoker.client.terminal import news
-from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.console import Console, Scene
 from drawpoker.client.terminal.help import lesson_parts
 from drawpoker.client.terminal.hint import hint_rows
 from drawpoker.client.terminal.live.entry import Entry
@@ -74,6 +74,8 @@ class LiveTable(Console):
         self._panel: list[str] = []
         self._felt_style = Style(unicode=self.style.unicode)  # red cannot be read on the green
         self._pages: Pages | None = None
+        self._scene: Scene | None = None
+        self._prompt_now: Callable[[], str] | None = None
 
     async def run(self, play: Coroutine[Any, Any, T]) -> T:
         with self._display:
@@ -95,6 +97,18 @@ class LiveTable(Console):
                 self.say(news.result_line(state, message, self.style))
             case End() if not state.result_ends_it:
                 self.say(news.end_line(state, message, self.style))
+
+    def show_scene(self, scene: Scene | None, text: str = "") -> None:
+        self._scene, self._waiting = scene, ""
+        if not scene:
+            self._pages = None
+
+    async def ask_in_scene(self, prompt: str | Callable[[], str]) -> str | None:
+        self._prompt_now = None if isinstance(prompt, str) else prompt
+        try:
+            return await self.ask(prompt if isinstance(prompt, str) else prompt())
+        finally:
+            self._prompt_now = None
 
     def show_drill(self, state: TableState, title: str, story: str) -> None:
         self.say(story)
@@ -237,7 +251,7 @@ class LiveTable(Console):
 
     def _draw(self, window: int, height: int) -> list[str]:
         state, now = self._state, monotonic()
-        side = 0 if state.heading else panel_width(window)
+        side = 0 if state.heading or self._scene else panel_width(window)
         width = max(8, min(window - (side and side + GAP), _WIDEST))
         if state.result is not self._result:
             self._result, self._result_at = state.result, now
@@ -253,7 +267,8 @@ class LiveTable(Console):
         if not _fits(window, height):
             lines = wrap("Please make the window at least 40 by 18.", width)
             return [*lines, picture.clock(True, 0)]
-        lines = self._open_page(picture, height) or self._table(picture, height)
+        lines = self._open_page(picture, height) or self._open_scene(picture, height)
+        lines = lines or self._table(picture, height)
         self._drawn_at = now
         if side:
             if not picture.is_turning:
@@ -280,6 +295,20 @@ class LiveTable(Console):
             self._pages = None
         return rows
 
+    def _open_scene(self, picture: Picture, height: int) -> list[str]:
+        if not self._scene:
+            return []
+        foot = self._foot(picture)
+        rows = self._scene(picture.width, height - 4, self.style)
+        room = height - len(rows) - len(foot)
+        return [*rows, *event_rows([*self._events], picture.width, room, False), *foot]
+
+    def _foot(self, picture: Picture) -> list[str]:
+        width, is_open = picture.width, self._is_asking and self._guard.is_open(picture.now)
+        tips = tips_text(self._state, bool(self._turn), self.has_talk, width >= WIDE)
+        foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
+        return [*foot, entry_row(self._entry.text, is_open, tips, width)]
+
     def _table(self, picture: Picture, height: int) -> list[str]:
         width = picture.width
         if not picture.is_turning:  # or they would give the result away
@@ -299,10 +328,7 @@ class LiveTable(Console):
         table = table_border([*top, *upper, *lower], width, self.style)
         if height < 20:
             table = table[1:-1]  # the news needs those rows more than the rail does
-        is_open = self._is_asking and self._guard.is_open(picture.now)
-        tips = tips_text(self._state, bool(self._turn), self.has_talk, width >= WIDE)
-        foot = [f" {row}" for row in wrap(self._asking(picture), width - 1)]
-        foot.append(entry_row(self._entry.text, is_open, tips, width))
+        foot = self._foot(picture)
         room = min(height - 1 - len(table) - len(foot), 8 if lower else 12)
         # One row is left for the game's news, if there are two. A stall is no time to read in.
         seconds = min(picture.now - self._drawn_at, 0.5)
@@ -324,4 +350,5 @@ class LiveTable(Console):
             return f"Waiting for {clip(state.opponent, 15)} to {verb}..."
         if not self._question and (state.end or not state.start):
             return self._waiting
-        return "" if picture.is_turning else colour(self._question, BOLD)
+        question = self._prompt_now() if self._prompt_now else self._question
+        return "" if picture.is_turning else colour(question, BOLD)

@@ -1,0 +1,61 @@
+"""Tell a member what the club says unasked: challenges, talk, ratings and a watched match."""
+
+import asyncio
+
+from drawpoker.client.net.club import Challenge, ClubConnection
+from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.lobby.words import rating_text, terms_text
+from drawpoker.client.watch.match_view import MatchView
+from drawpoker.common.protocol.fields import read_text
+from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.protocol.limits import name_key
+from drawpoker.common.text import listed, sentence
+
+
+class News:
+    def __init__(self, console: Console, club: ClubConnection) -> None:
+        self.is_playing = False
+        self.watched: MatchView | None = None
+        self.has_ended = asyncio.Event()  # the match that is watched
+        self.is_rated = asyncio.Event()
+        self.rating = ""  # the latest
+        self._console = console
+        self._club = club
+        club.on_news = self._hear
+
+    def find_challenge(self, name: str) -> Challenge:
+        standing = self._club.challenges.values()
+        found = [one for one in standing if name_key(name) in ("", name_key(one.name))]
+        if len(found) > 1:
+            raise ValueError(f"add a name: {listed((one.name for one in found), 'or')}")
+        if not found:
+            raise ValueError(f"there is no challenge{f' from {name}' if name else ''}")
+        return found[0]
+
+    def _hear(self, fields: Fields) -> None:
+        console, bold = self._console, self._console.style.bold
+        match fields["type"]:
+            case "challenged" if one := self._club.challenges.get(read_text(fields["name"])):
+                how = "accept, which gives up this match," if self.is_playing else "accept"
+                console.ring()
+                console.say(bold(f"{one.name} challenges you to {terms_text(one)}."))
+                console.say(f"Type {how} or decline.")
+            case "withdrawn" if (name := read_text(fields["name"])) in self._club.challenges:
+                console.say(f"The challenge from {name} is over.")
+            case "chat":
+                name, text = read_text(fields["name"]), read_text(fields["text"])
+                head = "You say:" if name == self._club.name else f"{name} says:"
+                console.say(f'{bold(head)} "{text}"')
+            case "said":
+                console.say(f'{bold("Your last opponent says:")} "{read_text(fields["text"])}"')
+            case "error":
+                console.say(sentence(fields["message"]))
+            case "rating":
+                self.rating = rating_text(fields)
+                if self.is_rated.is_set() and not self.is_playing:  # nobody waits for it any more
+                    console.say_prose(self.rating)
+                self.is_rated.set()
+            case _ if self.watched and (line := self.watched.take(fields)):
+                console.show_scene(self.watched.lines, line)
+                if self.watched.is_over:
+                    self.has_ended.set()

@@ -1,0 +1,74 @@
+"""The lobby as a picture, and as text for a log."""
+
+from itertools import zip_longest
+
+from drawpoker.client.net.club import ClubConnection
+from drawpoker.client.screen.colour import BADGE, BAND, GOLD, PALE, colour, table_border
+from drawpoker.client.sentences import GAME_TITLES
+from drawpoker.client.terminal.lobby.words import Present, present_rows, terms_text
+from drawpoker.client.watch.ranking import ranking_rows
+from drawpoker.common.console.columns import clip, fit, spread, wrap
+from drawpoker.common.console.style import Style
+from drawpoker.common.protocol.framing import Fields
+
+_HOUSE = "novice, station, maniac, rock, textbook, regular, expert"
+_SIDE_BY_SIDE = 76  # columns
+_LEADERS = 8
+
+
+class LobbyPicture:
+    def __init__(self, club: ClubConnection, game: str) -> None:
+        self.game = game
+        self.players: list[Present] = []
+        self.count = 0
+        self._club = club
+        self._leaders: list[str] = []
+
+    def see_present(self, present: Fields) -> None:
+        self.players, self.count = [*map(Present.of, present["players"])], int(present["count"])
+
+    def see_ranking(self, ranking: Fields) -> None:
+        self._leaders = ranking_rows(ranking["people"][:_LEADERS], 1, True, self._club.name)
+
+    def text(self) -> str:
+        here, ranking = self._here(_LEADERS + 2), self._ranking(_LEADERS + 3)
+        parts = [[title, *(f"  {row}" for row in rows)] for title, *rows in (here, ranking)]
+        parts += [[f"House bots: {_HOUSE}"], self._challenges()]
+        return "\n" + "\n".join(row for part in parts for row in part)
+
+    def lines(self, width: int, height: int, style: Style) -> list[str]:
+        inner = width - (6 if width >= 48 else 2)
+        foot = [colour(row, PALE) for row in wrap(f"House bots: {_HOUSE}", inner)]
+        challenges = [colour(clip(f" {row} ", inner), BADGE) for row in self._challenges()[:2]]
+        foot = challenges + foot if height > 16 else challenges or foot
+        room = min(height - 3 - len(foot) - height // 5, 12)
+        if width >= _SIDE_BY_SIDE:
+            pairs = zip_longest(
+                _titled(self._here(room)), _titled(self._ranking(room)), fillvalue=""
+            )
+            rows = [f"{fit(here, inner // 2 - 1)}  {ranked}" for here, ranked in pairs]
+        else:
+            here = self._here(max(room // 2, room - len(self._ranking(room))))
+            rows = _titled(here) + _titled(self._ranking(room - len(here)))
+        rows = [fit(row, inner) for row in (*rows, *[""] * (room - len(rows)), *foot)]
+        state = GAME_TITLES[self.game] if self._club.is_up else "Reconnecting..."
+        title = f"{colour('♠ drawpoker', GOLD)}   " * (width >= 60) + self._club.name
+        band = colour(f" {spread(title, colour(state, PALE), width - 2)} ", BAND)
+        return [band, *table_border(rows, width, style)]
+
+    def _here(self, room: int) -> list[str]:
+        rows = present_rows(self.players[: room - 1], self._club.name)
+        if self.count >= room:
+            rows[room - 2 :] = [f"and {self.count - room + 2:,} more; type who"]
+        return ["Here now", *rows]
+
+    def _ranking(self, room: int) -> list[str]:
+        return [f"Ranking in {self.game}", *(self._leaders or ["Play to be the first."])][:room]
+
+    def _challenges(self) -> list[str]:
+        standing = self._club.challenges.values()
+        return [f"{one.name} challenges you: {terms_text(one)}" for one in standing]
+
+
+def _titled(rows: list[str]) -> list[str]:
+    return [colour(row, GOLD) for row in rows[:1]] + rows[1:]

@@ -1,0 +1,40 @@
+"""A club's ranking as lines, for the board and the lobby."""
+
+from collections.abc import Sequence
+
+from drawpoker.common.console.columns import clip, tabulate
+from drawpoker.common.protocol.fields import read_text, read_whole
+from drawpoker.common.protocol.framing import Fields
+
+LONGEST_NAME = 14
+
+
+def ranking_rows(
+    entries: Sequence[Fields], first: int = 1, is_short: bool = False, own: str = ""
+) -> list[str]:
+    """`entries` are people or bots. The provisional ones come apart, and have no place."""
+    if not entries:
+        return []
+    is_bots = "strength" in entries[0]
+    form = "{:+z.0f}" if is_bots else "{:.0f}"
+    heads = ["", "Name", "Strength" if is_bots else "Skill", "Range", "Hands", "Won"]
+    table, ranked = [heads], sum(not entry["provisional"] for entry in entries)
+    for place, entry in enumerate(entries, first):
+        name = read_text(entry["name"])
+        hands, won, played = (
+            read_whole(entry[key], 0, 2**63) for key in ("hands", "matches_won", "matches")
+        )
+        table.append(
+            [
+                "" if entry["provisional"] else str(place),
+                clip(name, LONGEST_NAME) + " *" * (name == own),
+                form.format(entry["strength" if is_bots else "skill"]),
+                " to ".join(map(form.format, entry["interval"])),
+                f"{hands:,}",
+                f"{won:,} of {played:,}",
+            ]
+        )
+    rows = tabulate([row[:4] if is_short else row for row in table], left=(1,)).split("\n")
+    if ranked < len(entries):
+        rows.insert(1 + ranked, "Too few hands to be ranked yet:")
+    return rows

@@ -1,0 +1,1 @@
+"""poker-server --club, and poker-club."""
