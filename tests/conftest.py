@@ -2,14 +2,17 @@ import asyncio
 import os
 import shutil
 import signal
+from contextlib import AsyncExitStack
 
 import pytest
 
+from drawpoker.server.club.office import ClerkProcess
 from drawpoker.server.net.certificates import own_certificate
 from drawpoker.server.net.listener import Listener
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.settings import Settings
 from tests.support.clock import SteppedClock
+from tests.support.club import ClubHere
 from tests.support.commands import ROOT, Processes
 from tests.support.peers import Peer, Served, make_certificate
 
@@ -59,6 +62,20 @@ async def serve():
     for one in served:
         await one.listener.close()
     assert not crashes
+
+
+@pytest.fixture
+async def open_club(serve, tmp_path, monkeypatch):
+    """As `serve`, but clubs, and with no clerk."""
+    monkeypatch.setattr(ClerkProcess, "keep_running", lambda _: asyncio.sleep(0))
+    async with AsyncExitStack() as stack:
+        yield lambda name="club", **settings: ClubHere.open(stack, tmp_path / name, **settings)
+        await Peer.close_all()
+
+
+@pytest.fixture
+async def club(open_club):
+    return await open_club()
 
 
 @pytest.fixture(scope="session")

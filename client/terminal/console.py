@@ -84,9 +84,10 @@ class Console:
         if text:
             self.say(text)
 
-    async def ask_in_scene(self, prompt: str | Callable[[], str]) -> str | None:
+    async def ask_in_scene(self, prompt: Callable[[], str]) -> str | None:
         """As `ask`, with a prompt that may change meanwhile."""
-        return await self.ask(f"{prompt if isinstance(prompt, str) else prompt()}\n> ")
+        self.say(prompt())
+        return await self.ask("> ")
 
     def tell_of_seed(self, start: Start) -> None:
         if start.seeded and not self._has_told_of_seed:

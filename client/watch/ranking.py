@@ -27,7 +27,7 @@ def ranking_rows(
         table.append(
             [
                 "" if entry["provisional"] else str(place),
-                clip(name, LONGEST_NAME) + " *" * (name == own),
+                clip(name, LONGEST_NAME) + " (you)" * (name == own),
                 form.format(entry["strength" if is_bots else "skill"]),
                 " to ".join(map(form.format, entry["interval"])),
                 f"{hands:,}",
@@ -36,5 +36,5 @@ def ranking_rows(
         )
     rows = tabulate([row[:4] if is_short else row for row in table], left=(1,)).split("\n")
     if ranked < len(entries):
-        rows.insert(1 + ranked, "Too few hands to be ranked yet:")
+        rows.insert(1 + ranked, "Not enough hands yet:")
     return rows

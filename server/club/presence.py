@@ -62,9 +62,11 @@ class Presence:
             del self.by_key[member.key]
 
     def who(self, page: int) -> str:
-        """Those who wait come first, and then those who could be asked."""
+        """People come before bots, and those who wait before those who are idle or play."""
         state_of = self._lobby.states.of
-        members = sorted(self.by_key.values(), key=lambda one: _ORDER[type(state_of(one.player))])
+        members = sorted(
+            self.by_key.values(), key=lambda one: (one.is_bot, _ORDER[type(state_of(one.player))])
+        )
         waiters = [one.request for game in VARIANTS for one in self._lobby.queue.at(None, game)]
         guests = [
             {"name": one.name, "bot": one.is_bot, "guest": True, **_doing(Waiting(one))}

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from drawpoker.common.advice.review import Costs
+from drawpoker.common.advice.review import LEAST_HANDS, Costs
 from drawpoker.common.stats import Z_95, Estimate
 
 MOVES_THAT_COUNT = 2000
@@ -24,7 +24,9 @@ def skill_from(game: str, moves: Sequence[tuple[Hashable, float]]) -> Estimate |
     hands: defaultdict[Hashable, float] = defaultdict(float)
     for hand, cost in moves:
         hands[hand] += cost
-    return sum(map(Costs.of_hand, hands.values()), Costs()).skill(game, len(hands), len(moves))
+    costs = sum(map(Costs.of_hand, hands.values()), Costs())
+    # A few hands may happen to cost alike, which must not make the interval narrow.
+    return costs.skill(game, max(len(hands), LEAST_HANDS), len(moves))
 
 
 class Result(NamedTuple):

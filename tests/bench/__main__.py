@@ -10,6 +10,7 @@ from tests.bench import (
     best_play,
     bots,
     classroom,
+    club,
     encryption,
     exploit,
     grading,
@@ -37,6 +38,7 @@ GROUPS = {
     "advice": [advice.chances],
     "exploit": [exploit.exploitability],
     "class": [classroom.twenty],
+    "club": [club.killed, club.troubles, club.skills, club.crowded],
     "soak": [soak.storm, restarts.kills, scale.churn],
 }
 

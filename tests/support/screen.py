@@ -93,9 +93,11 @@ class Screen:
         size = 2 if unicodedata.east_asian_width(char) in "WF" else 1
         if not self.modes.get("1049"):
             self.scrollback += char.strip("\r")
+        elif char < " ":
+            pass
         elif self._x + size > self.width or self._y >= self.height:
             self.overflowed = True
-        elif char >= " ":
+        else:
             cells = [(char, self._pen), ("", self._pen)][:size]
             self.cells[self._y][self._x : self._x + size] = cells
             self._x += size

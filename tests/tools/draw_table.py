@@ -1,14 +1,18 @@
-"""Draw the README's picture from the real screen: python -m tests.tools.draw_table"""
+"""Draw the README's pictures from the real screen: python -m tests.tools.draw_table"""
 
+import asyncio
 import os
 import re
 import tempfile
 from html import escape
 from itertools import groupby
 
+from tests.support.club import Visited
 from tests.support.commands import ROOT, Processes
+from tests.support.peers import Peer
 
 PICTURE = ROOT / "client/terminal/table.svg"
+LOBBY = ROOT / "server/club/lobby.svg"
 WIDTH, HEIGHT, MARGIN = 9, 18, 10  # of a cell, and around them all
 INK, PAPER = "#d0d0d0", "#101010"
 # The top and the height of each block, in halves of a cell. A font would leave gaps between them.
@@ -23,6 +27,31 @@ def table_cells(processes):
     you.type("3 4 5\r")
     screen.until(lambda: "Enter plays on" in screen.text and "»" in screen.rows[-1])
     return screen.cells
+
+
+def lobby_cells(processes):
+    """Fill a club with built-in bots that sign in as people, and look at its lobby."""
+    server = processes.server("--club", "club")
+
+    async def evening():
+        club, styles = Visited(server.port), {"Ben": "regular", "Chen": "textbook", "Dee": "rock"}
+        ben, chen, dee = await club.members(*styles)
+        await club.match(ben, chen, ("regular", "textbook"), hands=120)
+        await club.match(dee, ben, ("rock", "regular"), hands=80)
+        await dee.until("rating")
+        await club.member("Bettor", bot=True, games=["limit"])
+        dee.send("challenge", name="novice")
+        await dee.until("start")
+        ann = processes.screen(server.address, "--name", "Ann")
+        await asyncio.to_thread(ann.screen.shows, "plays novice", "is now yours")
+        chen.send("chat", text="Anyone for a quick one?")
+        await chen.until("chat")
+        ben.send("challenge", name="Ann", hands=10)
+        await asyncio.to_thread(ann.screen.shows, "Type accept or decline.\n", "waits for someone")
+        await Peer.close_all()
+        return ann.screen.cells
+
+    return asyncio.run(evening())
 
 
 def _rgb(number):
@@ -81,4 +110,6 @@ def as_svg(cells):
 if __name__ == "__main__":
     os.environ.update(TERM="xterm", NO_COLOR="", PYTHONIOENCODING="utf-8")
     with tempfile.TemporaryDirectory() as folder, Processes(folder) as started:
+        os.environ.update(XDG_DATA_HOME=folder, XDG_STATE_HOME=folder)
         PICTURE.write_text(as_svg(table_cells(started)), "utf-8")
+        LOBBY.write_text(as_svg(lobby_cells(started)), "utf-8")

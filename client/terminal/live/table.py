@@ -103,10 +103,10 @@ class LiveTable(Console):
         if not scene:
             self._pages = None
 
-    async def ask_in_scene(self, prompt: str | Callable[[], str]) -> str | None:
-        self._prompt_now = None if isinstance(prompt, str) else prompt
+    async def ask_in_scene(self, prompt: Callable[[], str]) -> str | None:
+        self._prompt_now = prompt
         try:
-            return await self.ask(prompt if isinstance(prompt, str) else prompt())
+            return await self.ask(prompt())
         finally:
             self._prompt_now = None
 

@@ -18,6 +18,7 @@ Type one of these, then Enter:
   top          the ranking
   games        your matches; or games NAME
   replay 7     match 7, hand by hand
+  review       your play in the last one
   more         the next page of a list
   game limit   with betting; or game draw
   block NAME   hear nothing from them

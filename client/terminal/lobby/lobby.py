@@ -24,12 +24,12 @@ from drawpoker.common.protocol.framing import encode
 from drawpoker.common.protocol.limits import MAX_TALK, check_label, name_key
 from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.rules.words import YOU
-from drawpoker.common.tasks import race, wait_at_most
+from drawpoker.common.tasks import race
 from drawpoker.common.text import sentence
 
 SECONDS_BETWEEN_LOOKS = 2  # and more in a crowd
 _LOOKS_FOR_A_RANKING = 5
-_SECONDS_FOR_A_RATING, _SECONDS_FOR_A_BOT = 1, 0.3
+_SECONDS_FOR_A_BOT = 0.3  # to accept, before we speak of waiting
 _HANDS = {"draw": 10, "limit": 20}
 _LISTS = "who", "top", "games", "replay", "more"
 _ENDS_A_WAIT = "", "play", "challenge", "again", "accept", "watch", "game", *LEAVING
@@ -46,7 +46,7 @@ class Lobby:
         self._picture = LobbyPicture(club, request.game)
         self._news = News(console, club)
         self._lists = Lists(console, club)
-        self._last: Wish | None = None  # a rematch
+        self._seated: SeatedMember | None = None  # in the last match
         self._is_unfair = False
         self._ahead: str | None = None  # a command that has ended a wait or a match
         console.exit_parts = lambda: [self._news.rating, recorder.news]
@@ -72,7 +72,7 @@ class Lobby:
         does = f"plays {waiter.name} at {waiter.game}" if waiter else "waits for an opponent"
         return f"Enter {does}. Or type play and a name, top, games or ?."
 
-    async def _ask(self, prompt: str | Callable[[], str]) -> str:
+    async def _ask(self, prompt: Callable[[], str]) -> str:
         answer = await race(self._console.ask_in_scene(prompt), self._console.next_command())
         return "q" if answer is None else answer
 
@@ -99,9 +99,9 @@ class Lobby:
                 names = [one.name for one in picture.players]
                 await self._challenge(commands.read_wish(rest, names))
             case "again":
-                if not self._last:
+                if not (last := self._seated and self._seated.state.start):
                     raise ValueError("you have not played yet")
-                await self._challenge(self._last)
+                await self._challenge(Wish(last.opponent, last.game, last.hands, last.rated))
             case "accept":
                 challenge = self._news.find_challenge(rest)
                 await self._seek(club.accept(challenge), challenge.game, challenge.name)
@@ -126,6 +126,8 @@ class Lobby:
         elif word in ("block", "unblock"):
             await club.ask(word, name=commands.checked_name(rest, word))
             console.say(f"{rest} is {word}ed.")
+        elif word in ("review", "last") and self._seated:
+            await self._seated.run_command(word, None)
         elif word == "key":
             console.open_page("Your key", words.key_parts(club.address, club.name, club.key))
         elif word == "rules":
@@ -175,7 +177,7 @@ class Lobby:
         async def no_command() -> None:
             await asyncio.wait([done])
 
-        while not done.done() and (command := await race(no_command(), self._ask(prompt))):
+        while not done.done() and (command := await race(no_command(), self._ask(lambda: prompt))):
             if command.split()[0].lower() in _ENDS_A_WAIT:
                 self._ahead = command
                 return
@@ -185,23 +187,19 @@ class Lobby:
         console, news = self._console, self._news
         member = SeatedMember(console, self._club, game, self._recorder, news.find_challenge)
         news.is_playing = True
-        news.is_rated.clear()
+        news.hold_ratings()
         end, start = await member.play(), member.state.start
+        news.is_playing = False
         self._is_unfair |= bool(end.mismatch)
-        self._last = Wish(start.opponent, game, start.hands, start.rated) if start else None
+        self._seated = member
         if member.accepted:
             self._ahead = f"accept {member.accepted.name}"
         elif not member.leaving:
-            await console.hold(self._pause)
-        if start and start.rated and member.review.moves:
-            await wait_at_most(news.is_rated, _SECONDS_FOR_A_RATING)
-        rating = [news.rating] if news.is_rated.is_set() else []
-        news.is_playing = False
-        news.is_rated.set()
-        await self._show([*member.summary(end), *rating])
+            await self._pause("Enter goes to the lobby; again asks for a rematch.")
+        await self._show(member.summary(end), start.match if start and start.rated else None)
 
-    async def _pause(self) -> None:
-        self._ahead = await self._ask("Enter goes to the lobby; again asks for a rematch.") or None
+    async def _pause(self, prompt: str) -> None:
+        await self._console.hold(lambda: self._until(asyncio.Future(), prompt))
 
     async def _watch(self, whom: str) -> None:
         await self._look()
@@ -217,7 +215,7 @@ class Lobby:
             await asyncio.wait([has_ended], timeout=0 if self._console.interactive else None)
             await self._until(has_ended, "Enter stops watching.")
             if has_ended.done():
-                await self._console.hold(self._pause_after_watching)
+                await self._pause("Enter goes to the lobby.")
             else:
                 self._club.send_line(encode("leave"))
         finally:
@@ -225,17 +223,16 @@ class Lobby:
             has_ended.cancel()
         await self._show([])
 
-    async def _pause_after_watching(self) -> None:
-        self._ahead = await self._ask("Enter goes to the lobby.") or None
-
-    async def _show(self, lines: list[str]) -> None:
-        console = self._console
+    async def _show(self, lines: list[str], rated_match: int | None = None) -> None:
+        console, ratings = self._console, await self._news.held_ratings(rated_match)
+        self._news.hold_ratings()  # or one that comes now would be cleared away
         await self._look(with_ranking=True)
+        lines = [*lines, *ratings, *await self._news.held_ratings(None)]
         console.has_talk = False
         console.show_for(TableState(self._picture.game, YOU))
         console.clear_news()
         console.show_scene(self._picture.lines, self._picture.text())
-        for line in filter(None, lines):
+        for line in lines:
             console.say_prose(line)
 
     async def _look(self, with_ranking: bool = False) -> None:

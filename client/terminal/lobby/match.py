@@ -49,6 +49,8 @@ class SeatedMember(SeatedPerson):
             is_house = message.opponent_kind == "house"
             self.built_in = message.opponent if is_house else None
             self.console.has_talk = message.opponent_kind in ("person", "guest")
+            if not message.rated:
+                self.console.say("This match is not rated.")
         return message
 
     async def run_command(self, command: str, turn: Turn | BetTurn | None) -> None:

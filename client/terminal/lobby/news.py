@@ -9,7 +9,10 @@ from drawpoker.client.watch.match_view import MatchView
 from drawpoker.common.protocol.fields import read_text
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.protocol.limits import name_key
+from drawpoker.common.tasks import wait_at_most
 from drawpoker.common.text import listed, sentence
+
+_SECONDS_FOR_A_RATING = 1
 
 
 class News:
@@ -17,8 +20,9 @@ class News:
         self.is_playing = False
         self.watched: MatchView | None = None
         self.has_ended = asyncio.Event()  # the match that is watched
-        self.is_rated = asyncio.Event()
         self.rating = ""  # the latest
+        self._held: dict[int, str] | None = None  # ratings by match, while the lobby is not shown
+        self._is_rated = asyncio.Event()
         self._console = console
         self._club = club
         club.on_news = self._hear
@@ -32,14 +36,25 @@ class News:
             raise ValueError(f"there is no challenge{f' from {name}' if name else ''}")
         return found[0]
 
+    def hold_ratings(self) -> None:
+        self._held = {}
+
+    async def held_ratings(self, awaited: int | None) -> list[str]:
+        """Return them, after a moment's wait for that of one match. Later ones show at once."""
+        self._is_rated.clear()
+        if awaited is not None and awaited not in (self._held or {}):
+            await wait_at_most(self._is_rated, _SECONDS_FOR_A_RATING)
+        held, self._held = self._held or {}, None
+        return [*held.values()]
+
     def _hear(self, fields: Fields) -> None:
         console, bold = self._console, self._console.style.bold
         match fields["type"]:
             case "challenged" if one := self._club.challenges.get(read_text(fields["name"])):
                 how = "accept, which gives up this match," if self.is_playing else "accept"
+                news = bold(f"{one.name} challenges you to {terms_text(one)}.")
                 console.ring()
-                console.say(bold(f"{one.name} challenges you to {terms_text(one)}."))
-                console.say(f"Type {how} or decline.")
+                console.say(f"{news} Type {how} or decline.")
             case "withdrawn" if (name := read_text(fields["name"])) in self._club.challenges:
                 console.say(f"The challenge from {name} is over.")
             case "chat":
@@ -52,9 +67,11 @@ class News:
                 console.say(sentence(fields["message"]))
             case "rating":
                 self.rating = rating_text(fields)
-                if self.is_rated.is_set() and not self.is_playing:  # nobody waits for it any more
+                self._is_rated.set()
+                if self._held is None:
                     console.say_prose(self.rating)
-                self.is_rated.set()
+                else:
+                    self._held[fields["match"]] = self.rating
             case _ if self.watched and (line := self.watched.take(fields)):
                 console.show_scene(self.watched.lines, line)
                 if self.watched.is_over:

@@ -7,7 +7,7 @@ from drawpoker.client.screen.colour import BADGE, BAND, GOLD, PALE, colour, tabl
 from drawpoker.client.sentences import GAME_TITLES
 from drawpoker.client.terminal.lobby.words import Present, present_rows, terms_text
 from drawpoker.client.watch.ranking import ranking_rows
-from drawpoker.common.console.columns import clip, fit, spread, wrap
+from drawpoker.common.console.columns import clip, fit, spread
 from drawpoker.common.console.style import Style
 from drawpoker.common.protocol.framing import Fields
 
@@ -38,18 +38,20 @@ class LobbyPicture:
 
     def lines(self, width: int, height: int, style: Style) -> list[str]:
         inner = width - (6 if width >= 48 else 2)
-        foot = [colour(row, PALE) for row in wrap(f"House bots: {_HOUSE}", inner)]
+        foot = [colour(f"House bots: {_HOUSE}", PALE)]
         challenges = [colour(clip(f" {row} ", inner), BADGE) for row in self._challenges()[:2]]
         foot = challenges + foot if height > 16 else challenges or foot
-        room = min(height - 3 - len(foot) - height // 5, 12)
+        room = min(height - 3 - len(foot) - height // 5, _LEADERS + 2)
         if width >= _SIDE_BY_SIDE:
             pairs = zip_longest(
                 _titled(self._here(room)), _titled(self._ranking(room)), fillvalue=""
             )
             rows = [f"{fit(here, inner // 2 - 1)}  {ranked}" for here, ranked in pairs]
         else:
-            here = self._here(max(room // 2, room - len(self._ranking(room))))
-            rows = _titled(here) + _titled(self._ranking(room - len(here)))
+            here = self._here(max(room - 3, room - max(2, len(self._leaders))))
+            title, *ranked = self._ranking(room)
+            ranked = ranked[bool(self._leaders) :]  # there is no room for the columns' heads
+            rows = (_titled(here) + _titled([title, *ranked]))[:room]
         rows = [fit(row, inner) for row in (*rows, *[""] * (room - len(rows)), *foot)]
         state = GAME_TITLES[self.game] if self._club.is_up else "Reconnecting..."
         title = f"{colour('♠ drawpoker', GOLD)}   " * (width >= 60) + self._club.name

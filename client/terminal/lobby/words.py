@@ -58,7 +58,10 @@ class Present(NamedTuple):
 
 def present_rows(players: Sequence[Present], own: str) -> list[str]:
     rows = [
-        [clip(one.name, LONGEST_NAME) + " (bot)" * one.is_bot + " *" * (one.name == own), one.doing]
+        [
+            clip(one.name, LONGEST_NAME) + " (bot)" * one.is_bot + " (you)" * (one.name == own),
+            one.doing,
+        ]
         for one in players
     ]
     return tabulate(rows, left=(0, 1)).split("\n") if rows else []
