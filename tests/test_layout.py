@@ -81,7 +81,8 @@ def test_no_private_member_is_reached_from_outside():
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute)
         and node.attr[0] == "_" != node.attr[1]
-        and ast.unparse(node.value) not in ("self", "cls", "twin", "os", "sys", "script", "Script")
+        and ast.unparse(node.value)
+        not in ("self", "super()", "cls", "twin", "os", "sys", "script", "Script")
         and node.attr != "_replace"  # a named tuple's public method
     ]
     assert reached == []

@@ -19,10 +19,11 @@ PAGES = ["README.md", "protocol.md"] + [
     for path in sorted((ROOT / folder).rglob("README.md"))
 ]
 HOMES = {
-    "poker-client": ["client/terminal", "client/bots", "client/practice"],
+    "poker-client": ["client/terminal", "client/bots", "client/practice", "server/club"],
+    "poker-club": ["server/club"],
     "poker-hand": ["client/hand"],
     "poker-match": ["server/contest"],
-    "poker-server": ["server"],
+    "poker-server": ["server", "server/club"],
     "poker-replay": ["server/replay"],
 }
 

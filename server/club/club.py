@@ -21,6 +21,7 @@ from drawpoker.server.club.ladder import SECONDS_BETWEEN_INVITATIONS, Ladder
 from drawpoker.server.club.office import ClerkProcess, Desk
 from drawpoker.server.club.presence import Member, Presence
 from drawpoker.server.play import requests
+from drawpoker.server.play.house_bot import warm_up
 from drawpoker.server.play.lobby import Lobby, Snapshot
 from drawpoker.server.play.states import Seated
 from drawpoker.server.play.waiting import Waiter
@@ -68,6 +69,7 @@ class Club:
                 await self._clerk.finish()
 
     def reopen(self, snapshot: Snapshot) -> None:
+        warm_up()
         self.lobby.reopen(snapshot)
         self._challenges.seat_house_bots()
 

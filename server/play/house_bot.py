@@ -2,11 +2,16 @@
 
 import asyncio
 
-from drawpoker.common.opponents.built_in import Strategy
+from drawpoker.common.match.events import Terms
+from drawpoker.common.match.match import Match
+from drawpoker.common.opponents.built_in import STRATEGIES, Strategy
 from drawpoker.common.protocol.errors import ProtocolError
+from drawpoker.common.rules.betting import VARIANTS
 from drawpoker.common.solution.situation import situation_due
 from drawpoker.server.play.states import Seated, States
 from drawpoker.server.play.table import Table
+
+_HANDS_TO_WARM_UP = 40
 
 
 class HouseBot:
@@ -36,3 +41,13 @@ class HouseBot:
         if table := self._table_to_move_at():
             due = table.match.turn
             table.advance(table.match.play(self._strategy(situation_due(due), due.hand)))
+
+
+def warm_up() -> None:
+    """Load the tables that the built-in bots need, so that no match waits for that later."""
+    for game in VARIANTS:
+        match = Match(Terms(0, None, game, ("", ""), _HANDS_TO_WARM_UP, True, None, bytes(32)))
+        match.start()
+        while match.to_move:
+            strategy = STRATEGIES[("expert", "novice")[match.to_move - 1]]
+            match.play(strategy(situation_due(match.turn), match.hand))

@@ -225,7 +225,7 @@ def _line(kind, **fields):
 
 
 def _under_load(*flags):
-    """Return the time to start, the 99th percentile of a move, and the slowest of each list."""
+    """Return the 99th percentile of a move, and the slowest of each list."""
     rng, due, asked, waits, lists = (
         random.Random(1),
         [],
@@ -233,44 +233,43 @@ def _under_load(*flags):
         [],
         {"top": [], "who": [], "games": []},
     )
-    began = time.perf_counter()
-    with dealer(*flags, pin=False) as server:
-        start = time.perf_counter() - began
-        with Crowd(server.port, MEMBERS + 1) as crowd:
-            crowd.greeted()
-            *players, reader = crowd.sockets.values()
-            for i, sock in enumerate(crowd.sockets.values() if flags else ()):
-                sock.send(_line("sign_in", name=f"player {i}", key=key_of(f"player {i}")))
-            assert not flags or crowd.greeted() == 0
-            joins = {
-                sock: _line(
-                    "join", name="p", table=str(i // 2), hands=3, game=("draw", "limit")[i // 2 % 2]
-                )
-                for i, sock in enumerate(players)
-            }
-            due = sorted((began + rng.uniform(0, 4), sock.fileno(), joins[sock]) for sock in joins)
-            kinds, kind, measuring = cycle(lists), None, time.perf_counter() + 5
-            due += [(measuring, reader.fileno(), b"")] * bool(flags)
-            gc.disable()  # or our own pauses would count against the dealer
-            while (now := time.perf_counter()) < measuring + SECONDS:
-                while due and due[0][0] <= now:
-                    _, fd, line = heapq.heappop(due)
-                    if line == b"":
-                        line = _line(kind := next(kinds), name=f"player {rng.randrange(MEMBERS)}")
-                    asked[fd] = time.perf_counter()
-                    crowd.sockets[fd].send(line)
-                for sock, data in crowd.read(0.001):
-                    now, fd = time.perf_counter(), sock.fileno()
-                    if (sent := asked.pop(fd, 0)) > measuring:
-                        (lists[kind] if sock is reader else waits).append(now - sent)
-                    if sock is reader:
-                        heapq.heappush(due, (now + 0.05, fd, b""))
-                    elif line := joins[sock] if b'"type":"end"' in data else answer(data):
-                        heapq.heappush(due, (now + rng.uniform(0, 2), fd, line))
-            gc.enable()
+    with dealer(*flags, pin=False) as server, Crowd(server.port, MEMBERS + 1) as crowd:
+        crowd.greeted()
+        *players, reader = crowd.sockets.values()
+        for i, sock in enumerate(crowd.sockets.values() if flags else ()):
+            sock.send(_line("sign_in", name=f"player {i}", key=key_of(f"player {i}")))
+        assert not flags or crowd.greeted() == 0
+        joins = {
+            sock: _line(
+                "join", name="p", table=str(i // 2), hands=3, game=("draw", "limit")[i // 2 % 2]
+            )
+            for i, sock in enumerate(players)
+        }
+        due = sorted(
+            (time.perf_counter() + rng.uniform(0, 4), sock.fileno(), joins[sock]) for sock in joins
+        )
+        kinds, kind, measuring = cycle(lists), None, time.perf_counter() + 5
+        due += [(measuring, reader.fileno(), b"")] * bool(flags)
+        gc.disable()  # or our own pauses would count against the dealer
+        while (now := time.perf_counter()) < measuring + SECONDS:
+            while due and due[0][0] <= now:
+                _, fd, line = heapq.heappop(due)
+                if line == b"":
+                    line = _line(kind := next(kinds), name=f"player {rng.randrange(MEMBERS)}")
+                asked[fd] = time.perf_counter()
+                crowd.sockets[fd].send(line)
+            for sock, data in crowd.read(0.001):
+                now, fd = time.perf_counter(), sock.fileno()
+                if (sent := asked.pop(fd, 0)) > measuring:
+                    (lists[kind] if sock is reader else waits).append(now - sent)
+                if sock is reader:
+                    heapq.heappush(due, (now + 0.05, fd, b""))
+                elif line := joins[sock] if b'"type":"end"' in data else answer(data):
+                    heapq.heappush(due, (now + rng.uniform(0, 2), fd, line))
+        gc.enable()
     assert len(waits) > 300 * SECONDS, "the load fell short, so the times mean nothing"
     slowest = [max(times, default=0) for times in lists.values()]
-    return start, sorted(waits)[len(waits) * 99 // 100], *slowest
+    return sorted(waits)[len(waits) * 99 // 100], *slowest
 
 
 def crowded():
@@ -280,8 +279,11 @@ def crowded():
             rounds = []
             for _ in range(3):
                 (folder / "journal.jsonl").unlink()  # or the last round's tables would be held
-                rounds.append((_under_load()[1], *_under_load("--club", folder)))
-            plain, start, move, *slowest = map(median, zip(*rounds, strict=True))
+                loads = _under_load()[0], *_under_load("--club", folder)
+                began = time.perf_counter()
+                with dealer("--club", folder, pin=False):  # with all those tables to take up
+                    rounds.append((time.perf_counter() - began, *loads))
+            start, plain, move, *slowest = map(median, zip(*rounds, strict=True))
         head = f"{MEMBERS:,} members playing, and {matches:,} past matches"
         yield f"{head}: the start", f"{start:.2f} s"
         yield (

@@ -66,8 +66,6 @@ class Lobby:
             await self._obey(await self._ask(self._prompt) if command is None else command)
 
     def _prompt(self) -> str:
-        if self._club.challenges:
-            return "Type accept or decline."
         waiter = self._waiter()
         does = f"plays {waiter.name} at {waiter.game}" if waiter else "waits for an opponent"
         return f"Enter {does}. Or type play and a name, top, games or ?."
