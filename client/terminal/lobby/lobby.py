@@ -53,7 +53,7 @@ class Lobby:
 
     async def run(self, welcome: str) -> int:
         with suppress(Quit):
-            await race(self._visit(welcome), self._keep_looking(), self._club.until_it_fails())
+            await race(self._visit(welcome), self._keep_looking())
         return int(self._is_unfair)
 
     async def _visit(self, welcome: str) -> NoReturn:
@@ -71,7 +71,8 @@ class Lobby:
         return f"Enter {does}. Or type play and a name, top, games or ?."
 
     async def _ask(self, prompt: Callable[[], str]) -> str:
-        answer = await race(self._console.ask_in_scene(prompt), self._console.next_command())
+        console, failure = self._console, self._club.until_it_fails()
+        answer = await race(console.ask_in_scene(prompt), console.next_command(), failure)
         return "q" if answer is None else answer
 
     async def _obey(self, command: str) -> None:

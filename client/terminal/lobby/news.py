@@ -61,6 +61,9 @@ class News:
                 name, text = read_text(fields["name"]), read_text(fields["text"])
                 head = "You say:" if name == self._club.name else f"{name} says:"
                 console.say(f'{bold(head)} "{text}"')
+            case "member" if self.watched:
+                console.say("The connection was lost. To go on watching, type watch again.")
+                self.has_ended.set()
             case "said":
                 console.say(f'{bold("Your last opponent says:")} "{read_text(fields["text"])}"')
             case "error":
