@@ -4,6 +4,7 @@ import argparse
 import getpass
 import os
 import sys
+from functools import partial
 from typing import Any
 
 from drawpoker.common.console.arguments import Parser, label_up_to, whole_number
@@ -185,9 +186,11 @@ def _ask_secret(flag: str, prompt: str, instead: str) -> str:
 
 def _member_key(given: Any) -> str:
     if given is _ASK:
-        given = _ask_secret("--member-key", "Your key: ", "give the key after it")
+        ask = partial(_ask_secret, "--member-key", instead="give the key after it")
+        if 0 < len(given := ask("Your key: ").strip()) < 64:
+            given += ask("The rest of it: ")  # a narrow window shows it in two rows
     try:
-        return from_hex("".join(given.split())).hex()  # it may have been copied from two rows
+        return from_hex("".join(given.split())).hex()
     except ValueError as error:
         raise BadInput(f"--member-key {error}") from None
 

@@ -6,7 +6,8 @@ import getpass
 from drawpoker.client.errors import Refused
 from drawpoker.client.net.club import ClubConnection
 from drawpoker.common.errors import BadInput
-from drawpoker.common.protocol.limits import MAX_NAME
+from drawpoker.common.opponents.built_in import STRATEGIES
+from drawpoker.common.protocol.limits import MAX_NAME, name_key
 from drawpoker.common.text import safe
 
 
@@ -28,13 +29,15 @@ async def sign_in(
     club: ClubConnection, name: str, key: str | None, bots_games: list[str] | None = None
 ) -> bool:
     """Return whether the name is new."""
+    is_bot = bool(bots_games)
     try:
-        return await club.sign_in(name, key=key, bot=bool(bots_games), games=bots_games)
+        return await club.sign_in(name, key=key, bot=is_bot, games=bots_games, claim=key is None)
     except Refused as refusal:
-        if refusal.code != "name_taken":
+        if refusal.code != "name_taken" or name_key(name) in STRATEGIES:
             raise
-        mend = "choose another name, or if it is yours, give its key with --member-key"
-        raise Refused(f"{refusal}; {mend}", refusal.code) from None
+        mend = "choose another. If it is yours, give its key with --member-key"
+        mend = "check the key" if key else mend
+        raise Refused(f"{refusal}; {mend}, or ask the host for a new one", refusal.code) from None
 
 
 def as_name(text: str) -> str:

@@ -22,7 +22,7 @@ _CAUSES = {
     "left": "left the match",
     "dropped": "did not come back",
     "timed_out": "ran out of time",
-    "dismissed": "broke the dealer's limits",
+    "dismissed": "was sent away by the dealer",
 }
 
 

@@ -91,9 +91,6 @@ def _settings(args: argparse.Namespace) -> Settings:
     given = {
         name: value for name, value in vars(args).items() if name in fields and value is not None
     }
-    if args.state is not None and args.grace_seconds == 0:
-        flag = "--club" if args.club else "--state"
-        raise BadInput(f"{flag} needs --grace-seconds above 0, or nobody could come back")
     if args.state is not None:
         given["restart_seconds"] = args.grace_seconds or _SECONDS_TO_REBOOT
     if args.password == "":
@@ -147,6 +144,9 @@ class _Stores(NamedTuple):
 
 def _open_stores(args: argparse.Namespace, stack: ExitStack) -> _Stores:
     folder, last_match = None, 0
+    if (args.state or args.club) and args.grace_seconds == 0:
+        flag = "--club" if args.club else "--state"
+        raise BadInput(f"{flag} needs --grace-seconds above 0, or nobody could come back")
     if args.club is not None:
         from drawpoker.server.club.database import DATABASE, HISTORY  # others need no sqlite3
         from drawpoker.server.club.folder import prepare

@@ -62,6 +62,7 @@ class ClubConnection(Connection):
         key: str | None = None,
         bot: bool = True,
         games: Sequence[str] | None = None,
+        claim: bool = True,
     ) -> bool:
         """Return whether the name is new. With no `key`, one is made and kept for this user."""
         if self._sign_in_line:
@@ -69,7 +70,9 @@ class ClubConnection(Connection):
         keys = self.keys()
         key = keys.key_for(name, bot) if key is None else from_hex(key).hex()
         fields = {"name": name, "key": key, "bot": bot, "games": games, "password": self._password}
-        answer = await self.ask("sign_in", **fields)
+        # A person who opens a second window must not lose the match in the first.
+        replace = not self.keeps_notes or any(self._has_note(key, game) for game in VARIANTS)
+        answer = await self.ask("sign_in", **fields, claim=claim, replace=replace)
         keys.keep(name, key, bot)
         self.name, self.key, self._sign_in_line = name, key, encode("sign_in", **fields)
         self._wants_talk = not bot
@@ -161,8 +164,15 @@ class ClubConnection(Connection):
     def _notes_for(self, request: Fields) -> SeatFiles:
         if not self._sign_in_line:
             return super()._notes_for(request)
-        command = self._reconnector.dealer_key or str(self._endpoint), self.key, request["game"]
-        return SeatFiles(state_folder(), *command, dealer_key=self._reconnector.dealer_key)
+        return self._notes_of(self.key, request["game"])
+
+    def _notes_of(self, key: str, game: str) -> SeatFiles:
+        return SeatFiles(state_folder(), key, game, dealer_key=self._reconnector.dealer_key)
+
+    def _has_note(self, key: str, game: str) -> bool:
+        if note := next(self._notes_of(key, game).left_behind(), None):
+            note.close()
+        return bool(note)
 
     def _greet(self) -> None:
         self._forget_requests(Refused("the connection was lost", "down"))
@@ -176,6 +186,8 @@ class ClubConnection(Connection):
     def _on_trouble(self, reason: str) -> None:
         if not self._reconnector.socket:
             self._forget_requests(Refused(reason, "down"))
+        if self._sign_in_line and not (self._seat or self._reconnector.is_reconnecting):
+            self.on_news({"type": "error", "message": f"{reason}; reconnecting"})
         super()._on_trouble(reason)
 
     def _forget_requests(self, error: PokerError) -> None:

@@ -111,7 +111,7 @@ def _check_trust(endpoint: Endpoint, lines: LineSocket, known_key: str | None) -
     if known_key not in (None, key):
         raise OtherDealer(
             f"the dealer at {endpoint} now {shown}, so it is not the one from before: "
-            "it was restarted without --state, or someone is posing as it"
+            "it was restarted without --state or with another folder, or someone is posing as it"
         )
     if not key and endpoint.encrypts and not is_loopback(lines.far_address):
         raise ConnectionFailed(

@@ -98,6 +98,11 @@ class Console:
         if self.interactive and is_terminal(sys.stdout):
             self._write("\a")
 
+    def alert(self, text: str) -> None:
+        """Say what must not be missed."""
+        self.ring()
+        self.say(text)
+
     def show_drill(self, state: TableState, title: str, story: str) -> None:
         self.say(f"\n{self.style.bold(title)}")
         self.say_prose(story)

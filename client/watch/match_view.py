@@ -84,7 +84,7 @@ class MatchView:
         one, two = map(read_hand, fields["showdown"])
         self._shown = [one, two]
         hands = (f"{code_line(hand.cards)} ({hand.description})" for hand in self._shown)
-        return f"{verdict}: {' against '.join(hands)}."
+        return f"{verdict}: {' against '.join([*hands][:: -1 if winner == 2 else 1])}."
 
     def _end(self, winner: int, fields: Fields) -> str:
         verdict = ending_text(self._names, fields["reason"], winner)

@@ -36,5 +36,5 @@ def ranking_rows(
         )
     rows = tabulate([row[:4] if is_short else row for row in table], left=(1,)).split("\n")
     if ranked < len(entries):
-        rows.insert(1 + ranked, "Not enough hands yet:")
+        rows.insert(1 + ranked, "Not ranked yet:")
     return rows

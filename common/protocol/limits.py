@@ -1,5 +1,6 @@
 """The protocol's version and sizes."""
 
+import re
 from unicodedata import category, normalize
 
 from drawpoker.common.text import is_safe
@@ -10,6 +11,10 @@ MAX_HANDS = 1_000_000
 MAX_NAME = 32
 MAX_TABLE = 64
 MAX_TALK = 200
+# Fillers, variation selectors and the like, which show as nothing though they are no format codes.
+_UNSEEN = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0000-\U000e0fff]"
+)
 
 
 def check_label(label: object, limit: int) -> str:
@@ -24,4 +29,5 @@ def check_label(label: object, limit: int) -> str:
 def name_key(name: str) -> str:
     """At a club, names are one if they differ only by case, form, spacing or unseen characters."""
     folded = normalize("NFKC", normalize("NFKC", name).casefold())
-    return " ".join("".join(char for char in folded if category(char) != "Cf").split())
+    seen = "".join(char for char in folded if category(char) != "Cf")
+    return " ".join(_UNSEEN.sub("", seen).split())

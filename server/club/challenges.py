@@ -21,6 +21,7 @@ from drawpoker.server.player import Player
 
 # Challenges that lead to no match: so many at once, and then one in so many seconds.
 TO_ONE_MEMBER, TO_ANYONE = (3, 300), (20, 15)
+BOTS_HANDS_A_DAY = 50_000  # that one may ask for; a loop would soon fill the disk
 
 
 class ClubChallenges:
@@ -30,11 +31,17 @@ class ClubChallenges:
         self._ladder = ladder
         self._to_one = Allowance(clock, *TO_ONE_MEMBER)
         self._to_anyone = Allowance(clock, *TO_ANYONE)
+        self._bots_hands = Allowance(clock, BOTS_HANDS_A_DAY, 24 * 3600 / BOTS_HANDS_A_DAY)
 
     def challenge(self, member: Member, message: Fields) -> None:
         request = replace(_request(member, message), opponent=read_name(message))
-        if not self._lobby.is_back(Waiter(member.player, request)):
-            self._challenge(member, replace(request, hands=self._lobby.hands_for(request)))
+        if self._lobby.is_back(Waiter(member.player, request)):
+            return
+        hands = self._lobby.hands_for(request)
+        if member.is_bot and not self._bots_hands.take(member.key, hands):
+            member.player.send(declined_line(request.opponent, "too_many"))
+        else:
+            self._challenge(member, replace(request, hands=hands))
 
     def accept(self, member: Member, message: Fields) -> None:
         player, name, request = member.player, read_name(message), _request(member, message)

@@ -44,9 +44,9 @@ def _change(db: Database, action: str, name: str) -> str:
     if not (account := members.find(db, safe(name))):
         raise BadInput(f"the club has no member {quoted(name)}; see poker-club DIR members")
     if action != "reset":
-        members.change(db, name, is_banned=action == "ban")
-        return f"{account.name} is {'banned' if action == 'ban' else 'welcome again'}."
-    members.change(db, name, key=(key := os.urandom(32)))
+        members.set_ban(db, name, action == "ban")
+        return f"{account.name} is {'banned' if action == 'ban' else 'not banned'}."
+    members.set_key(db, name, key := os.urandom(32))
     how = "Their old one no longer works. They give it once, to poker-client --member-key."
     return f"The new key of {account.name}:\n{key.hex()}\n{how}"
 

@@ -10,13 +10,12 @@ from drawpoker.common.match.events import Event, MatchEnded, MatchStarted, Obser
 from drawpoker.common.protocol.errors import ProtocolError
 from drawpoker.common.protocol.framing import Fields, encode
 from drawpoker.common.protocol.limits import name_key
-from drawpoker.common.text import quoted
 from drawpoker.server.allowance import Allowance
 from drawpoker.server.clock import Clock
 from drawpoker.server.club import lists, members
 from drawpoker.server.club.challenges import ClubChallenges
 from drawpoker.server.club.database import DATABASE
-from drawpoker.server.club.door import Door
+from drawpoker.server.club.door import Door, no_such_member
 from drawpoker.server.club.ladder import SECONDS_BETWEEN_INVITATIONS, Ladder
 from drawpoker.server.club.office import ClerkProcess, Desk
 from drawpoker.server.club.presence import Member, Presence
@@ -79,6 +78,8 @@ class Club:
             if not member:
                 raise ProtocolError("not_signed_in", f'"{kind}" is for members; "sign_in" first')
             return self._handle_member(member, message)
+        if member and kind in ("join", "say"):
+            self._part_if_blocked(member)
         match kind:
             case "sign_in":
                 return partial(self._door.sign_in, player, message)
@@ -87,7 +88,7 @@ class Club:
             case "join":
                 return partial(self._door.join_as_guest, player, message)
             case "who":
-                player.send(self._presence.who(requests.read_page(message)))
+                player.send(self._presence.who(requests.read_page(message), member))
             case "top" | "games" | "replay":
                 return partial(self._answer, player, member.key if member else "", message)
             case _:
@@ -140,7 +141,7 @@ class Club:
     async def _block(self, member: Member, name: str, is_blocked: bool) -> None:
         blocked, key = member.account.blocked, name_key(name)
         if not await self._reader.ask(members.find, name):
-            raise ProtocolError("no_such_member", f"the club has no member {quoted(name)}")
+            raise no_such_member(name)
         await self._writer.ask(members.set_block, member.key, key, is_blocked)
         if is_blocked:
             blocked.add(key)
@@ -148,6 +149,12 @@ class Club:
         else:
             blocked.discard(key)
         member.player.send(encode("blocked", name=name, blocked=is_blocked))
+
+    def _part_if_blocked(self, member: Member) -> None:
+        """Or the last opponent could still talk, and ask for a rematch."""
+        last = self.lobby.rematches.last_match(member.player)
+        if last and (other := self._presence.by_player.get(last.opponent)) and member.shuns(other):
+            self.lobby.rematches.part(member.player)
 
     def _chat(self, member: Member, text: str) -> None:
         if not (self._own_chat.take(member.key) and self._all_chat.take()):

@@ -1,7 +1,7 @@
 """Let members in under their own names, keep guests out of those, and enforce the host's word."""
 
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from drawpoker.common.opponents.built_in import STRATEGIES
@@ -12,12 +12,14 @@ from drawpoker.common.protocol.tcp import is_loopback
 from drawpoker.common.text import quoted
 from drawpoker.server.allowance import Allowance
 from drawpoker.server.club import members
-from drawpoker.server.club.members import Account
+from drawpoker.server.club.members import Account, Change
 from drawpoker.server.club.office import Desk
 from drawpoker.server.club.presence import Member, Presence
 from drawpoker.server.log import log
 from drawpoker.server.play import requests
 from drawpoker.server.play.lobby import Lobby
+from drawpoker.server.play.states import Seated
+from drawpoker.server.play.table import Table
 from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player, Visitor
 
@@ -28,6 +30,10 @@ _ELSEWHERE = ProtocolError("replaced", "you have signed in somewhere else")
 
 def _taken(name: str, owner: str = "a member") -> ProtocolError:
     return ProtocolError("name_taken", f"the name {quoted(name)} belongs to {owner}")
+
+
+def no_such_member(name: str) -> ProtocolError:
+    return ProtocolError("no_such_member", f"the club has no member {quoted(name)}")
 
 
 class Door:
@@ -54,8 +60,13 @@ class Door:
             raise ProtocolError("wrong_state", "you have signed in already")
         name, key = requests.read_name(message).strip(), requests.read_bytes(message, "key")
         is_bot, games = requests.read_flag(message, "bot"), requests.read_games(message)
+        may_claim, may_replace = (
+            requests.read_flag(message, flag) for flag in ("claim", "replace")
+        )
         account = await self._reader.ask(members.find, name)
         if is_new := account is None:
+            if may_claim is False:
+                raise no_such_member(name)
             account = await self._claim(player, name, key, bool(is_bot))
         if not account or not hmac.compare_digest(account.key_hash, members.hash_of(key)):
             raise _taken(name)
@@ -65,7 +76,11 @@ class Door:
             raise _taken(name, "a bot" if account.is_bot else "a person")
         member = Member(player, account, games)
         if earlier := self._presence.by_key.get(member.key):
-            self._send_away(earlier.player, _ELSEWHERE)
+            if may_replace is False and isinstance(self._lobby.states.of(earlier.player), Seated):
+                why = f"{member.name} is in a match somewhere else; finish or leave that first"
+                raise ProtocolError("playing_elsewhere", why)
+            self._lose(earlier.player)  # first, so that any seat is held
+            earlier.player.refuse(_ELSEWHERE)
         self._presence.add(member)
         player.send(encode("member", name=member.name, new=is_new, bot=member.is_bot))
 
@@ -93,27 +108,21 @@ class Door:
 
     async def obey_the_host(self) -> None:
         changes = await self._reader.ask(members.changes_after, self._revision)
-        banned = {key for _, key, _, is_banned in changes if is_banned}
-        for self._revision, key, key_hash, _ in changes:
+        for key, change in changes.items():
+            self._revision = max(self._revision, change.revision)
             member = self._presence.by_key.get(key)
-            if member and key in banned:
-                member.player.refuse(_BANNED)
-            elif member and key_hash != member.account.key_hash:
-                self._send_away(member.player, _RESET)
-        if banned:
-            self._unseat(banned)
+            if member and (change.is_banned or change.key_hash != member.account.key_hash):
+                member.player.refuse(_BANNED if change.is_banned else _RESET)
+        for table in self._lobby.seating.tables() if changes else ():
+            self._check_seats(table, changes)
 
-    def _unseat(self, banned: set[str]) -> None:
+    def _check_seats(self, table: Table, changes: Mapping[str, Change]) -> None:
         """A token finds a seat with no sign-in."""
-        for table in self._lobby.seating.tables():
-            terms = table.match.terms
-            for seat, kind in enumerate(terms.club.kinds if terms.club else (), 1):
-                is_banned = kind != "guest" and name_key(terms.players[seat - 1]) in banned
-                if is_banned and (player := table.player(seat)):
-                    player.refuse(_BANNED)
-                if is_banned and not table.match.ending:
+        terms = table.match.terms
+        for seat, kind in enumerate(terms.club.kinds if terms.club else (), 1):
+            change = changes.get(name_key(terms.players[seat - 1]))
+            if kind != "guest" and change and (change.is_banned or terms.time < change.key_time):
+                if player := table.player(seat):
+                    player.refuse(_BANNED if change.is_banned else _RESET)
+                if not table.match.ending:
                     table.advance(table.match.forfeit(seat, "dismissed"))
-
-    def _send_away(self, player: Player, why: ProtocolError) -> None:
-        self._lose(player)  # first, so that any seat is held
-        player.refuse(why)

@@ -12,14 +12,16 @@ from drawpoker.common.advice.luck import hand_luck
 from drawpoker.common.advice.review import result_of
 from drawpoker.common.match.record import Mismatch
 from drawpoker.common.protocol.errors import ProtocolError
-from drawpoker.common.protocol.fields import MALFORMED
+from drawpoker.common.protocol.fields import MALFORMED, read_score
 from drawpoker.common.protocol.framing import Fields, to_json
 from drawpoker.common.protocol.limits import name_key
+from drawpoker.common.rules.betting import VARIANTS
+from drawpoker.common.rules.score import NO_SCORE, Score, match_totals
 from drawpoker.common.solution.situation import situation_due
 from drawpoker.server.club.database import Database, fact, set_fact, transaction
 from drawpoker.server.club.ratings import Result
 from drawpoker.server.club.replays import dealt_again, moves_in, steps_of
-from drawpoker.server.club.standings import Standing, add_edge
+from drawpoker.server.club.standings import Standing, add_result
 from drawpoker.server.play.views import read_club_terms
 from drawpoker.server.replay.lines import HandLine, LineReader, Unreadable
 from drawpoker.server.store.sink import Sink
@@ -133,7 +135,7 @@ def _file_hand(db: Database, place: int, match: _Match, number: int, hand: _Hand
         standing.add_moves(place, number, hand.costs.get(seat, ()))
     if match.bots:
         result = Result(match.names[1], match.names[2], match.is_ladder, 1, hand.edge, hand.edge**2)
-        add_edge(db, place, match.game, result)
+        add_result(db, place, match.game, result)
 
 
 def _file_end(db: Database, place: int, match: _Match, end: Fields, filed: Filed) -> None:
@@ -143,14 +145,30 @@ def _file_end(db: Database, place: int, match: _Match, end: Fields, filed: Filed
     if end.get("steps"):
         with suppress(*_FALSE):
             _file_last_moves(db, place, match, end)
+    score = read_score(end, VARIANTS[match.game].has_bets).for_seat(1)
+    if match.is_ladder and end["reason"] == "forfeit":
+        _file_forfeit(db, place, match, score)
     for seat in match.people + match.bots:
         standing = Standing(db, match.game, match.names[seat])
-        standing.add_match(end["winner"] == seat, match.start["time"])
+        totals = match_totals(score, seat, end["winner"], end["reason"])
+        standing.add_match(totals, match.start["time"])
         if match.bots:
             standing.forget_old_results(match.names[3 - seat])
             filed.games.add(match.game)
         elif rating := standing.rate(place):
             filed.ratings.append((match.names[seat], {"match": match.start["match"], **rating}))
+
+
+def _file_forfeit(db: Database, place: int, match: _Match, final: Score) -> None:
+    """A bot pays for the hands that it leaves, or it could drop any opponent that beats it."""
+    query = "SELECT score FROM hands WHERE place = ? AND score NOT NULL ORDER BY hand DESC"
+    row = db.execute(query, [place]).fetchone()
+    last = Score(*json.loads(row[0])) if row else NO_SCORE
+    hands, edges = final.hands - last.hands, float(final.chips - last.chips)
+    if not VARIANTS[match.game].has_bets:
+        edges = (final.wins - last.wins) - hands / 2
+    result = Result(match.names[1], match.names[2], True, hands, edges, edges**2 / hands)
+    add_result(db, place, match.game, result)
 
 
 def _file_last_moves(db: Database, place: int, match: _Match, end: Fields) -> None:

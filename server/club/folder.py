@@ -24,6 +24,7 @@ def prepare(folder: Path) -> int:
             if (folder / HISTORY).exists():
                 log.warning("club: %s is missing, so anyone can claim any name", path)
             create(path)
+            log.info("club: a new one is started in %s", folder)
         with closing(open_database(path)) as db:
             # Members give their keys only to the dealer that they know, so a backup needs its key.
             key_file, kept = folder / OWN_FILE, fact(db, "certificate")

@@ -1,5 +1,6 @@
 """Invite idle bots to play house bots and near equals by turns, at a bounded rate."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from drawpoker.common.protocol.limits import name_key
@@ -13,7 +14,8 @@ from drawpoker.server.play.states import States
 SECONDS_BETWEEN_INVITATIONS = 2
 HANDS = 200
 # Matches: so many at once, and then one in so many seconds.
-FOR_A_BOT, FOR_THE_CLUB = (LADDER_MATCHES_THAT_COUNT, 6 * 3600), (200, 900)
+FOR_A_VISIT = LADDER_MATCHES_THAT_COUNT, 6 * 3600  # which may bring a new version
+FOR_A_NAME, FOR_THE_CLUB = (60, 3600), (200, 900)
 _HOUSE = "expert", "rock", "regular", "station", "textbook", "maniac", "novice"
 
 
@@ -24,9 +26,11 @@ class Ladder:
         self._states = states
         self._clock = clock
         self._seconds = seconds
-        self._for_a_bot = Allowance(clock, *FOR_A_BOT)  # afresh at each sign-in, for a new version
+        self._for_a_visit = Allowance(clock, *FOR_A_VISIT)
+        self._for_a_name = Allowance(clock, *FOR_A_NAME)
         self._for_the_club = Allowance(clock, *FOR_THE_CLUB)
         self._last_asked: dict[tuple[str, str], float] = {}  # by member and game
+        self._turns = Counter[tuple[str, str]]()  # only a match moves them on, so none is skipped
 
     def next_due(self) -> tuple[Member, str] | None:
         """Return the bot that has waited longest, and its game."""
@@ -36,20 +40,21 @@ class Ladder:
         )
 
     def invite(self, member: Member, game: str, figures: Mapping[str, float]) -> None:
-        played = member.ladder_matches[game]
+        played = self._turns[member.key, game]
         equals = [
             other
             for other, its_game in self._due()
-            if other is not member and its_game == game and other.ladder_matches[game] % 2
+            if other is not member and its_game == game and self._turns[other.key, game] % 2
         ]
         bots, opponent = [member], _HOUSE[played % len(_HOUSE)]
         if played % 2 and equals:
             own = figures.get(member.key, 0)
             bots.append(min(equals, key=lambda other: abs(figures.get(other.key, 0) - own)))
             opponent = bots[1].name
+            self._turns[bots[1].key, game] += 1
         for bot in bots:
-            bot.ladder_matches[game] += 1
-            self._for_a_bot.take((bot, game))
+            self._for_a_visit.take((bot, game))
+            self._for_a_name.take(bot.key)
             self._last_asked[bot.key, game] = self._clock.time()
         request = Join(opponent, hands=HANDS, game=game, is_ladder=True)
         member.invitation = request, self._clock.time() + self._seconds
@@ -60,7 +65,10 @@ class Ladder:
         if not invitation or name_key(invitation.name) != name_key(name):
             return None
         member.invitation = None
-        return invitation if self._for_the_club.take() else None
+        if not self._for_the_club.take():
+            return None
+        self._turns[member.key, invitation.game] += 1
+        return invitation
 
     def _invitation_of(self, member: Member) -> Join | None:
         invitation, until = member.invitation or (None, 0)
@@ -72,5 +80,5 @@ class Ladder:
             for member in self._presence.by_key.values()
             if member.is_bot and not (self._states.of(member.player) or self._invitation_of(member))
             for game in member.games or ["draw"]
-            if self._for_a_bot.has_room((member, game))
+            if self._for_a_visit.has_room((member, game)) and self._for_a_name.has_room(member.key)
         ]

@@ -1,5 +1,6 @@
 """Who owns which name, whom they have blocked, and what the host has done to them."""
 
+from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -13,6 +14,13 @@ class Account(NamedTuple):
     key_hash: bytes
     is_banned: bool
     blocked: set[str]
+
+
+class Change(NamedTuple):
+    revision: int
+    key_hash: bytes
+    key_time: str
+    is_banned: bool
 
 
 def hash_of(key: bytes) -> bytes:
@@ -47,20 +55,24 @@ def set_block(db: Database, member: str, other: str, is_blocked: bool) -> None:
         db.execute("DELETE FROM blocks WHERE member = ? AND other = ?", [member, other])
 
 
-def change(db: Database, name: str, is_banned: bool | None = None, key: bytes = b"") -> None:
-    db.execute(
-        """UPDATE members SET is_banned = coalesce(?, is_banned), key_hash = coalesce(?, key_hash),
-        revision = (SELECT max(revision) + 1 FROM members) WHERE member = ?""",
-        [is_banned, hash_of(key) if key else None, name_key(name)],
-    )
+def set_ban(db: Database, name: str, is_banned: bool) -> None:
+    _change(db, name, "is_banned = ?", is_banned)
 
 
-def changes_after(db: Database, revision: int) -> list[tuple[int, str, bytes, bool]]:
-    return db.execute(
-        """SELECT revision, member, key_hash, is_banned FROM members WHERE revision > ?
-        ORDER BY revision""",
-        [revision],
-    ).fetchall()
+def set_key(db: Database, name: str, key: bytes) -> None:
+    _change(db, name, "key_hash = ?, key_time = ?", hash_of(key), datetime.now(UTC).isoformat())
+
+
+def _change(db: Database, name: str, changes: str, *values: object) -> None:
+    revision = "revision = (SELECT max(revision) + 1 FROM members)"
+    query = f"UPDATE members SET {changes}, {revision} WHERE member = ?"
+    db.execute(query, [*values, name_key(name)])
+
+
+def changes_after(db: Database, revision: int) -> dict[str, Change]:
+    """Return them by member."""
+    query = "SELECT member, revision, key_hash, key_time, is_banned FROM members WHERE revision > ?"
+    return {member: Change(*change) for member, *change in db.execute(query, [revision])}
 
 
 def listing(db: Database) -> list[tuple[str, bool, bool, str, int, str | None]]:

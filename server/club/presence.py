@@ -1,8 +1,7 @@
 """The members who are signed in, and what `who` says of them."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from drawpoker.common.opponents.built_in import STRATEGIES
 from drawpoker.common.protocol.framing import Fields, encode
@@ -14,7 +13,7 @@ from drawpoker.server.play.requests import Join, read_flag, read_join
 from drawpoker.server.play.states import Challenging, Seated, State, Waiting, Watching
 from drawpoker.server.player import Player
 
-PLAYERS_A_PAGE = 100
+PLAYERS_A_PAGE = 50  # so that the longest names still fit in a line
 _WORDS: dict[type, str] = {
     Waiting: "waiting",
     Challenging: "waiting",
@@ -31,11 +30,14 @@ class Member:
     account: Account
     games: Sequence[str] | None  # the only ones that it plays, if it has said
     invitation: tuple[Join, float] | None = None  # to a match of the ladder, and until when
-    ladder_matches: Counter[str] = field(default_factory=Counter)  # by game, since it signed in
 
     def __post_init__(self) -> None:
         self.name, self.is_bot = self.account.name, self.account.is_bot
         self.key = name_key(self.name)
+
+    def shuns(self, other: "Member") -> bool:
+        """Has either blocked the other?"""
+        return other.key in self.account.blocked or self.key in other.account.blocked
 
     def request(self, message: Fields) -> Join:
         """Read a `join`, a `challenge` or an `accept` as this member's."""
@@ -61,7 +63,7 @@ class Presence:
         if member := self.by_player.pop(player, None):
             del self.by_key[member.key]
 
-    def who(self, page: int) -> str:
+    def who(self, page: int, asker: Member | None) -> str:
         """People come before bots, and those who wait before those who are idle or play."""
         state_of = self._lobby.states.of
         members = sorted(
@@ -73,11 +75,8 @@ class Presence:
             for one in waiters
             if one.kind == "guest" and page == 1
         ]
-        players = [
-            {"name": one.name, "bot": one.is_bot, **_doing(state_of(one.player))}
-            | ({"games": one.games} if one.games else {})
-            for one in members[PLAYERS_A_PAGE * (page - 1) : PLAYERS_A_PAGE * page]
-        ]
+        shown = members[PLAYERS_A_PAGE * (page - 1) : PLAYERS_A_PAGE * page]
+        players = [_entry(one, state_of(one.player), asker) for one in shown]
         return encode(
             "present",
             players=guests + players,
@@ -86,6 +85,13 @@ class Presence:
             page=page,
             more=len(members) > PLAYERS_A_PAGE * page,
         )
+
+
+def _entry(member: Member, state: State | None, asker: Member | None) -> Fields:
+    fields = {"name": member.name, "bot": member.is_bot, **_doing(state)}
+    if isinstance(state, Waiting) and asker and asker.shuns(member):
+        fields.pop("game", None)  # they would not meet
+    return fields | ({"games": member.games} if member.games else {})
 
 
 def _doing(state: State | None) -> Fields:

@@ -5,6 +5,7 @@ from typing import Any
 
 from drawpoker.common.advice.review import is_enough
 from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.rules.score import Totals
 from drawpoker.common.stats import Estimate
 from drawpoker.server.club.database import Database, transaction
 from drawpoker.server.club.ratings import (
@@ -16,6 +17,7 @@ from drawpoker.server.club.ratings import (
 )
 
 _CHOSEN_MATCHES_THAT_COUNT = 5  # of each pair of bots
+_HANDS_FOR_EACH_GIVEN_UP = 3  # or a person could leave whenever the cards are hard
 _ONE = "game = :game AND member = :member"
 
 
@@ -34,9 +36,10 @@ class Standing:
         rows = [(self._member, self._game, place, hand, cost) for cost in costs]
         self._db.executemany("INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?)", rows)
 
-    def add_match(self, has_won: bool, time: str) -> None:
-        changes = "matches = matches + 1, matches_won = matches_won + :won, last_played = :time"
-        self._update(changes, won=has_won, time=time)
+    def add_match(self, totals: Totals, time: str) -> None:
+        changes = """matches = matches + 1, matches_won = matches_won + :won,
+            given_up = given_up + :forfeits, last_played = :time"""
+        self._update(changes, won=totals.matches_won, forfeits=totals.forfeits, time=time)
 
     def rate(self, place: int) -> Fields | None:
         """Work a person's skill out afresh. Return it, with what this match did to it."""
@@ -48,8 +51,10 @@ class Standing:
         if not (skill := skill_from(self._game, moves)):
             return None
         self._run(f"DELETE FROM moves WHERE {_ONE} AND id < :oldest", oldest=rows[-1][0])
-        ((before, hands),) = self._run(f"SELECT figure, hands FROM standings WHERE {_ONE}")
-        self.set_figure(skill, is_provisional := not is_enough(hands, len(moves)))
+        query = f"SELECT figure, hands, given_up FROM standings WHERE {_ONE}"
+        ((before, hands, given_up),) = self._run(query)
+        is_choosy = hands < _HANDS_FOR_EACH_GIVEN_UP * given_up
+        self.set_figure(skill, is_provisional := is_choosy or not is_enough(hands, len(moves)))
         in_match = skill_from(self._game, [move for move in moves if move[0][0] == place])
         return {
             "game": self._game,
@@ -95,10 +100,11 @@ class Standing:
         return self._db.execute(statement, values).fetchall()
 
 
-def add_edge(db: Database, place: int, game: str, result: Result) -> None:
+def add_result(db: Database, place: int, game: str, result: Result) -> None:
     db.execute(
         """INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (place) DO UPDATE SET
-        hands = hands + 1, edges = edges + excluded.edges, squares = squares + excluded.squares""",
+        hands = hands + excluded.hands, edges = edges + excluded.edges,
+        squares = squares + excluded.squares""",
         [place, game, *result],
     )
 

@@ -45,7 +45,7 @@ class Lobby:
         self._settings = settings
         self.queue = Queue(states)
         self.challenges = Challenges(states, clock)
-        self._rematches = Rematches(states, self.challenges, clock, settings.grace_seconds)
+        self.rematches = Rematches(states, self.challenges, clock, settings.grace_seconds)
         self._talk = Allowance(clock, settings.talk_burst, settings.talk_seconds)
         self._spectators = Spectators(states, keeps_standings=not settings.is_club)
         if settings.spectators:
@@ -88,7 +88,7 @@ class Lobby:
                 if not isinstance(self.states.of(player), Watching):
                     self._check_free(player)
                 spectators.watch(player, number)
-                self._rematches.part(player)
+                self.rematches.part(player)
 
     def refused(self, player: Player, error: ProtocolError) -> None:
         if error.fatal:
@@ -97,11 +97,11 @@ class Lobby:
 
     def lost(self, player: Player) -> None:
         self.seating.drop(player)
-        if not self._rematches.hold_offer(player):
+        if not self.rematches.hold_offer(player):
             self.withdraw(player, "dropped")
 
     def has_table(self, player: Player) -> bool:
-        return isinstance(self.states.of(player), Seated) or self._rematches.is_pausing(player)
+        return isinstance(self.states.of(player), Seated) or self.rematches.is_pausing(player)
 
     def snapshot(self) -> Snapshot:
         tables = self.seating.tables()
@@ -130,13 +130,13 @@ class Lobby:
     def _take_back(self, player: Player, key: Key, rematch: bool | None) -> bool:
         if not self.seating.resume(player, key):
             return False
-        self._rematches.part(player)
+        self.rematches.part(player)
         if rematch is None:
             return True
         if isinstance(state := self.states.of(player), Seated):
             state.table.memories[state.seat - 1].is_told_of_leaving = True  # no journal keeps that
         else:  # the match has ended meanwhile, and its players have parted
-            self._rematches.decline(player)
+            self.rematches.decline(player)
         return True
 
     def is_back(self, waiter: Waiter) -> bool:
@@ -149,14 +149,14 @@ class Lobby:
         if self.is_back(waiter):
             return
         player, request = waiter
-        pair = self._rematches.meet(waiter)
+        pair = self.rematches.meet(waiter)
         if not pair and not request.rematch:
             pair = self.queue.meet(waiter)
         if pair:
             self.start_match(*pair)
         else:
             player.send(encode("waiting", table=request.table, game=request.game))
-            (self._rematches.offer if request.rematch else self.queue.add)(waiter)
+            (self.rematches.offer if request.rematch else self.queue.add)(waiter)
 
     def challenge(self, waiter: Waiter, opponent: Player) -> None:
         """If the opponent has asked for the same, that settles it."""
@@ -164,10 +164,10 @@ class Lobby:
         theirs = self.challenges.of(opponent)
         is_mutual = theirs and theirs.opponent is player and not theirs.is_away
         if theirs and is_mutual and theirs.request.game == request.game:
-            self.start_match(*self._rematches.in_order(Waiter(opponent, theirs.request), waiter))
+            self.start_match(*self.rematches.in_order(Waiter(opponent, theirs.request), waiter))
             return
-        if (last := self._rematches.last_match(player)) and last.opponent is not opponent:
-            self._rematches.part(player)
+        if (last := self.rematches.last_match(player)) and last.opponent is not opponent:
+            self.rematches.part(player)
         self.challenges.make(waiter, opponent, self._settings.challenge_seconds)
 
     def start_match(self, *pair: Waiter) -> None:
@@ -177,13 +177,14 @@ class Lobby:
         for player in (one, two):
             self.queue.withdraw(player)
             self.challenges.take(player)
-        memories = self._rematches.seated(*pair)
+        memories = self.rematches.seated(*pair)
         self.seating.open_table(self._next_terms(first, second), (one, two), memories)
 
     def hands_for(self, *requests: Join) -> int:
-        settings = self._settings
-        wishes = [one.hands for one in requests if one.is_ladder or not settings.fixed_hands]
-        return min(filter(None, wishes), default=settings.hands)
+        wishes = [one.hands for one in requests if one.is_ladder]
+        if not wishes and not self._settings.fixed_hands:
+            wishes = [one.hands for one in requests]
+        return min(filter(None, wishes), default=self._settings.hands)
 
     def _next_terms(self, first: Join, second: Join) -> Terms:
         settings = self._settings
@@ -191,7 +192,7 @@ class Lobby:
         number, self._next_number = self._next_number, self._next_number + 1
         self._matches += 1
         kinds, is_ladder = (first.kind, second.kind), first.is_ladder or second.is_ladder
-        is_rated = "guest" not in kinds and first.is_rated and second.is_rated
+        is_rated = is_ladder or ("guest" not in kinds and first.is_rated and second.is_rated)
         return Terms(
             number=number,
             table=first.table,
@@ -220,17 +221,17 @@ class Lobby:
         match self.states.of(player):
             case Seated(table, seat):
                 table.advance(table.match.forfeit(seat, "left"))
-            case None if not self._rematches.is_pausing(player):
+            case None if not self.rematches.is_pausing(player):
                 raise ProtocolError("wrong_state", "you are neither waiting nor in a match")
             case _:
                 self.withdraw(player)
 
     def _say(self, player: Player, text: str) -> None:
-        last = self._rematches.last_match(player)
+        last = self.rematches.last_match(player)
         if isinstance(state := self.states.of(player), Seated):
             table, seat = state
             self._pass_on(seat, table.memories[seat - 1], text, (player, table.player(3 - seat)))
-        elif last and not self._rematches.is_away(last.opponent):
+        elif last and not self.rematches.is_away(last.opponent):
             self._pass_on(last.seat, last.memory, text, (player, last.opponent))
             self._restart_idling(player)
             self._restart_idling(last.opponent)
@@ -256,7 +257,7 @@ class Lobby:
 
     def withdraw(self, player: Player, cause: str = "left") -> None:
         """Make idle one who has no seat, and part them from their last opponent."""
-        self._rematches.part(player, cause)
+        self.rematches.part(player, cause)
         self.queue.withdraw(player)
         self.challenges.withdraw(player)
         self._spectators.leave(player)
@@ -266,6 +267,6 @@ class Lobby:
 
     def _match_ended(self, table: Table, one: Player | None, two: Player | None) -> None:
         one, two = (None if isinstance(player, HouseBot) else player for player in (one, two))
-        self._rematches.match_ended(table, one, two)
+        self.rematches.match_ended(table, one, two)
         if self.is_done:
             self.finished.set()

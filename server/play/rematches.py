@@ -8,7 +8,7 @@ from drawpoker.server.play.challenges import Challenges, declined_line
 from drawpoker.server.play.seating import REPLACED
 from drawpoker.server.play.states import Challenging, States, Waiting
 from drawpoker.server.play.table import SeatMemory, Table
-from drawpoker.server.play.waiting import Waiter
+from drawpoker.server.play.waiting import Waiter, may_meet
 from drawpoker.server.player import Player
 
 
@@ -57,6 +57,9 @@ class Rematches:
             return None
         if not theirs or self.is_away(last.opponent) or not (request.rematch or theirs.rematch):
             return None
+        is_mutual = request.rematch and isinstance(state, Challenging)
+        if not is_mutual and not may_meet(request, theirs):
+            return None  # one of them waits for anyone
         me = Waiter(player, replace(request, table=last.table))
         other = Waiter(last.opponent, replace(theirs, table=last.table))
         return self.in_order(other, me)

@@ -16,7 +16,7 @@ class Waiter(NamedTuple):
     request: Join
 
 
-def _may_meet(one: Join, two: Join) -> bool:
+def may_meet(one: Join, two: Join) -> bool:
     """At a club's open table, a member meets only their own sort, and nobody who is blocked."""
     if one.table is not None or one.kind == two.kind == "guest":
         return True
@@ -39,7 +39,7 @@ class Queue:
             if request.ticket and earlier.request.ticket == request.ticket:
                 self.withdraw(earlier.player)
                 earlier.player.refuse(REPLACED)
-            elif _may_meet(earlier.request, request):
+            elif may_meet(earlier.request, request):
                 return earlier, waiter
         return None
 

@@ -27,7 +27,8 @@ class StateFolder:
             # It is about to be closed to everyone else, so it must be ours alone.
             names = set(os.listdir(path)) if os.path.exists(path) else set()
             if names - {"lost+found"} and not names & {_LOCK, own_file}:
-                raise BadInput(f"{path} holds other files; name a new or empty folder")
+                or_own = f", or one with {own_file}" * (own_file != _LOCK)
+                raise BadInput(f"{path} holds other files; name a new or empty folder{or_own}")
             make_private_folder(path)
             with ExitStack() as opened:
                 self._lock = opened.enter_context(open_private(os.path.join(path, _LOCK)))

@@ -216,7 +216,7 @@ def _fill(folder, matches):
         for game in ("draw", "limit"):
             moves = f"NULL, member, '{game}', 1, i, 0.01 FROM members CROSS JOIN n"
             db.execute(f"{each.format(1, 2000)} INSERT INTO moves SELECT {moves}")
-            figures = "2000, 200, 100, datetime(), abs(random() % 100), 0, 100, 0"
+            figures = "2000, 200, 100, 0, datetime(), abs(random() % 100), 0, 100, 0"
             db.execute(f"REPLACE INTO standings SELECT '{game}', member, {figures} FROM members")
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from drawpoker.server.club import ladder, presence
+from drawpoker.server.club import ladder, lists, presence
 from tests.support.club import ask, play
 from tests.support.peers import types
 
@@ -222,3 +222,78 @@ async def test_the_whole_ladder_has_a_limit_too(open_club, monkeypatch):
 async def test_a_bot_is_asked_only_for_its_own_games(club):
     ann, _ = await club.member("Ann"), await club.member("Bot", bot=True, games=["limit"])
     assert await cause(ann, "Bot", game="draw") == "other_game"
+
+
+async def test_a_block_also_stops_the_last_opponent(club):
+    ann, ben = await club.members("Ann", "Ben")
+    await club.match(ann, ben)
+    await ask(ann, "block", name="Ben")
+    assert (await ask(ben, "say", text="hi"))["code"] == "nobody_listens"
+    ben.send("join", rematch=True)
+    assert types(await ben.unread()) == ["waiting", "rematch"] and await ann.unread() == []
+    await ask(ben, "join")
+    assert "game" not in (await ask(ann, "who"))["players"][0]
+
+
+async def test_a_bots_rematch_takes_no_person_who_waits_for_anyone(club):
+    ann, bot = await club.member("Ann"), await club.member("Bot", bot=True)
+    await club.match(ann, bot)
+    await ask(ann, "join")
+    assert (await ask(bot, "join", rematch=True))["type"] == "waiting"
+
+
+async def test_a_bot_gives_up_no_match_by_accepting(club):
+    ann, bot = await club.member("Ann"), await club.member("Bot", bot=True)
+    bot.send("challenge", name="pat")
+    await bot.until("turn")
+    ann.send("challenge", name="Bot")
+    await bot.until("challenged")
+    assert (await ask(bot, "accept", name="Ann"))["code"] == "wrong_state"
+
+
+async def test_the_lobbys_talk_reaches_no_bot_and_no_table(club):
+    ann, ben = await club.members("Ann", "Ben")
+    bot = await club.member("Bot", bot=True)
+    ben.send("challenge", name="pat")
+    await ben.until("turn")
+    await ask(ann, "chat", text="hi")
+    assert await ben.unread() == await bot.unread() == []
+
+
+async def test_nobody_rings_the_whole_club_and_no_bot_fills_the_disk(club):
+    ann, *others = await club.members("Ann", *map(str, range(21)))
+    for other in others[:20]:
+        ann.send("challenge", name=other.name)
+        ann.send("withdraw")
+    assert await cause(ann, "20") == "too_many"
+    (bot := await club.member("Bot", bot=True)).send("challenge", name="pat", hands=30_000)
+    bot.send("leave")
+    assert await cause(bot, "pat", hands=30_000) == "too_many"
+
+
+async def test_a_crossing_challenge_changes_no_terms_of_the_ladder(club, monkeypatch):
+    monkeypatch.setattr(ladder, "HANDS", 2)
+    one, two = bots = [await club.member(name, bot=True) for name in "AB"]
+    await ladder_matches(club, bots, 2)
+    club.clock.advance(2)
+    one.send("accept", name=(await one.until("challenged"))["name"])
+    await two.until("challenged")
+    two.send("challenge", name="A", hands=1, rated=False)
+    start = await two.until("start")
+    assert (start["hands"], start["rated"], start["ladder"]) == (2, True, True)
+
+
+async def test_a_partner_is_the_nearest_in_strength(club, monkeypatch):
+    monkeypatch.setattr(ladder, "HANDS", 2)
+    monkeypatch.setattr(lists, "figures", lambda *_: {"a": -20, "b": -90, "c": -25, "d": 0})
+    bots = [await club.member(name, bot=True) for name in "ABCD"]
+    assert (await ladder_matches(club, bots, 6))[4:] == [{"A", "C"}, {"B", "D"}]
+
+
+async def test_to_sign_in_again_skips_no_opponent_and_has_a_limit(open_club, monkeypatch):
+    monkeypatch.setattr(ladder, "HANDS", 2)
+    monkeypatch.setattr(ladder, "FOR_A_NAME", (3, 3600))
+    club, pairs = await open_club(), []
+    for _ in range(5):
+        pairs += await ladder_matches(club, [await club.member("A", bot=True)], 1)
+    assert pairs == [{"A", "expert"}, {"A", "rock"}, {"A", "regular"}]

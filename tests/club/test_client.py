@@ -68,10 +68,13 @@ async def test_a_member_signs_in_again_after_a_drop_and_repeats_a_challenge(club
         await bot.sign_in("Bot")
         pairing = asyncio.create_task(bot.challenge("Ann"))
         await ann.until("challenged")
+        (await club.member("Ben")).send("challenge", name="Bot")
+        await bot.next_challenge()
         cuts.append(CUT)
         with pytest.raises(Refused, match="lost"):
             await bot.ask("who")
         await ann.until("challenged")
+        assert not bot.challenges
         ann.send("accept", name="Bot")
         await asyncio.wait_for(pairing, PATIENCE)
         assert (await asyncio.gather(play_out(bot), play(ann)))[0][0].rated

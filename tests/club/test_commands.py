@@ -1,9 +1,11 @@
 """An evening at a club, with the real commands."""
 
 import re
+import shutil
 
 import pytest
 
+from tests.club.test_database import SAMPLE
 from tests.commands.test_screen import answer, ready
 from tests.support.commands import refusal, run
 from tests.support.contests import PAT
@@ -33,7 +35,7 @@ def test_a_piped_visit(server, monkeypatch, tmp_path):
         "The name Ann Lee is now yours",
         "no hints in a rated match",
         "Your skill in draw",
-        "cut short",
+        "won : left",
         "Hand 2 of 2. You are dealt",
         "Ann Lee (you)",
         "There is no more.",
@@ -46,19 +48,21 @@ def test_a_piped_visit(server, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
     again = "poker-client", server.address, "--name", "ann lee"
     assert "--member-key" in refusal(*again, status=1)
-    assert "Welcome back" in run(*again, "--member-key", re.search(r"\w{64}", text)[0]).stdout
+    key = "--member-key", re.search(r"\w{64}", text)[0]
+    assert 'no member "An"' in refusal(*again[:3], "An", *key, status=1)
+    assert "Welcome back" in run(*again, *key).stdout
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 18)])
 def test_a_challenge_rings_during_a_house_match_and_a_third_watches(processes, server, size):
     ann = processes.screen(server.address, size=size)
-    answer(ann, "Your name", "expert")
+    answer(ann, "your name", "expert")
     answer(ann, "belongs to", "Ann")
     answer(ann, "Here now", "play novice")
-    ready(ann, "Exchange")
+    answer(ann, "Exchange", "rules")
     ben, cy = (processes.log(server.address, "--name", name) for name in ("Ben", "Cy"))
     typed(ben, "play ann 1", "Waiting for Ann")
-    answer(ann, "Ben challenges you", "accept")
+    assert "decline" in answer(ann, "Ben challenges you", "accept")
     assert "\a" in ann.screen.raw
     ben.out.expect("Exchange which")
     typed(cy, "watch Ann", "Ben against Ann")
@@ -82,6 +86,7 @@ def test_enter_meets_whoever_waits_and_a_seat_outlives_both_kills(processes, ser
     ben = processes.log(server.address, "--name", "Ben")
     ben.out.expect("Enter plays Ann at limit")
     typed(ben, "", "Fold, call")
+    processes.log(server.address, "--name", "Ben").out.expect("in a match somewhere else")
     ben.kill()
     ben.wait()
     server = restarted(processes, server)
@@ -120,3 +125,11 @@ def test_a_bot_stays_through_a_restart_and_shows_on_the_board(processes, server,
 )
 def test_refusals(flags, why):
     assert why in refusal("poker-client", *flags)
+
+
+def test_a_restored_club_goes_on_counting_its_matches(processes, tmp_path):
+    (tmp_path / "club").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "club" / "club.sqlite3")
+    server = processes.server("--club", "club")
+    run("poker-client", server.address, "--name", "New", input="play pat 1\n\n")
+    server.err.expect('match 4: "New" against "pat"')

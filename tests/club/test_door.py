@@ -29,7 +29,10 @@ async def test_the_first_key_owns_a_name_and_only_its_hash_is_kept(club):
     assert key_of("Ann").encode() not in stored and bytes.fromhex(key_of("Ann")) not in stored
 
 
-@pytest.mark.parametrize("name", ["Ann", "ann", " ANN ", "A\u200bnn", "\uff21nn", "Expert", "pat"])
+@pytest.mark.parametrize(
+    "name",
+    ["Ann", "ann", " ANN ", "A\u200bnn", "\uff21nn", "Ann\ufe0f", "Ann\u3164", "Expert", "pat"],
+)
 async def test_a_name_that_is_taken_is_refused_to_members_and_guests(club, name):
     await club.member("Ann")
     assert (await signing_in(club, name, key="other"))["code"] == "name_taken"
@@ -145,12 +148,22 @@ async def test_a_ban_ends_the_connection_and_the_match_and_hides_the_rank(club, 
 
 
 async def test_a_reset_locks_the_old_key_out(club):
-    ann = await club.member("Ann")
+    ann, ben = await club.members("Ann", "Ben")
+    await club.seat(ann, ben)
     key = call("poker-club", club.folder, "reset", "Ann").stdout.split("\n")[1]
     club.clock.advance(0.5)
     assert await ann.dismissed() == "replaced"
+    assert (await ben.until("end"))["reason"] == "forfeit"
     assert (await signing_in(club, "Ann"))["code"] == "name_taken"
-    assert (await ask(await club.peer(), "sign_in", name="Ann", key=key))["type"] == "member"
+    ann = await club.peer()
+    assert (await ask(ann, "sign_in", name="Ann", key=key))["type"] == "member"
+    ann.name = "Ann"
+    await club.seat(ann, ben)
+    for name, action in (("Ann", "unban"), ("Cy", "ban")):  # neither touches her later match
+        cy = await club.member("Cy")
+        call("poker-club", club.folder, action, name)
+    club.clock.advance(0.5)
+    assert await cy.dismissed() == "banned" and len(club.lobby.seating) == 1
 
 
 async def test_a_locked_database_stops_only_new_names_and_the_filing(open_club, monkeypatch):

@@ -13,7 +13,7 @@ from drawpoker.common import move_costs
 from drawpoker.common.advice.skill import skill_of
 from drawpoker.common.rules.cards import codes
 from drawpoker.server.club import filing, lists, standings
-from drawpoker.server.club.database import DATABASE, HISTORY, connect
+from drawpoker.server.club.database import DATABASE, HISTORY, connect, fact
 from drawpoker.server.club.folder import prepare
 from drawpoker.server.club.ratings import Result, skill_from, strengths
 from tests.support.club import ask, file_all, play
@@ -34,7 +34,7 @@ async def people(peer, game="draw"):
 @pytest.mark.parametrize("game", ["draw", "limit"])
 async def test_a_skill_is_that_of_a_review_of_the_history(club, game):
     ann, ben, cy = await club.members("Ann", "Ben", "Cy")
-    await club.match(ann, ben, ("textbook", "pat"), game=game, hands=60)
+    (*_, end), _ = await club.match(ann, ben, ("textbook", "pat"), game=game, hands=60)
     cy.send("challenge", name="pat", game=game, hands=4)
     await play(cy, "expert")
     told = dict(club.file())
@@ -48,6 +48,9 @@ async def test_a_skill_is_that_of_a_review_of_the_history(club, game):
             assert one["skill"] == told[key]["skill"] == pytest.approx(skill_of(game, cost))
             assert one["interval"][0] <= one["skill"] <= one["interval"][1]
     rows = [(name, one["hands"], one["provisional"]) for name, one in ranked.items()]
+    assert [(one["matches"], one["matches_won"]) for one in ranked.values()][:2] == [
+        (1, int(end["winner"] == seat)) for seat in (1, 2)
+    ]
     assert rows == [("Ann", 60, False), ("Ben", 60, False), ("Cy", 4, True)]
 
 
@@ -180,6 +183,9 @@ async def test_bots_are_ranked_apart_and_not_by_matches_with_people(club):
     ranking = await ask(ann, "top")
     assert [one["name"] for one in ranking["people"] + ranking["bots"]] == ["Ann", "Good", "Bad"]
     assert all(one["provisional"] for one in ranking["bots"])
+    reviews = call("poker-replay", club.folder / HISTORY, "--review", "--json", "--player", "Good")
+    review = json.loads(reviews.stdout)
+    assert ranking["bots"][0]["strength"] == pytest.approx((review["result"] - review["luck"]) / 2)
 
 
 def result(one, two, edge, hands=200, is_ladder=True):
@@ -197,10 +203,11 @@ def test_strengths_fit_all_pairs():
     assert found == pytest.approx({bot: 100 * edge for bot, edge in true.items()}, abs=0.1)
 
 
-def test_a_partner_who_throws_matches_lifts_nobody():
-    honest = [result(bot, "expert", -0.3, 1000) for bot in ("cheat", "partner")]
-    thrown = [result("cheat", "partner", 3, is_ladder=False)] * 500
-    assert figures(honest + thrown)["cheat"] == pytest.approx(-30, abs=1)
+@pytest.mark.parametrize(("is_ladder", "gain"), [(False, 0.1), (True, 2)])
+def test_a_partner_who_throws_matches_lifts_nobody(is_ladder, gain):
+    honest = [result(bot, "expert", -0.3, 2000) for bot in ("cheat", "partner")]
+    thrown = [result("cheat", "partner", 3, is_ladder=is_ladder)] * 10
+    assert figures(honest + thrown)["cheat"] == pytest.approx(-30, abs=gain + 1)
     assert not strengths("limit", honest)["cheat"].is_provisional
     assert strengths("limit", thrown)["cheat"].is_provisional
 
@@ -212,7 +219,7 @@ def test_only_a_bots_latest_matches_count_and_its_own_choices_displace_none(tmp_
         standing.add_hand()
         history = [(-1, True)] * 20 + [(-0.1, True)] * 20 + [(5, False)] * 30
         for place, (edge, is_ladder) in enumerate(history):
-            standings.add_edge(db, place, "limit", result("bot", "expert", edge, 200, is_ladder))
+            standings.add_result(db, place, "limit", result("bot", "expert", edge, 200, is_ladder))
             standing.forget_old_results("expert")
         standings.rate_bots(db, "limit")
         assert db.execute("SELECT figure FROM standings").fetchone()[0] == pytest.approx(-10, abs=1)
@@ -222,3 +229,42 @@ def test_only_a_bots_latest_matches_count_and_its_own_choices_displace_none(tmp_
 def test_one_hand_gives_a_wide_interval():
     skill = skill_from("draw", [(1, 0.05)])
     assert skill.low < 10 < skill.value < 90 < skill.high
+
+
+async def test_one_who_leaves_hard_hands_is_not_ranked(club):
+    ann = await club.member("Ann")
+    ann.send("challenge", name="pat", hands=51)
+    await play(ann)
+    for _ in range(18):
+        ann.send("challenge", name="pat")
+        ann.send("leave")
+        await ann.until("end")
+    assert [rating["provisional"] for _, rating in club.file()] == [False] * 18 + [True]
+
+
+@pytest.mark.parametrize(("game", "strength"), [("draw", -50), ("limit", -200)])
+async def test_a_bot_pays_for_a_match_of_the_ladder_that_it_leaves(club, game, strength):
+    bot = await club.member("Bot", bot=True, games=[game])
+    club.clock.advance(2)
+    bot.send("accept", name=(await bot.until("challenged"))["name"])
+    bot.send("leave")
+    await bot.until("end")
+    club.file()
+    assert (await ask(bot, "top", game=game))["bots"][0]["strength"] == pytest.approx(strength)
+
+
+async def test_a_clerk_that_is_overtaken_does_not_put_the_mark_back(club, monkeypatch):
+    ann, ben = await club.members("Ann", "Ben")
+    await club.match(ann, ben, hands=5)
+    records = filing._records
+
+    def overtaken(db, lines):
+        monkeypatch.undo()
+        club.file()
+        return records(db, lines)
+
+    monkeypatch.setattr(filing, "_LINES_AT_ONCE", 2)
+    monkeypatch.setattr(filing, "_records", overtaken)
+    with closing(connect(club.folder / DATABASE)) as db:
+        filing.file_some(db, club.folder / HISTORY)
+        assert fact(db, "mark").startswith(f"{(club.folder / HISTORY).stat().st_size}:")

@@ -47,7 +47,7 @@ def lobby_cells(processes):
         chen.send("chat", text="Anyone for a quick one?")
         await chen.until("chat")
         ben.send("challenge", name="Ann", hands=10)
-        await asyncio.to_thread(ann.screen.shows, "Type accept", "waits for someone")
+        await asyncio.to_thread(ann.screen.shows, "accept or decline", "arranging")
         await Peer.close_all()
         return ann.screen.cells
 

@@ -132,6 +132,16 @@ class LiveTable(Console):
     def ring(self) -> None:
         self._display.ring()
 
+    def alert(self, text: str) -> None:
+        if self._pages:
+            self._pages = None
+            self._guard.surprise(monotonic())
+        super().alert(text)
+
+    @property
+    def width(self) -> int:
+        return min(super().width, self._display.size[0])  # standard output is held meanwhile
+
     def say(self, text: str) -> None:
         self._events += filter(None, text.split("\n"))
         if not self._state.end:

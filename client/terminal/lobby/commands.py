@@ -8,27 +8,26 @@ from drawpoker.common.rules.betting import VARIANTS
 
 HELP = """\
 Type one of these, then Enter:
-  (nothing)    play whoever waits
-  play NAME    challenge a member or a bot
-  again        challenge your last opponent
-  accept       or decline, a challenge
-  watch NAME   see their match
-  say TEXT     talk to the lobby
-  who          everyone who is here
-  top          the ranking
-  games        your matches; or games NAME
-  replay 7     match 7, hand by hand
-  review       your play in the last one
-  more         the next page of a list
-  game limit   with betting; or game draw
-  block NAME   hear nothing from them
-  unblock NAME
-  key          for another machine
-  rules        how to play
-  q            leave
+  (nothing)   play whoever waits
+  play NAME   ask a member or a bot
+  again       ask your last opponent
+  accept      or decline, a challenge
+  watch NAME  see their match
+  say TEXT    talk to the lobby
+  who         everyone who is here
+  top         the ranking
+  games       yours, or games NAME
+  replay 7    match 7, hand by hand
+  review      your last match's moves
+  more        a list's next page
+  game limit  betting; or game draw
+  block NAME  or unblock NAME
+  key         for another machine
+  rules       how to play
+  q           leave
 
 A challenge may name a game, a number of hands, and unrated, which allows hints:
-  play Ben limit 30 unrated"""
+  play Ben limit 30 hands unrated"""
 
 
 class Wish(NamedTuple):

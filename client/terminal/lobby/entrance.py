@@ -17,12 +17,13 @@ from drawpoker.common.text import sentence
 async def visit(
     args: argparse.Namespace, console: Console, recorder: Recorder, club: ClubConnection
 ) -> int:
+    club.keeps_notes = console.interactive
     name = args.name[0] if args.name else club.keys().last_name
     if name or not console.interactive:
         is_new = await sign_in(club, name or login_name(), args.member_key)
     else:
         is_new = await _ask_for_a_name(console, club, args.member_key)
-    recorder.player, club.keeps_notes = club.name, console.interactive
+    recorder.player = club.name
     welcome = f"Welcome back, {club.name}."
     if is_new:
         welcome = f"The name {club.name} is now yours. To take it to another machine, type key."
@@ -32,11 +33,12 @@ async def visit(
 
 async def _ask_for_a_name(console: Console, club: ClubConnection, key: str | None) -> bool:
     console.say("This is a club. The name that you choose stays yours here.")
-    while (name := await console.ask(f"Your name (Enter = {login_name()}) > ")) is not None:
+    while (name := await console.ask("Type your name > ")) is not None:
         if name.lower() in LEAVING:
             break
         try:
-            return await sign_in(club, name or login_name(), key)
+            if name:
+                return await sign_in(club, name, key)
         except Refused as refusal:
             console.say_prose(sentence(refusal))
     raise Quit

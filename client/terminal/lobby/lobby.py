@@ -98,8 +98,8 @@ class Lobby:
                 names = [one.name for one in picture.players]
                 await self._challenge(commands.read_wish(rest, names))
             case "again":
-                if not (last := self._seated and self._seated.state.start):
-                    raise ValueError("you have not played yet")
+                last = self._last_seat().state.start
+                assert last, "a match has started before it ends"
                 await self._challenge(Wish(last.opponent, last.game, last.hands, last.rated))
             case "accept":
                 challenge = self._news.find_challenge(rest)
@@ -116,8 +116,10 @@ class Lobby:
         if word in _LISTS:
             await self._lists.show(word, rest, self._picture.game)
         elif word == "say":
-            if not club.is_up or not rest or len(rest) > MAX_TALK:
-                raise ValueError(f"not sent: type say and up to {MAX_TALK} characters, online")
+            if not 0 < len(rest) <= MAX_TALK:
+                raise ValueError(f"type say and up to {MAX_TALK} characters, like: say hello")
+            if not club.is_up:
+                raise ValueError("not sent: the connection is down")
             club.send_line(encode("chat", text=check_label(rest, MAX_TALK)))
         elif word == "decline":
             club.decline(challenge := self._news.find_challenge(rest))
@@ -125,8 +127,8 @@ class Lobby:
         elif word in ("block", "unblock"):
             await club.ask(word, name=commands.checked_name(rest, word))
             console.say(f"{rest} is {word}ed.")
-        elif word in ("review", "last") and self._seated:
-            await self._seated.run_command(word, None)
+        elif word in ("review", "last"):
+            await self._last_seat().run_command(word, None)
         elif word == "key":
             console.open_page("Your key", words.key_parts(club.address, club.name, club.key))
         elif word == "rules":
@@ -141,6 +143,8 @@ class Lobby:
         if not wish.game and other and other.games and game not in other.games:
             game = commands.read_game(other.games[0])
         name = other.name if other else wish.name
+        if name_key(name) == name_key(self._club.name):
+            raise ValueError("you cannot play yourself")
         hands = wish.hands or self._request.hands or _HANDS[game]
         pairing = self._club.challenge(name, game=game, hands=hands, rated=wish.is_rated)
         await self._seek(pairing, game, name)
@@ -195,7 +199,9 @@ class Lobby:
             self._ahead = f"accept {member.accepted.name}"
         elif not member.leaving:
             await self._pause("Enter goes to the lobby; again asks for a rematch.")
-        await self._show(member.summary(end), start.match if start and start.rated else None)
+        has_skill = member.review.moves or news.rating  # or no rating need come
+        rated_match = start.match if start and start.rated and has_skill else None
+        await self._show(member.summary(end), rated_match)
 
     async def _pause(self, prompt: str) -> None:
         await self._console.hold(lambda: self._until(asyncio.Future(), prompt))
@@ -247,6 +253,11 @@ class Lobby:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS + self._picture.count / 100)
             if not self._news.is_playing:
                 await self._look((looks := looks + 1) % _LOOKS_FOR_A_RANKING == 0)
+
+    def _last_seat(self) -> SeatedMember:
+        if not self._seated:
+            raise ValueError("you have not played yet")
+        return self._seated
 
     def _find(self, name: str) -> words.Present | None:
         players = self._picture.players

@@ -12,7 +12,7 @@ from drawpoker.common.protocol.limits import name_key
 from drawpoker.common.tasks import wait_at_most
 from drawpoker.common.text import listed, sentence
 
-_SECONDS_FOR_A_RATING = 1
+_SECONDS_FOR_A_RATING, _SECONDS_FOR_A_SCRIPT = 1, 10
 
 
 class News:
@@ -43,7 +43,8 @@ class News:
         """Return them, after a moment's wait for that of one match. Later ones show at once."""
         self._is_rated.clear()
         if awaited is not None and awaited not in (self._held or {}):
-            await wait_at_most(self._is_rated, _SECONDS_FOR_A_RATING)
+            seconds = _SECONDS_FOR_A_RATING if self._console.interactive else _SECONDS_FOR_A_SCRIPT
+            await wait_at_most(self._is_rated, seconds)
         held, self._held = self._held or {}, None
         return [*held.values()]
 
@@ -51,18 +52,16 @@ class News:
         console, bold = self._console, self._console.style.bold
         match fields["type"]:
             case "challenged" if one := self._club.challenges.get(read_text(fields["name"])):
-                how = "accept, which gives up this match," if self.is_playing else "accept"
-                news = bold(f"{one.name} challenges you to {terms_text(one)}.")
-                console.ring()
-                console.say(f"{news} Type {how} or decline.")
+                news = bold(f"{one.name} challenges you to {terms_text(one)}:")
+                console.alert(f"{news} accept{' (ends this match)' * self.is_playing} or decline.")
             case "withdrawn" if (name := read_text(fields["name"])) in self._club.challenges:
                 console.say(f"The challenge from {name} is over.")
             case "chat":
                 name, text = read_text(fields["name"]), read_text(fields["text"])
                 head = "You say:" if name == self._club.name else f"{name} says:"
                 console.say(f'{bold(head)} "{text}"')
-            case "member" if self.watched:
-                console.say("The connection was lost. To go on watching, type watch again.")
+            case "member":
+                console.say("Reconnected." + " To go on, watch it again." * bool(self.watched))
                 self.has_ended.set()
             case "said":
                 console.say(f'{bold("Your last opponent says:")} "{read_text(fields["text"])}"')

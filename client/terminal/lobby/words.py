@@ -52,7 +52,7 @@ class Present(NamedTuple):
         if self.opponent:
             return f"plays {clip(self.opponent, LONGEST_NAME)}"
         if self.state == "waiting":
-            return f"waits for {self.game}" if self.game else "waits for someone"
+            return f"waits for {self.game}" if self.game else "is arranging a match"
         return "is free"
 
 
@@ -83,8 +83,10 @@ def rating_text(rating: Fields) -> str:
         change = "up from" if skill > before else "down from"
         text += ", as before" if round(before) == round(skill) else f", {change} {before:.0f}"
     if before is not None and rating["in_match"] is not None:
-        text += f". That match was played at {rating['in_match']:.0f}"
-    if rating["provisional"]:
+        text += f". In that match alone it was {rating['in_match']:.0f}"
+    if rating["provisional"] and rating["hands"] >= LEAST_HANDS:
+        text += ". You are ranked once you have played more of your hands out"
+    elif rating["provisional"]:
         text += f". You are ranked after {LEAST_HANDS} hands, and have {rating['hands']:d}"
     return f"{text}."
 
@@ -106,7 +108,9 @@ def past_parts(past: Fields, is_short: bool) -> list[str]:
     for match in past["matches"]:
         one, two = (clip(read_text(name), 9 if is_short else 14) for name in match["players"])
         number = str(read_whole(match["match"], 0, 2**63))
-        score = short_score(match) if match["reason"] == "complete" else "cut short"
+        score = short_score(match)
+        if match["reason"] != "complete":
+            score = ("stopped", "won : left", "left : won")[read_whole(match["winner"], 0, 2)]
         time = f"{datetime.fromisoformat(match['time']).astimezone():%Y-%m-%d %H:%M}"
         rest = [read_text(match["game"]), time, "" if match.get("rated") else "unrated"]
         rows.append([number, one, score, two, *([] if is_short else rest)])

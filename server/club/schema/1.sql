@@ -1,7 +1,7 @@
 -- Format 1. A `member` is a name as `name_key` gives it, and a `place` is a row of `matches`.
 
 CREATE TABLE club (
-    name TEXT PRIMARY KEY,  -- 'certificate' for a backup's sake, or 'mark': how far the history is filed
+    name TEXT PRIMARY KEY,  -- 'certificate', for backups; or 'mark': how far the history is filed
     value TEXT NOT NULL
 );
 
@@ -10,6 +10,7 @@ CREATE TABLE members (
     name TEXT NOT NULL,  -- as it was first given
     is_bot INTEGER NOT NULL,
     key_hash BLOB NOT NULL,
+    key_time TEXT NOT NULL DEFAULT '',  -- of the last reset
     joined TEXT NOT NULL DEFAULT (date('now')),
     is_banned INTEGER NOT NULL DEFAULT 0,
     revision INTEGER NOT NULL DEFAULT 0  -- counts the host's changes to all members
@@ -77,6 +78,7 @@ CREATE TABLE standings (
     hands INTEGER NOT NULL DEFAULT 0,
     matches INTEGER NOT NULL DEFAULT 0,
     matches_won INTEGER NOT NULL DEFAULT 0,
+    given_up INTEGER NOT NULL DEFAULT 0,
     last_played TEXT,
     figure REAL,  -- a person's skill or a bot's strength, with its interval
     low REAL,
