@@ -208,7 +208,7 @@ class ClubConnection(Connection):
                 self._deliver(Reconnected())
         if kind in _ANSWERS and self._questions:
             _settle(self._questions.popleft(), fields)
-        if not self._sign_in_line and kind not in _NEWS[:2]:
+        if not self._sign_in_line and kind != "challenged":  # which may follow `member` at once
             super()._on_fields(fields)
         elif kind == "declined":
             self._on_declined(read_text(fields["cause"]))

@@ -35,7 +35,7 @@ def test_a_piped_visit(server, monkeypatch, tmp_path):
         "The name Ann Lee is now yours",
         "no hints in a rated match",
         "Your skill in draw",
-        "won : left",
+        "left : won",
         "Hand 2 of 2. You are dealt",
         "Ann Lee (you)",
         "There is no more.",

@@ -156,9 +156,8 @@ class Lobby:
         if not name:
             prompt = "Waiting for an opponent... Enter stops; play novice plays a bot instead."
         try:
-            await asyncio.wait(
-                [paired], timeout=_SECONDS_FOR_A_BOT if console.interactive else None
-            )
+            seconds = _SECONDS_FOR_A_BOT if console.interactive else None
+            _, has_to_wait = await asyncio.wait([paired], timeout=seconds)
             await self._until(paired, prompt)
             if not paired.done():
                 self._club.withdraw()
@@ -170,7 +169,7 @@ class Lobby:
         finally:
             paired.cancel()
         self._ahead = None
-        if not name:
+        if has_to_wait:
             console.ring()
         await self._play(game)
 
