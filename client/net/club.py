@@ -74,7 +74,8 @@ class ClubConnection(Connection):
         replace = not self.keeps_notes or any(self._has_note(key, game) for game in VARIANTS)
         answer = await self.ask("sign_in", **fields, claim=claim, replace=replace)
         keys.keep(name, key, bot)
-        self.name, self.key, self._sign_in_line = name, key, encode("sign_in", **fields)
+        self.name, self.key = read_text(answer.get("name", name)), key  # as first spelled
+        self._sign_in_line = encode("sign_in", **fields)
         self._wants_talk = not bot
         return answer.get("new") is True
 

@@ -16,7 +16,7 @@ def ranking_rows(
     if not entries:
         return []
     is_bots = "strength" in entries[0]
-    form = "{:+z.0f}" if is_bots else "{:.0f}"
+    form = "{:+z.1f}" if is_bots else "{:.0f}"
     heads = ["", "Name", "Strength" if is_bots else "Skill", "Range", "Hands", "Won"]
     table, ranked = [heads], sum(not entry["provisional"] for entry in entries)
     for place, entry in enumerate(entries, first):

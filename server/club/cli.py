@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from contextlib import closing
 from pathlib import Path
 
 from drawpoker.common.console.arguments import Parser
@@ -58,7 +57,7 @@ def _main(args: argparse.Namespace) -> int:
     with explained(path := Path(args.folder, DATABASE)):
         if not path.exists():
             raise BadInput(f"{args.folder} holds no club; start one with poker-server --club")
-        with closing(open_database(path)) as db:
+        with open_database(path) as db:
             if args.action == "backup":
                 back_up(db, path, Path(args.target))
                 text = f"The club is backed up in {safe(args.target)}. Keep it private."

@@ -181,7 +181,8 @@ class Club:
             member.player.send(encode("rating", **rating))
 
     async def _invite_a_bot(self) -> None:
-        if due := self._ladder.next_due():
+        # On a full disk, what memory can hold of the history is for people's matches.
+        if not self._clerk.is_in_trouble and (due := self._ladder.next_due()):
             self._ladder.invite(*due, await self._reader.ask(lists.figures, due[1]))
 
     async def _every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

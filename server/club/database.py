@@ -57,13 +57,15 @@ def create(path: Path) -> None:
         draft.replace(path)
 
 
-def open_database(path: Path) -> Database:
+@contextmanager
+def open_database(path: Path) -> Iterator[Database]:
     """Refuse a damaged or later one before anything is written to it."""
     # To close one that may write would fold the log into it, and any other leaves a log behind.
     with closing(connect(path, "ro" if os.path.exists(f"{path}-wal") else "rw")) as db:
         version = _checked_format(db, path, path.stat().st_size <= _CHECKED_WHOLE)
-    _upgrade(db := connect(path), version)
-    return db
+    with closing(connect(path)) as db:
+        _upgrade(db, version)
+        yield db
 
 
 def _checked_format(db: Database, path: Path, is_whole: bool) -> int:

@@ -1,6 +1,5 @@
 """Make a club's folder ready for its dealer: new, as it was left, or with only a backup in it."""
 
-from contextlib import closing
 from pathlib import Path
 
 from drawpoker.common.files import replace_files
@@ -25,7 +24,7 @@ def prepare(folder: Path) -> int:
                 log.warning("club: %s is missing, so anyone can claim any name", path)
             create(path)
             log.info("club: a new one is started in %s", folder)
-        with closing(open_database(path)) as db:
+        with open_database(path) as db:
             # Members give their keys only to the dealer that they know, so a backup needs its key.
             key_file, kept = folder / OWN_FILE, fact(db, "certificate")
             if kept and not key_file.exists():

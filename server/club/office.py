@@ -49,6 +49,7 @@ class Desk:
 
 class ClerkProcess:
     def __init__(self, folder: Path, on_rating: Callable[[str, Fields], None]) -> None:
+        self.is_in_trouble = False
         self._folder = folder
         self._on_rating = on_rating
         self._process: asyncio.subprocess.Process | None = None
@@ -76,6 +77,7 @@ class ClerkProcess:
             await process.wait()
 
     async def _run(self) -> None:
+        self.is_in_trouble = False
         pipe, command = asyncio.subprocess.PIPE, python_command("server.club.clerk")
         self._process = process = await asyncio.create_subprocess_exec(
             *command, self._folder, stdin=pipe, stdout=pipe, **detached_options()
@@ -84,7 +86,9 @@ class ClerkProcess:
             news = json.loads(line)
             if news["type"] == "rating":
                 self._on_rating(news["member"], news["fields"])
-            elif news["text"]:
+                continue
+            self.is_in_trouble = bool(news["text"])
+            if self.is_in_trouble:
                 log.warning("club: matches cannot be filed for now: %s", news["text"])
             else:
                 log.warning("club: matches are being filed again")

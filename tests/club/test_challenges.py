@@ -297,3 +297,11 @@ async def test_to_sign_in_again_skips_no_opponent_and_has_a_limit(open_club, mon
     for _ in range(5):
         pairs += await ladder_matches(club, [await club.member("A", bot=True)], 1)
     assert pairs == [{"A", "expert"}, {"A", "rock"}, {"A", "regular"}]
+
+
+async def test_the_ladder_waits_while_matches_cannot_be_filed(club, monkeypatch):
+    monkeypatch.setattr(ladder, "HANDS", 2)
+    bots, club.clerk.is_in_trouble = [await club.member("A", bot=True)], True
+    assert await ladder_matches(club, bots, 2) == []
+    club.clerk.is_in_trouble = False
+    assert len(await ladder_matches(club, bots, 2)) == 2

@@ -50,7 +50,7 @@ def test_a_piped_visit(server, monkeypatch, tmp_path):
     assert "--member-key" in refusal(*again, status=1)
     key = "--member-key", re.search(r"\w{64}", text)[0]
     assert 'no member "An"' in refusal(*again[:3], "An", *key, status=1)
-    assert "Welcome back" in run(*again, *key).stdout
+    assert "Welcome back, Ann Lee" in run(*again, *key).stdout
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 18)])

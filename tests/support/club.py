@@ -98,7 +98,7 @@ class ClubHere(Visited):
         listener = Listener(settings, clock, club, own_certificate(str(folder)))
         stack.push_async_callback(listener.close)
         here = cls(listener.listen("127.0.0.1", 0)[1], clock, listener, club.lobby)
-        here.folder = folder
+        here.folder, here.clerk = folder, club._clerk
         return here
 
     def file(self):
