@@ -21,7 +21,7 @@ Database = sqlite3.Connection
 def connect(path: Path, mode: str = "rw") -> Database:
     address = f"{path.absolute().as_uri()}?mode={mode}"
     return sqlite3.connect(
-        address, SECONDS_FOR_A_LOCK, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=SECONDS_FOR_A_LOCK, isolation_level=None, check_same_thread=False, uri=True
     )
 
 
