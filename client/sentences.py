@@ -15,6 +15,7 @@ from drawpoker.client.messages import (
 from drawpoker.common.rules.cards import code_line
 from drawpoker.common.rules.words import ending_text, score_text, winner_text
 from drawpoker.common.solution.situation import Situation
+from drawpoker.common.text import sentence
 
 GAME_TITLES = {"draw": "draw, with no betting", "limit": "limit, with betting"}
 SEEDED = "Practice game: the shuffle is fixed by --seed, so the cards can be predicted."
@@ -45,7 +46,7 @@ def notice(message: Message, opponent: str) -> str | None:
         case Opponent("back"):
             return f"{opponent} is back."
         case Reconnecting(reason):
-            return f"{reason.capitalize()}. Reconnecting... (Ctrl-C quits)"
+            return f"{sentence(reason)} Reconnecting... (Ctrl-C quits)"
         case Reconnected():
             return "Reconnected."
     return None

@@ -1,4 +1,4 @@
-"""Keep other people's text from acting on a terminal or a log."""
+"""Small helpers for wording, and for keeping others' text from acting on a terminal or a log."""
 
 import re
 from collections.abc import Iterable

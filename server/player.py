@@ -42,4 +42,4 @@ class Handler(Protocol):
     def abandon_all(self) -> None: ...
 
     def has_table(self, player: Player) -> bool:
-        """Are they in a match, or between two with people who are still there?"""
+        """Are they in a match, between two with people who are still there, or signed in?"""

@@ -15,6 +15,7 @@ from drawpoker.common.rules.ranking import (
 )
 from drawpoker.common.rules.words import CATEGORY_NAMES, describe, explain, showdown_entry
 from drawpoker.common.solution.adviser import HANDS_IN_CATEGORY, advise
+from drawpoker.common.text import sentence
 
 _VERDICTS = ("Tie", "Player 1 wins", "Player 2 wins")
 
@@ -26,7 +27,7 @@ def in_full(cards: list[int], style: Style) -> str:
         one, two = showdown_order(cards[:5]), showdown_order(cards[5:])
         why = explain(one, two)
         hands = style.showdown(["Player 1", "Player 2"], [one, two])
-        return f"{hands}\n{_VERDICTS[who_wins(one, two)]}\n{why[0].upper()}{why[1:]}."
+        return f"{hands}\n{_VERDICTS[who_wins(one, two)]}\n{sentence(why)}"
     value = fast_strength(cards)
     category = category_of(value)
     name = "Nothing (High Card)" if category is Category.HIGH_CARD else CATEGORY_NAMES[category]

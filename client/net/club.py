@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
 from drawpoker.client.errors import ConnectionFailed, Declined, PokerError, Refused
-from drawpoker.client.messages import Reconnected
 from drawpoker.client.net.connection import Connection
 from drawpoker.client.net.keys import Keys
 from drawpoker.client.net.notes import SeatFiles, noted_seat, state_folder
@@ -138,12 +137,6 @@ class ClubConnection(Connection):
         while True:
             await self._change()
 
-    async def _change(self) -> None:
-        if self._failure:
-            raise self._failure
-        self._changed.clear()
-        await self._changed.wait()
-
     def _question(self, line: str) -> asyncio.Future[Fields]:
         self._questions.append(answer := asyncio.Future[Fields]())
         self.send_line(line)
@@ -203,10 +196,8 @@ class ClubConnection(Connection):
 
     def _on_fields(self, fields: Fields) -> None:
         kind = fields["type"]
-        if self._sign_in_line and self._reconnector.is_reconnecting and kind != "error":
-            self._reconnector.stop_reconnecting()
-            if self._seat:
-                self._deliver(Reconnected())
+        if self._sign_in_line and kind != "error":
+            self._note_return()
         if kind in _ANSWERS and self._questions:
             _settle(self._questions.popleft(), fields)
         if not self._sign_in_line and kind != "challenged":  # which may follow `member` at once

@@ -159,12 +159,9 @@ class Connection:
     async def receive(self) -> Message:
         """Return the next message, or raise ConnectionFailed. It is safe to cancel."""
         while not self._inbox:
-            if self._failure:
-                raise self._failure
             if self._reconnector.socket:
                 self._reconnector.socket.listen(True)
-            self._changed.clear()
-            await self._changed.wait()
+            await self._change()
         return self._inbox.popleft()
 
     async def __aiter__(self) -> AsyncIterator[Message]:
@@ -177,6 +174,12 @@ class Connection:
     def send_line(self, line: str) -> None:
         """For the kit alone: send a line as it is, unless the socket is down."""
         self._reconnector.send(line)
+
+    async def _change(self) -> None:
+        if self._failure:
+            raise self._failure
+        self._changed.clear()
+        await self._changed.wait()
 
     def _notes_for(self, request: Fields) -> SeatFiles:
         command = self.address, request["name"], request["table"], request["game"]
@@ -280,10 +283,14 @@ class Connection:
             self._declined = True
         self._deliver(news)
 
-    def _on_play(self, seat: Seat, fields: Fields) -> None:
+    def _note_return(self) -> None:
         if self._reconnector.is_reconnecting:
             self._reconnector.stop_reconnecting()
-            self._deliver(Reconnected())
+            if self._seat:
+                self._deliver(Reconnected())
+
+    def _on_play(self, seat: Seat, fields: Fields) -> None:
+        self._note_return()
         while self._missed and fields["type"] == "start":
             self._deliver(self._missed.pop(0))
         if message := seat.receive(fields):

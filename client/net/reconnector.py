@@ -1,4 +1,4 @@
-"""Keep a socket to the dealer open for as long as a seat needs one."""
+"""Keep a socket to the dealer open for as long as its owner needs one."""
 
 import asyncio
 import ssl
@@ -8,7 +8,6 @@ from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.net.dialling import Greeting, NoGreeting, OtherDealer, Silence, dial
 from drawpoker.client.net.endpoint import Endpoint
 from drawpoker.client.net.line_socket import LineSocket, SocketOwner
-from drawpoker.common.protocol.framing import Fields
 
 GiveUp = Callable[[ConnectionFailed], None]
 
@@ -24,7 +23,7 @@ class Reconnector:
         on_trouble: Callable[[str], None],
     ) -> None:
         """`on_trouble` gets the reason when the socket is lost or silent."""
-        self.hello: Fields = {}
+        self.features = frozenset[str]()
         self.dealer_key: str | None = None  # which must be the same when we come back
         self.grace = 30.0
         self.socket: LineSocket | None = None
@@ -32,11 +31,6 @@ class Reconnector:
         self._on_line = on_line
         self._on_trouble = on_trouble
         self._reconnecting: asyncio.Task[None] | None = None
-
-    @property
-    def features(self) -> frozenset[str]:
-        names = self.hello.get("features")
-        return frozenset(n for n in names if type(n) is str) if type(names) is list else frozenset()
 
     @property
     def is_reconnecting(self) -> bool:
@@ -96,7 +90,8 @@ class Reconnector:
 
     def _take(self, greeting: Greeting) -> None:
         socket, hello, self.dealer_key = greeting
-        self.socket, self.hello = socket, hello
+        names = hello["features"] if type(hello.get("features")) is list else ()
+        self.socket, self.features = socket, frozenset(name for name in names if type(name) is str)
         if (seconds := hello["restart_seconds"] or hello["grace"]) is not None:
             self.grace = seconds
         socket.hand_to(SocketOwner(self._heard, self._silent, self._lost))

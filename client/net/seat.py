@@ -35,6 +35,7 @@ from drawpoker.client.net.decoding import (
 )
 from drawpoker.common.protocol.fields import (
     from_hex,
+    read_count,
     read_score,
     read_seconds,
     read_text,
@@ -181,7 +182,7 @@ class Seat:
         if fields["game"] != self._game:
             raise ValueError
         self._start = Start(
-            read_whole(fields["match"], 0, 2**63),
+            read_count(fields["match"]),
             seat,
             (read_text(one), read_text(two)),
             read_whole(fields["hands"], 1),

@@ -1,4 +1,4 @@
-"""A person in a seat at a dealer, and the lines that both ways of playing show."""
+"""A person in a seat at a dealer."""
 
 import asyncio
 from collections import deque
@@ -61,7 +61,7 @@ class SeatedPerson(Prompter):
         self.connection = connection
         self.review = Review(game)
         self.talk = Chat(console, connection, self.state)
-        self.built_in: str | None = None  # the opponent, if it is a built-in bot in --solo
+        self.built_in: str | None = None  # the opponent, if it is a built-in bot
         self.hinted: Turn | BetTurn | None = None  # the last turn at which a hint was taken
         self.recorder = recorder or Recorder()
         self._helped_from: Situation | None = None  # the first hint of the hand under way

@@ -6,7 +6,7 @@ from drawpoker.client.screen.colour import GOLD, colour, table_border
 from drawpoker.client.watch.ranking import ranking_rows
 from drawpoker.common.console.columns import clip, columns, fit, tabulate
 from drawpoker.common.console.style import Style
-from drawpoker.common.protocol.fields import read_chips, read_text, read_whole
+from drawpoker.common.protocol.fields import read_chips, read_count, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.rules.score import Score
 from drawpoker.common.rules.words import signed
@@ -90,14 +90,13 @@ def _name(value: object) -> str:
 def _match_row(match: Fields) -> list[str]:
     one, two = map(_name, match["players"])
     hand = f"{read_whole(match['hand']):,} of {read_whole(match['hands']):,}"
-    number = str(read_whole(match["match"], 0, 2**63))
+    number = str(read_count(match["match"]))
     return [number, one, short_score(match), two, _name(match["game"]), hand]
 
 
 def _standing_row(place: int, row: Fields) -> list[str]:
     won, played, wins, losses, ties = (
-        read_whole(row[name], 0, 2**63)
-        for name in ("matches_won", "matches", "wins", "losses", "ties")
+        read_count(row[name]) for name in ("matches_won", "matches", "wins", "losses", "ties")
     )
     score = f"{Score(wins, losses, ties).share:.1%}"
     if row["game"] != "draw":

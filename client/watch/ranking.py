@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from drawpoker.common.console.columns import clip, tabulate
-from drawpoker.common.protocol.fields import read_text, read_whole
+from drawpoker.common.protocol.fields import read_count, read_text
 from drawpoker.common.protocol.framing import Fields
 
 LONGEST_NAME = 14
@@ -21,9 +21,7 @@ def ranking_rows(
     table, ranked = [heads], sum(not entry["provisional"] for entry in entries)
     for place, entry in enumerate(entries, first):
         name = read_text(entry["name"])
-        hands, won, played = (
-            read_whole(entry[key], 0, 2**63) for key in ("hands", "matches_won", "matches")
-        )
+        hands, won, played = (read_count(entry[key]) for key in ("hands", "matches_won", "matches"))
         table.append(
             [
                 "" if entry["provisional"] else str(place),

@@ -18,6 +18,11 @@ def read_whole(value: Any, least: int = 0, most: int = MAX_HANDS) -> int:
     return value
 
 
+def read_count(value: Any) -> int:
+    """Read a number that has no limit of its own, such as a match's."""
+    return read_whole(value, 0, 2**63)
+
+
 def read_text(value: Any) -> str:
     if type(value) is not str:
         raise TypeError

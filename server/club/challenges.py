@@ -139,8 +139,7 @@ def _request(member: Member, message: Fields) -> Join:
 
 def _is_as_seen(asked: Join, accept: Fields) -> bool:
     """A challenge may have been replaced by another while its answer was on the way."""
-    terms = {"game": asked.game, "hands": asked.hands, "rated": asked.is_rated}
-    return all(accept.get(name) in (None, value) for name, value in terms.items())
+    return all(accept.get(name) in (None, value) for name, value in asked.terms.items())
 
 
 def _opponents_kind(state: Seated) -> str | None:

@@ -67,10 +67,9 @@ def file_some(db: Database, history: Path) -> Filed:
     """Judge the next lines first, so that the database is locked only for a moment."""
     mark = fact(db, "mark")
     with closing(Sink(str(history))) as sink:
-        is_same_file, rest = sink.lines_after(mark)
+        offset, rest = sink.lines_after(mark)
         lines = [line for line in islice(rest, _LINES_AT_ONCE) if line.endswith(b"\n")]
-        offset = int(mark.partition(":")[0]) if mark and is_same_file else 0
-        new_mark = sink.mark_at(offset + sum(map(len, lines)))
+        new_mark = sink.mark_at((offset or 0) + sum(map(len, lines)))
     filed = Filed(len(lines) == _LINES_AT_ONCE, [], set())
     if lines:
         records = [*_records(db, lines)]

@@ -58,7 +58,7 @@ class Ladder:
             self._last_asked[bot.key, game] = self._clock.time()
         request = Join(opponent, hands=HANDS, game=game, is_ladder=True)
         member.invitation = request, self._clock.time() + self._seconds
-        member.player.send(request.challenged_line(opponent, self._seconds))
+        member.player.send(request.challenged_line(self._seconds))
 
     def take_invitation(self, member: Member, name: str) -> Join | None:
         invitation = self._invitation_of(member)

@@ -21,9 +21,8 @@ _CLUB_TYPES = (
     "unblock", "chat", "top", "games", "replay",
 )  # fmt: skip
 # These do nothing for someone with no seat, and a seat needs the password or its token.
-_OPEN_TO_STRANGERS = frozenset(
-    {"ping", "encrypt", "resume", "entropy", "exchange", "bet", "say", "leave"}
-)
+# Moves and `encrypt` are open too, but the peer takes those before it asks here.
+_OPEN_TO_STRANGERS = frozenset({"ping", "resume", "entropy", "say", "leave"})
 
 
 def may_pass(kind: str, is_stranger: bool, is_club: bool) -> bool:

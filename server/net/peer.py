@@ -21,7 +21,7 @@ from drawpoker.server.net.tls_link import Handshakes, TlsLink
 from drawpoker.server.player import Handler, Work
 from drawpoker.server.settings import Settings
 
-_MOST_BEHIND_A_PASSWORD = 16  # lines
+_MOST_BEHIND_WORK = 16  # lines
 _ENCRYPTING = encode("encrypting")
 
 
@@ -120,7 +120,7 @@ class Peer(asyncio.BufferedProtocol):
             return
         if self._backlog is not None:  # Windows hands over the rest of a read, even when paused
             self._backlog += received
-            if self._task and len(self._backlog) > _MOST_BEHIND_A_PASSWORD:
+            if self._task and len(self._backlog) > _MOST_BEHIND_WORK:
                 if self._trusted:
                     self._transport.pause_reading()
                 else:
@@ -197,7 +197,7 @@ class Peer(asyncio.BufferedProtocol):
             asyncio.get_running_loop().call_soon(self._work)
             return
         if not self._transport.is_closing():
-            self._transport.resume_reading()  # behind a password too, or we would miss a hang-up
+            self._transport.resume_reading()  # behind work too, or we would miss a hang-up
         if not self._task:
             self._backlog = None
             if self._gone:

@@ -43,7 +43,7 @@ class Challenges:
         if request.opponent is None:
             opponent.send(encode("rematch", status="offered"))
         else:
-            opponent.send(request.challenged_line(request.name, seconds))
+            opponent.send(request.challenged_line(seconds))
 
     def take(self, player: Player) -> Challenging | None:
         """End a player's challenge, if there is one, and tell nobody."""

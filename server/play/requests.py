@@ -42,9 +42,12 @@ class Join:
     is_ladder: bool = False  # the club has made this pair
     blocked: Container[str] = ()  # by `name_key`
 
-    def challenged_line(self, name: str, seconds: float) -> str:
-        terms = {"game": self.game, "hands": self.hands, "rated": self.is_rated}
-        return encode("challenged", name=name, **terms, seconds=seconds)
+    @property
+    def terms(self) -> Fields:
+        return {"game": self.game, "hands": self.hands, "rated": self.is_rated}
+
+    def challenged_line(self, seconds: float) -> str:
+        return encode("challenged", name=self.name, **self.terms, seconds=seconds)
 
 
 @dataclass(frozen=True, slots=True)

@@ -104,7 +104,8 @@ class History:
         """
         if not matches:
             return []
-        is_same_file, lines = self._sink.lines_after(mark)
+        offset, lines = self._sink.lines_after(mark)
+        is_same_file = offset is not None
         written, cut_short = set(map(_record_name, lines)), []
         for match, was_recorded, events in matches:
             terms, played = match.terms, match.score.hands

@@ -52,14 +52,14 @@ class Sink:
             return None
         return self.mark_at(self._file.seek(0, os.SEEK_END))
 
-    def lines_after(self, mark: str | None) -> tuple[bool, Iterator[bytes]]:
-        """Return whether this is the file that gave `mark`, and its lines since; or else all."""
+    def lines_after(self, mark: str | None) -> tuple[int | None, Iterator[bytes]]:
+        """Return where `mark` lies and the lines since; or if it is not ours, None and all."""
         if not self.is_file:
-            return False, iter(())
+            return None, iter(())
         offset = int(mark.partition(":")[0]) if mark else 0
         is_same = self.mark_at(offset) == mark
         self._file.seek(offset if is_same else 0)
-        return is_same, self._lines()
+        return offset if is_same else None, self._lines()
 
     def _lines(self) -> Iterator[bytes]:
         with open(self._file.fileno(), "rb", closefd=False) as file:

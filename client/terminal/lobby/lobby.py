@@ -122,8 +122,7 @@ class Lobby:
                 raise ValueError("not sent: the connection is down")
             club.send_line(encode("chat", text=check_label(rest, MAX_TALK)))
         elif word == "decline":
-            club.decline(challenge := self._news.find_challenge(rest))
-            console.say(f"You have declined to play {challenge.name}.")
+            self._news.decline(rest)
         elif word in ("block", "unblock"):
             await club.ask(word, name=commands.checked_name(rest, word))
             console.say(f"{rest} is {word}ed.")
@@ -187,7 +186,7 @@ class Lobby:
 
     async def _play(self, game: str) -> None:
         console, news = self._console, self._news
-        member = SeatedMember(console, self._club, game, self._recorder, news.find_challenge)
+        member = SeatedMember(console, self._club, game, self._recorder, news)
         news.is_playing = True
         news.hold_ratings()
         end, start = await member.play(), member.state.start

@@ -1,13 +1,12 @@
 """A member's match, in which a challenge can still be answered."""
 
-from collections.abc import Callable
-
 from drawpoker.client.messages import BetTurn, End, Message, Start, Turn
 from drawpoker.client.net.club import Challenge, ClubConnection
 from drawpoker.client.practice.recorder import Recorder
-from drawpoker.client.terminal import news
 from drawpoker.client.terminal.console import Console
+from drawpoker.client.terminal.lobby.news import News
 from drawpoker.client.terminal.matches import play_match
+from drawpoker.client.terminal.news import fairness_line
 from drawpoker.client.terminal.seated import SeatedPerson
 from drawpoker.common.advice.review_text import lesson_text
 from drawpoker.common.tasks import race
@@ -21,13 +20,11 @@ class SeatedMember(SeatedPerson):
         club: ClubConnection,
         game: str,
         recorder: Recorder,
-        find_challenge: Callable[[str], Challenge],
+        news: News,
     ) -> None:
-        """`find_challenge` takes a name or nothing, and raises ValueError if there is none."""
         super().__init__(console, club, game, recorder=recorder)
         self.accepted: Challenge | None = None  # for which they have left this match
-        self._club = club
-        self._find_challenge = find_challenge
+        self._news = news
 
     async def play(self) -> End:
         self.console.show_for(self.state)
@@ -39,7 +36,7 @@ class SeatedMember(SeatedPerson):
 
     def summary(self, end: End) -> list[str]:
         """Return what belongs in the lobby: a false deal, and the costliest move."""
-        lines = [news.fairness_line(end, self.console.style)] if end.mismatch else []
+        lines = [fairness_line(end, self.console.style)] if end.mismatch else []
         if mistake := self.review.costly_mistake:
             lines.append(lesson_text(mistake, self.name, self.console.style))
         return lines
@@ -59,13 +56,10 @@ class SeatedMember(SeatedPerson):
             await super().run_command(command, turn)
             return
         try:
-            challenge = self._find_challenge(name.strip())
+            if word.lower() == "decline":
+                self._news.decline(name.strip())
+            else:
+                self.accepted = self._news.find_challenge(name.strip())
+                await self.leave()
         except ValueError as error:
             self.console.complain(sentence(error))
-            return
-        if word.lower() == "decline":
-            self._club.decline(challenge)
-            self.console.say(f"You have declined to play {challenge.name}.")
-        else:
-            self.accepted = challenge
-            await self.leave()

@@ -36,6 +36,10 @@ class News:
             raise ValueError(f"there is no challenge{f' from {name}' if name else ''}")
         return found[0]
 
+    def decline(self, name: str) -> None:
+        self._club.decline(challenge := self.find_challenge(name))
+        self._console.say(f"You have declined to play {challenge.name}.")
+
     def hold_ratings(self) -> None:
         self._held = {}
 

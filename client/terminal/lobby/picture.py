@@ -9,9 +9,10 @@ from drawpoker.client.terminal.lobby.words import Present, present_rows, terms_t
 from drawpoker.client.watch.ranking import ranking_rows
 from drawpoker.common.console.columns import clip, fit, spread
 from drawpoker.common.console.style import Style
+from drawpoker.common.opponents.built_in import DESCRIPTIONS
 from drawpoker.common.protocol.framing import Fields
 
-_HOUSE = "novice, station, maniac, rock, textbook, regular, expert"
+_HOUSE = "House bots: " + ", ".join(name for name in DESCRIPTIONS if name not in ("pat", "random"))
 _SIDE_BY_SIDE = 76  # columns
 _LEADERS = 8
 
@@ -33,12 +34,12 @@ class LobbyPicture:
     def text(self) -> str:
         here, ranking = self._here(_LEADERS + 2), self._ranking(_LEADERS + 3)
         parts = [[title, *(f"  {row}" for row in rows)] for title, *rows in (here, ranking)]
-        parts += [[f"House bots: {_HOUSE}"], self._challenges()]
+        parts += [[_HOUSE], self._challenges()]
         return "\n" + "\n".join(row for part in parts for row in part)
 
     def lines(self, width: int, height: int, style: Style) -> list[str]:
         inner = width - (6 if width >= 48 else 2)
-        foot = [colour(f"House bots: {_HOUSE}", PALE)]
+        foot = [colour(_HOUSE, PALE)]
         challenges = [colour(clip(f" {row} ", inner), BADGE) for row in self._challenges()[:2]]
         foot = challenges + foot if height > 16 else challenges or foot
         room = min(height - 3 - len(foot) - height // 5, _LEADERS + 2)

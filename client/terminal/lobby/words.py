@@ -12,7 +12,7 @@ from drawpoker.client.watch.ranking import LONGEST_NAME, ranking_rows
 from drawpoker.common.advice.review import LEAST_HANDS
 from drawpoker.common.advice.review_text import unit_of
 from drawpoker.common.console.columns import clip, tabulate
-from drawpoker.common.protocol.fields import read_text, read_whole
+from drawpoker.common.protocol.fields import read_count, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
 from drawpoker.common.text import counted
 
@@ -42,7 +42,7 @@ class Present(NamedTuple):
         game, opponent = (
             fields.get(key) and read_text(fields[key]) for key in ("game", "opponent")
         )
-        match = fields.get("match") and read_whole(fields["match"], 0, 2**63)
+        match = fields.get("match") and read_count(fields["match"])
         name, state = read_text(fields["name"]), read_text(fields["state"])
         games = [*map(read_text, fields.get("games", ()))]
         return cls(name, fields["bot"] is True, state, game, match, opponent, games)
@@ -106,8 +106,10 @@ def past_parts(past: Fields, is_short: bool) -> list[str]:
         return ["There is no finished match."]
     rows = []
     for match in past["matches"]:
-        one, two = (clip(read_text(name), 9 if is_short else 14) for name in match["players"])
-        number = str(read_whole(match["match"], 0, 2**63))
+        one, two = (
+            clip(read_text(name), 9 if is_short else LONGEST_NAME) for name in match["players"]
+        )
+        number = str(read_count(match["match"]))
         score = short_score(match)
         if match["reason"] != "complete":
             score = ("stopped", "won : left", "left : won")[read_whole(match["winner"], 0, 2)]
@@ -119,7 +121,7 @@ def past_parts(past: Fields, is_short: bool) -> list[str]:
 
 def replay_parts(replayed: Fields) -> list[str]:
     """Return the match's heading, and then each hand."""
-    view = MatchView(read_whole(replayed["match"], 0, 2**63))
+    view = MatchView(read_count(replayed["match"]))
     parts = [view.take({**replayed, "type": "watching"}) or ""]
     for fields in replayed["messages"]:
         if line := view.take(fields):
