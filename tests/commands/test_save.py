@@ -84,7 +84,7 @@ READS = "import pathlib\nhere = pathlib.Path(__file__).parent\n"
     ("source", "changed"),
     [
         (f"{READS}(here / 'data.json').read_text()", "data.json"),
-        (f"{READS}sorted(here.glob('tables/*'))", "tables/new"),
+        (f"{READS}sorted((here / 'tables').glob('*'))", "tables/new"),
         ("try: import absent\nexcept ImportError: pass", "absent.py"),
         ("__import__('importlib').import_module('lib.deep')", "lib/deep.py"),
         ("try: open('weights')\nexcept OSError: pass", "../weights"),
