@@ -78,6 +78,12 @@ class ClubConnection(Connection):
         self._wants_talk = not bot
         return answer.get("new") is True
 
+    async def sign_in_again(self) -> None:
+        """For poker-client alone: go on after a failure that has cost only a seat."""
+        self._failure = None
+        await self._reconnector.open(has_secret=True)
+        await self._question(self._sign_in_line)
+
     async def ask(self, kind: str, **fields: object) -> Fields:
         """Send `who`, `top`, `games` or `replay`. Return the answer, or raise Refused."""
         if self._failure:

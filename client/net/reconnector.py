@@ -36,9 +36,9 @@ class Reconnector:
     def is_reconnecting(self) -> bool:
         return self._reconnecting is not None
 
-    async def open(self, has_password: bool = False) -> None:
-        """Between matches a dealer may have a new key, unless we would tell it the password."""
-        known_key = self.dealer_key if has_password else None
+    async def open(self, has_secret: bool = False) -> None:
+        """Between matches a dealer may have a new key, unless we would tell it a secret."""
+        known_key = self.dealer_key if has_secret else None
         for pause in (0.1, 0.3, None):
             try:
                 self._take_if_new_enough(await dial(self._endpoint, known_key))

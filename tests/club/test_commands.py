@@ -103,6 +103,16 @@ def test_enter_meets_whoever_waits_and_a_seat_outlives_both_kills(processes, ser
     typed(ann, "", "pat kept all five")
 
 
+def test_a_match_that_has_gone_meanwhile_leads_back_to_the_lobby(processes, server, tmp_path):
+    ann = processes.log(server.address, "--name", "Ann")
+    typed(ann, "play pat", "Exchange which")
+    (tmp_path / "club" / "journal.jsonl").unlink()
+    restarted(processes, server)
+    ann.out.expect("while you were cut off")
+    typed(ann, "play rock 1", "Exchange which")
+    typed(ann, "", "Deal verified")
+
+
 def test_a_bot_stays_through_a_restart_and_shows_on_the_board(processes, server, tmp_path):
     (tmp_path / "bot.py").write_text(PAT)
     flags = "--bot", "bot.py", "--name", "Bot", "--stay", "--game", "draw"

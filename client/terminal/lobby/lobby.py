@@ -191,8 +191,11 @@ class Lobby:
         news.hold_ratings()
         end, start = await member.play(), member.state.start
         news.is_playing = False
-        self._is_unfair |= bool(end.mismatch)
         self._seated = member
+        if not end:
+            await self._show(["Your match ended while you were cut off."])
+            return
+        self._is_unfair |= bool(end.mismatch)
         if member.accepted:
             self._ahead = f"accept {member.accepted.name}"
         elif not member.leaving:

@@ -1,5 +1,6 @@
 """A member's match, in which a challenge can still be answered."""
 
+from drawpoker.client.errors import ConnectionFailed
 from drawpoker.client.messages import BetTurn, End, Message, Start, Turn
 from drawpoker.client.net.club import Challenge, ClubConnection
 from drawpoker.client.practice.recorder import Recorder
@@ -24,13 +25,21 @@ class SeatedMember(SeatedPerson):
     ) -> None:
         super().__init__(console, club, game, recorder=recorder)
         self.accepted: Challenge | None = None  # for which they have left this match
+        self._club = club
         self._news = news
 
-    async def play(self) -> End:
+    async def play(self) -> End | None:
+        """Return None if we come back from a drop to find that the dealer has no such match."""
         self.console.show_for(self.state)
         self.console.show_scene(None)
         self.console.clear_news()
-        end = await race(play_match(self), self.handle_commands())
+        try:
+            end = await race(play_match(self), self.handle_commands())
+        except ConnectionFailed as failure:
+            if failure.code != "bad_token":
+                raise
+            await self._club.sign_in_again()
+            return None
         self.console.show(self.state, end)
         return end
 
