@@ -1,5 +1,6 @@
-"""Who may challenge whom at a club, and the house bots, which always accept."""
+"""Who may ask for which match at a club, and the house bots, which always accept."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 from drawpoker.common.match.events import Terms
@@ -21,7 +22,7 @@ from drawpoker.server.player import Player
 
 # Challenges that lead to no match: so many at once, and then one in so many seconds.
 TO_ONE_MEMBER, TO_ANYONE = (3, 300), (20, 15)
-BOTS_HANDS_A_DAY = 50_000  # that one may ask for; a loop would soon fill the disk
+HANDS_A_DAY = 50_000  # that a bot, or one address's guests, may ask for; a loop would fill the disk
 
 
 class ClubChallenges:
@@ -31,17 +32,25 @@ class ClubChallenges:
         self._ladder = ladder
         self._to_one = Allowance(clock, *TO_ONE_MEMBER)
         self._to_anyone = Allowance(clock, *TO_ANYONE)
-        self._bots_hands = Allowance(clock, BOTS_HANDS_A_DAY, 24 * 3600 / BOTS_HANDS_A_DAY)
+        self._hands = Allowance(clock, HANDS_A_DAY, 24 * 3600 / HANDS_A_DAY)
+
+    def join(self, waiter: Waiter, who: Hashable) -> None:
+        """Play whoever waits. The hands are counted against `who`."""
+        if self._lobby.is_back(waiter):
+            return
+        if not self._take_hands(who, waiter.request):
+            why = f"a bot, or the guests of one address, may ask for {HANDS_A_DAY:,} hands a day"
+            raise ProtocolError("too_many_hands", why)
+        self._lobby.join(waiter)
 
     def challenge(self, member: Member, message: Fields) -> None:
         request = replace(_request(member, message), opponent=read_name(message))
         if self._lobby.is_back(Waiter(member.player, request)):
             return
-        hands = self._lobby.hands_for(request)
-        if member.is_bot and not self._bots_hands.take(member.key, hands):
-            member.player.send(declined_line(request.opponent, "too_many"))
+        if self._take_hands(member.key, request):
+            self._challenge(member, replace(request, hands=self._lobby.hands_for(request)))
         else:
-            self._challenge(member, replace(request, hands=hands))
+            member.player.send(declined_line(request.opponent, "too_many"))
 
     def accept(self, member: Member, message: Fields) -> None:
         player, name, request = member.player, read_name(message), _request(member, message)
@@ -94,6 +103,9 @@ class ClubChallenges:
                 if kind == "house":
                     bot = HouseBot(STRATEGIES[terms.players[place]], self._lobby.states)
                     self._lobby.seating.resume(bot, terms.tokens[place])
+
+    def _take_hands(self, who: Hashable, request: Join) -> bool:
+        return request.kind == "person" or self._hands.take(who, self._lobby.hands_for(request))
 
     def _challenge(self, member: Member, request: Join) -> None:
         waiter, name = Waiter(member.player, request), request.opponent or ""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -84,9 +85,9 @@ class Club:
             case "sign_in":
                 return partial(self._door.sign_in, player, message)
             case "join" if member:
-                self.lobby.join(Waiter(player, member.request(message)))
+                self._challenges.join(Waiter(player, member.request(message)), member.key)
             case "join":
-                return partial(self._door.join_as_guest, player, message)
+                return partial(self._join_as_guest, player, message)
             case "who":
                 player.send(self._presence.who(requests.read_page(message), member))
             case "top" | "games" | "replay":
@@ -126,6 +127,13 @@ class Club:
             case kind:
                 return partial(self._block, member, requests.read_name(message), kind == "block")
         return None
+
+    async def _join_as_guest(self, player: Visitor, message: Fields) -> None:
+        is_bot = bool(requests.read_flag(message, "bot"))
+        waiter = Waiter(player, replace(requests.read_join(message), is_bot=is_bot))
+        if not self.lobby.is_back(waiter):
+            await self._door.check_guests_name(waiter.request.name, is_bot)
+            self._challenges.join(waiter, ("guests", player.network))
 
     async def _answer(self, player: Player, member: str, message: Fields) -> None:
         ask, page = self._reader.ask, requests.read_page(message)

@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from drawpoker.common.opponents.built_in import STRATEGIES
 from drawpoker.common.protocol.errors import ProtocolError
@@ -20,7 +19,6 @@ from drawpoker.server.play import requests
 from drawpoker.server.play.lobby import Lobby
 from drawpoker.server.play.states import Seated
 from drawpoker.server.play.table import Table
-from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player, Visitor
 
 _BANNED = ProtocolError("banned", "the host has banned this name from the club")
@@ -95,16 +93,11 @@ class Door:
         log.info("club: %s has joined, from %s", quoted(name), player.network)
         return account
 
-    async def join_as_guest(self, player: Player, message: Fields) -> None:
-        request = requests.read_join(message)
-        request = replace(request, is_bot=bool(requests.read_flag(message, "bot")))
-        if self._lobby.is_back(Waiter(player, request)):
-            return
-        if name_key(request.name) in STRATEGIES and not request.is_bot:
-            raise _taken(request.name, "a built-in bot")
-        if await self._reader.ask(members.find, request.name):
-            raise _taken(request.name)
-        self._lobby.join(Waiter(player, request))
+    async def check_guests_name(self, name: str, is_bot: bool) -> None:
+        if name_key(name) in STRATEGIES and not is_bot:
+            raise _taken(name, "a built-in bot")
+        if await self._reader.ask(members.find, name):
+            raise _taken(name)
 
     async def obey_the_host(self) -> None:
         changes = await self._reader.ask(members.changes_after, self._revision)

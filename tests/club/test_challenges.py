@@ -269,6 +269,17 @@ async def test_nobody_rings_the_whole_club_and_no_bot_fills_the_disk(club):
     (bot := await club.member("Bot", bot=True)).send("challenge", name="pat", hands=30_000)
     bot.send("leave")
     assert await cause(bot, "pat", hands=30_000) == "too_many"
+    assert (await ask(bot, "join", hands=30_000))["code"] == "too_many_hands"
+
+
+async def test_the_guests_of_one_address_share_a_limit_on_hands(club):
+    async def joining(source, table):
+        return await ask(await club.peer(source), "join", name="g", table=table, hands=30_000)
+
+    assert (await joining("127.0.0.1", "a"))["type"] == "waiting"
+    assert (await joining("127.0.0.1", "b"))["code"] == "too_many_hands"
+    assert (await joining("127.0.0.2", "c"))["type"] == "waiting"
+    assert (await ask(await club.member("Ann"), "join", hands=60_000))["type"] == "waiting"
 
 
 async def test_a_crossing_challenge_changes_no_terms_of_the_ladder(club, monkeypatch):
