@@ -195,6 +195,8 @@ async def _serve(args: argparse.Namespace, stores: _Stores) -> None:
             print(_greeting(host, port, settings, certificate), end="", flush=True)
             await lobby.finished.wait()
         finally:
+            if club:
+                club.prepare_to_stop()
             is_done = lobby.is_done  # asked first, since suspending empties every table
             if is_suspended := bool(save and save()):
                 lobby.seating.suspend()

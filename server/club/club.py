@@ -17,6 +17,7 @@ from drawpoker.server.club import lists, members
 from drawpoker.server.club.challenges import ClubChallenges
 from drawpoker.server.club.database import DATABASE
 from drawpoker.server.club.door import Door, no_such_member
+from drawpoker.server.club.folder import free_room
 from drawpoker.server.club.ladder import SECONDS_BETWEEN_INVITATIONS, Ladder
 from drawpoker.server.club.office import ClerkProcess, Desk
 from drawpoker.server.club.presence import Member, Presence
@@ -38,6 +39,7 @@ class Club:
         self, folder: Path, settings: Settings, clock: Clock, observers: Sequence[Observer]
     ) -> None:
         self.lobby = lobby = Lobby(settings, clock, [*observers, self._observe])
+        self._folder = folder
         self._clock = clock
         self._reader, self._writer = desks = Desk(folder / DATABASE), Desk(folder / DATABASE)
         self._clerk = ClerkProcess(folder, self._tell_rating)
@@ -67,6 +69,9 @@ class Club:
                     task.cancel()
                 await asyncio.wait(tasks)
                 await self._clerk.finish()
+
+    def prepare_to_stop(self) -> None:
+        free_room(self._folder)
 
     def reopen(self, snapshot: Snapshot) -> None:
         warm_up()

@@ -1,8 +1,11 @@
 """Make a club's folder ready for its dealer: new, as it was left, or with only a backup in it."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
-from drawpoker.common.files import replace_files
+from drawpoker.common.errors import cause
+from drawpoker.common.files import remove_drafts, replace_files
 from drawpoker.server.club.database import (
     DATABASE,
     HISTORY,
@@ -14,6 +17,9 @@ from drawpoker.server.club.database import (
 )
 from drawpoker.server.log import log
 from drawpoker.server.net.certificates import OWN_FILE, own_certificate
+from drawpoker.server.store.history import MAX_BACKLOG
+
+_RESERVE = "reserve"
 
 
 def prepare(folder: Path) -> int:
@@ -32,4 +38,20 @@ def prepare(folder: Path) -> int:
             own_certificate(str(folder))
             if (text := key_file.read_text("utf-8-sig")) != kept:
                 set_fact(db, "certificate", text)
+            _reserve_room(folder / _RESERVE)
             return int(db.execute("SELECT max(number) FROM matches").fetchone()[0] or 0)
+
+
+def _reserve_room(path: Path) -> None:
+    remove_drafts(path)
+    try:
+        if not path.exists():  # random, so that no file system can compress it
+            replace_files({str(path): os.urandom(MAX_BACKLOG)}, private=True)
+    except OSError as error:
+        log.warning("club: cannot reserve room for a stop on a full disk: %s", cause(error))
+
+
+def free_room(folder: Path) -> None:
+    """At a stop, make room for whatever a full disk has kept waiting in memory."""
+    with suppress(OSError):
+        (folder / _RESERVE).unlink()

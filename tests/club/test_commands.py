@@ -2,12 +2,13 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.club.test_database import SAMPLE
 from tests.commands.test_screen import answer, ready
-from tests.support.commands import refusal, run
+from tests.support.commands import argv, refusal, run
 from tests.support.contests import PAT
 
 
@@ -111,6 +112,34 @@ def test_a_match_that_has_gone_meanwhile_leads_back_to_the_lobby(processes, serv
     ann.out.expect("while you were cut off")
     typed(ann, "play rock 1", "Exchange which")
     typed(ann, "", "Deal verified")
+
+
+def test_a_stop_on_a_full_disk_loses_no_match(processes, tmp_path):
+    small_disk = "unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=20m none disk && "$@"', "-"
+    (tmp_path / "disk").mkdir()
+    if not shutil.which("unshare") or processes.popen([*small_disk, "true"]).wait():
+        pytest.skip("no disk of our own can be mounted here")
+    flags = "--club", "disk/club", "--host", "127.0.0.1", "--port", 0, "--exit-with-stdin"
+    then_copy = "sh", "-c", '"$@" && cp -r disk/club .', "-"  # the disk goes with its last process
+    dealer = processes.popen([*small_disk, *then_copy, *argv("poker-server", *flags)])
+    visit = "poker-client", dealer.out.expect("\n").split()[-1], "--name", "Ann"
+    run(*visit)
+    with pytest.raises(OSError, match="No space"):
+        Path(f"/proc/{dealer.pid}/cwd/disk/filler").write_bytes(bytes(20 * 2**20))
+    ann = processes.log(*visit[1:])
+    typed(ann, "play pat 12", "Exchange which")
+    for _ in range(11):  # more than the room left in the history's last block
+        typed(ann, "", "Exchange which")
+    dealer.err.expect("records wait in memory")
+    dealer.stdin.close()
+    assert dealer.wait() == 0
+    processes.server("--club", "club", "--port", visit[1].split(":")[1])
+    ann.out.expect("Reconnected")
+    typed(ann, "", "Deal verified")
+    assert (
+        "1 match, 12 hands"
+        in run("poker-replay", tmp_path / "club/history.jsonl", "--verify").stdout
+    )
 
 
 def test_a_bot_stays_through_a_restart_and_shows_on_the_board(processes, server, tmp_path):
