@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from drawpoker.client.practice.lines import KINDS, RecordLine, line_text, read_line
-from drawpoker.client.practice.survey import Survey, same_name
+from drawpoker.client.practice.survey import Survey
 from drawpoker.common.advice.storing import advice_id
 from drawpoker.common.errors import BadInput
 from drawpoker.common.files import (
@@ -23,6 +23,7 @@ from drawpoker.common.files import (
     users_folder,
 )
 from drawpoker.common.protocol.framing import to_json
+from drawpoker.common.protocol.limits import name_key
 from drawpoker.common.text import listed
 
 # A history starts alike, but has no time there.
@@ -92,9 +93,9 @@ class Record:
         """Return whose lines to read: by default the login name's, or else the latest player's."""
         players = self._survey.players
         latest = max(players.values())[1] if players else login
-        chosen = wanted or (login if same_name(login) in players else latest)
-        others = sorted(name for key, (_, name) in players.items() if key != same_name(chosen))
-        if others and (not wanted or same_name(wanted) not in players):
+        chosen = wanted or (login if name_key(login) in players else latest)
+        others = sorted(name for key, (_, name) in players.items() if key != name_key(chosen))
+        if others and (not wanted or name_key(wanted) not in players):
             names = listed([*others[:5], "others"][: len(others)], "or")
             self._say(f"showing the record of {chosen}; for that of {names}, add --name")
         return chosen
@@ -113,7 +114,7 @@ class Record:
                 skipped.setdefault(str(why), []).append(number)
                 continue
             has_lines = True
-            if line and same_name(line.player or player) == same_name(player):
+            if line and name_key(line.player or player) == name_key(player):
                 yield line
         if not has_lines:
             _check_is_record(self._path)

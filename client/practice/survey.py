@@ -1,21 +1,16 @@
 """A first look through a record: whose lines it has, which are copies, and their order."""
 
 import json
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
 from drawpoker.client.practice.lines import KINDS, LATEST_TIME, RECORD_FORMAT
 from drawpoker.common.protocol.fields import MALFORMED, read_text, read_whole
 from drawpoker.common.protocol.framing import Fields
+from drawpoker.common.protocol.limits import name_key
 
 _DAY = 86_400
 _SECONDS_OF_SLACK = 5  # two clients that write at once may swap their lines
-
-
-def same_name(name: str) -> str:
-    """Return what all the spellings of one name have in common."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Survey:
@@ -45,7 +40,7 @@ class Survey:
             self.first_step_back = self.first_step_back or number
         self.times[number] = self._last_time = time
         if "player" in fields:
-            key = same_name(name := read_text(fields["player"]))
+            key = name_key(name := read_text(fields["player"]))
             self.players[key] = max(self.players.get(key, (0, "")), (time, name))
 
     def _is_copy(self, fields: Fields) -> bool:

@@ -27,7 +27,7 @@ def check_label(label: object, limit: int) -> str:
 
 
 def name_key(name: str) -> str:
-    """At a club, names are one if they differ only by case, form, spacing or unseen characters."""
+    """Names are one if they differ only by case, form, spacing or unseen characters."""
     folded = normalize("NFKC", normalize("NFKC", name).casefold())
     seen = "".join(char for char in folded if category(char) != "Cf")
     return " ".join(_UNSEEN.sub("", seen).split())
