@@ -60,6 +60,8 @@ def create(path: Path) -> None:
 @contextmanager
 def open_database(path: Path) -> Iterator[Database]:
     """Refuse a damaged or later one before anything is written to it."""
+    if not os.access(path, os.R_OK | os.W_OK):  # SQLite would not say why, or say so much later
+        raise Failure(f"cannot use {path}: this user may not read and write it; check its owner")
     # To close one that may write would fold the log into it, and any other leaves a log behind.
     with closing(connect(path, "ro" if os.path.exists(f"{path}-wal") else "rw")) as db:
         version = _checked_format(db, path, path.stat().st_size <= _CHECKED_WHOLE)

@@ -75,6 +75,11 @@ def test_a_damaged_or_later_database_is_refused_and_left(folder, spoil, why):
     assert path.read_bytes() == spoilt and [*folder.glob(f"{DATABASE}*")] == [path]
 
 
+def test_a_database_that_root_has_copied_in_is_refused_for_that_reason(folder, monkeypatch):
+    monkeypatch.setattr(database.os, "access", lambda path, mode: mode == database.os.R_OK)
+    assert "check its owner" in refusal("poker-club", folder, "members", start=call, status=1)
+
+
 async def test_a_backup_made_during_a_match_restores_members_matches_and_the_key(
     open_club, tmp_path
 ):
