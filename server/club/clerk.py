@@ -80,5 +80,4 @@ if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(10)
     with closing(connect(Path(sys.argv[1], DATABASE))) as database:
-        database.execute("PRAGMA synchronous = NORMAL")  # what a power cut takes is filed again
         _Clerk(database, Path(sys.argv[1], HISTORY)).work()

@@ -70,6 +70,8 @@ def file_some(db: Database, history: Path) -> Filed:
         offset, rest = sink.lines_after(mark)
         lines = [line for line in islice(rest, _LINES_AT_ONCE) if line.endswith(b"\n")]
         new_mark = sink.mark_at((offset or 0) + sum(map(len, lines)))
+        if lines:
+            sink.sync()  # so that no power cut takes from the history what the club has shown
     filed = Filed(len(lines) == _LINES_AT_ONCE, [], set())
     if lines:
         records = [*_records(db, lines)]

@@ -78,6 +78,10 @@ class Sink:
             else:
                 del self.backlog[: os.write(self._file.fileno(), self.backlog)]
 
+    def sync(self) -> None:
+        """Wait for the disk, which the dealer itself never does."""
+        os.fsync(self._file.fileno())
+
     def _append(self) -> None:
         """Another dealer may share the file, so a record is never finished later."""
         fd, size = self._file.fileno(), self._file.seek(0, os.SEEK_END)

@@ -31,6 +31,13 @@ async def people(peer, game="draw"):
     return {one["name"]: one for one in (await ask(peer, "top", game=game))["people"]}
 
 
+async def test_a_match_is_filed_only_once_the_history_is_on_the_disk(club, monkeypatch):
+    await club.match(*await club.members("Ann", "Ben"))
+    filed_by_then = []
+    monkeypatch.setattr("os.fsync", lambda _: filed_by_then.append(tables(club.folder)["matches"]))
+    assert club.file() and filed_by_then == [[]]
+
+
 @pytest.mark.parametrize("game", ["draw", "limit"])
 async def test_a_skill_is_that_of_a_review_of_the_history(club, game):
     ann, ben, cy = await club.members("Ann", "Ben", "Cy")
