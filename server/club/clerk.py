@@ -20,6 +20,7 @@ from drawpoker.server.club.filing import file_some
 from drawpoker.server.club.standings import rate_bots
 
 _SECONDS_ASLEEP = 1.0
+_SECONDS_TO_GATHER = 0.25  # to sync for every match would slow the dealer's own writes
 _SECONDS_TO_FINISH = 2.0
 
 
@@ -42,6 +43,7 @@ class _Clerk:
                 _say("trouble", text=trouble)
             if is_last:
                 return
+            time.sleep(_SECONDS_TO_GATHER)
             self._woken.wait(_SECONDS_ASLEEP)
 
     def _listen(self) -> None:
