@@ -66,11 +66,13 @@ class ClubChallenges:
             return
         if state:
             self._lobby.leave(player)
-        request = replace(request, game=asked.game, hands=asked.hands, is_ladder=asked.is_ladder)
+        request = replace(
+            request, opponent=name, game=asked.game, hands=asked.hands, is_ladder=asked.is_ladder
+        )
         if challenger:
             self._lobby.challenge(Waiter(player, request), challenger.player)
         else:  # the club's idea, of which the other has not heard yet
-            self._challenge(member, replace(request, opponent=name))
+            self._challenge(member, request)
 
     def decline(self, member: Member, name: str) -> None:
         if challenger := self._challenger(member, name):

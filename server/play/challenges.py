@@ -4,8 +4,8 @@ from functools import partial
 
 from drawpoker.common.protocol.framing import encode
 from drawpoker.server.clock import Clock
-from drawpoker.server.play.states import Challenging, States
-from drawpoker.server.play.waiting import Waiter
+from drawpoker.server.play.states import Challenging, States, Waiting
+from drawpoker.server.play.waiting import Waiter, may_meet
 from drawpoker.server.player import Player
 
 
@@ -30,6 +30,20 @@ class Challenges:
     def challengers_of(self, player: Player) -> list[Player]:
         return [*self._challengers.get(player, ())]
 
+    def crossing(self, waiter: Waiter, opponent: Player) -> Waiter | None:
+        """Return the opponent's own wish, if it and this one make a match of the two."""
+        (player, request), state = waiter, self._states.of(opponent)
+        if not isinstance(state, Waiting | Challenging) or state.request.game != request.game:
+            return None
+        theirs, asks_for_them = state.request, request.rematch or request.opponent is not None
+        if isinstance(state, Waiting):
+            agrees = request.rematch and may_meet(request, theirs)
+        elif state.opponent is not player or state.is_away:
+            agrees = False
+        else:
+            agrees = asks_for_them or (theirs.rematch and may_meet(request, theirs))
+        return Waiter(opponent, theirs) if agrees else None
+
     def make(self, waiter: Waiter, opponent: Player, seconds: float = 0) -> None:
         """Tell the opponent. With `seconds`, it expires."""
         player, request = waiter
@@ -44,6 +58,13 @@ class Challenges:
             opponent.send(encode("rematch", status="offered"))
         else:
             opponent.send(request.challenged_line(seconds))
+
+    def redirect(self, old: Player, new: Player) -> None:
+        """One who is challenged has come back on a new connection."""
+        for player in self._challengers.pop(old, ()):
+            if challenge := self.of(player):
+                self._states.enter(player, challenge._replace(opponent=new))
+                self._challengers.setdefault(new, {})[player] = None
 
     def take(self, player: Player) -> Challenging | None:
         """End a player's challenge, if there is one, and tell nobody."""

@@ -149,26 +149,27 @@ class Lobby:
         if self.is_back(waiter):
             return
         player, request = waiter
-        pair = self.rematches.meet(waiter)
-        if not pair and not request.rematch:
-            pair = self.queue.meet(waiter)
-        if pair:
+        if (last := self.rematches.note_join(waiter)) and self._settle(waiter, last):
+            return
+        if not request.rematch and (pair := self.queue.meet(waiter)):
             self.start_match(*pair)
         else:
             player.send(encode("waiting", table=request.table, game=request.game))
             (self.rematches.offer if request.rematch else self.queue.add)(waiter)
 
     def challenge(self, waiter: Waiter, opponent: Player) -> None:
-        """If the opponent has asked for the same, that settles it."""
-        player, request = waiter
-        theirs = self.challenges.of(opponent)
-        is_mutual = theirs and theirs.opponent is player and not theirs.is_away
-        if theirs and is_mutual and theirs.request.game == request.game:
-            self.start_match(*self.rematches.in_order(Waiter(opponent, theirs.request), waiter))
+        if self._settle(waiter, opponent):
             return
+        player = waiter.player
         if (last := self.rematches.last_match(player)) and last.opponent is not opponent:
             self.rematches.part(player)
         self.challenges.make(waiter, opponent, self._settings.challenge_seconds)
+
+    def _settle(self, waiter: Waiter, opponent: Player) -> bool:
+        """Start the match, if the opponent has asked for it too."""
+        if theirs := self.challenges.crossing(waiter, opponent):
+            self.start_match(*self.rematches.seats(theirs, waiter))
+        return bool(theirs)
 
     def start_match(self, *pair: Waiter) -> None:
         if self._has_had_enough():

@@ -8,7 +8,7 @@ from drawpoker.server.play.challenges import Challenges, declined_line
 from drawpoker.server.play.seating import REPLACED
 from drawpoker.server.play.states import Challenging, States, Waiting
 from drawpoker.server.play.table import SeatMemory, Table
-from drawpoker.server.play.waiting import Waiter, may_meet
+from drawpoker.server.play.waiting import Waiter
 from drawpoker.server.player import Player
 
 
@@ -40,34 +40,28 @@ class Rematches:
                 was_sent_away = table.match.ending and table.match.ending.cause == "dismissed"
                 player.send(declined_line(None, "dismissed" if was_sent_away else "dropped"))
 
-    def meet(self, waiter: Waiter) -> tuple[Waiter, Waiter] | None:
-        """Note any `join`. Return the new seats, if it settles a rematch."""
+    def note_join(self, waiter: Waiter) -> Player | None:
+        """Return the last opponent, unless this `join` parts the two."""
         player, request = waiter
         if request.ticket and (old := self._challenges.holder_of(request.ticket)):
             self._hand_over(old, player)
         if not (last := self._last.get(player)):
             return None
         state = self._states.of(last.opponent)
-        theirs = state.request if isinstance(state, Waiting) else None
-        if isinstance(state, Challenging):  # whoever challenges a third player has parted
-            theirs = state.request
-        elsewhere = not request.rematch and request.table != last.table
-        if elsewhere or (theirs and theirs.game != request.game):
+        other_game = isinstance(state, Waiting | Challenging) and state.request.game != request.game
+        if other_game or (not request.rematch and request.table != last.table):
             self.part(player)
             return None
-        if not theirs or self.is_away(last.opponent) or not (request.rematch or theirs.rematch):
-            return None
-        is_mutual = request.rematch and isinstance(state, Challenging)
-        if not is_mutual and not may_meet(request, theirs):
-            return None  # one of them waits for anyone
-        me = Waiter(player, replace(request, table=last.table))
-        other = Waiter(last.opponent, replace(theirs, table=last.table))
-        return self.in_order(other, me)
+        return last.opponent
 
-    def in_order(self, one: Waiter, two: Waiter) -> tuple[Waiter, Waiter]:
-        """Two who have just played each other change seats."""
+    def seats(self, one: Waiter, two: Waiter) -> tuple[Waiter, Waiter]:
+        """Two who have just played each other change seats, and a rematch keeps their table."""
         last = self._last.get(one.player)
-        return (two, one) if last and last.opponent is two.player and last.seat == 1 else (one, two)
+        if not last or last.opponent is not two.player:
+            return one, two
+        if one.request.rematch or two.request.rematch:
+            one, two = (Waiter(who, replace(wish, table=last.table)) for who, wish in (one, two))
+        return (two, one) if last.seat == 1 else (one, two)
 
     def offer(self, waiter: Waiter) -> None:
         """Pass on a wish for a rematch that is not settled yet, or say that nobody is there."""
@@ -137,4 +131,5 @@ class Rematches:
         if self._offer_of(old):
             last = self._last[new] = self._take(old)
             self._last[last.opponent].opponent = new
+            self._challenges.redirect(old, new)
             old.refuse(REPLACED)

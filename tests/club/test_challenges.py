@@ -1,10 +1,12 @@
 """Who meets whom at a club."""
 
 import asyncio
+import json
 
 import pytest
 
 from drawpoker.server.club import ladder, lists, presence
+from drawpoker.server.club.database import HISTORY
 from tests.support.club import ask, play
 from tests.support.peers import types
 
@@ -125,6 +127,37 @@ async def test_challenges_that_lead_to_no_match_are_limited(club):
     assert types(await ben.unread()).count("challenged") == 3
     await club.match(ben, ann)
     await club.match(ann, ben)
+
+
+@pytest.mark.parametrize(
+    ("anns", "bens", "is_match"),
+    [
+        ({"name": "Ben"}, {"name": "Ann"}, True),
+        ({"name": "Ben"}, {"name": "Ann", "game": "limit"}, False),
+        ({"name": "Cy"}, {"name": "Ann"}, False),
+        ({"name": "Ben"}, {}, False),
+        ({"rematch": True}, {}, True),
+        ({"rematch": True}, {"bot": True}, False),
+    ],
+    ids=["crossed", "other game", "other player", "for anyone", "rematch", "rematch with a bot"],
+)
+async def test_which_two_wishes_make_a_match(club, anns, bens, is_match):
+    ann, _ = await club.members("Ann", "Cy")
+    await club.match(ann, ben := await club.member("Ben", bot=bens.get("bot")))
+    for peer, wish in ((ann, anns), (ben, bens)):
+        peer.send("challenge" if "name" in wish else "join", **wish)
+        heard = [message["type"] for message in await peer.unread()]
+    assert ("start" in heard) == is_match
+
+
+async def test_a_rematch_keeps_its_table(club):
+    both = await club.members("Ann", "Ben")
+    for wish in ({"table": "ours"}, {"rematch": True}):
+        for peer in both:
+            peer.send("join", **wish)
+        await asyncio.gather(*map(play, both))
+    records = map(json.loads, (club.folder / HISTORY).read_text().splitlines())
+    assert [one["table"] for one in records if one["type"] == "start"] == ["ours"] * 2
 
 
 async def test_a_block_lasts_and_stops_challenges_talk_and_pairing(club):
